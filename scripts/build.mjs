@@ -1,0 +1,48 @@
+// Builds dist/. Development dependencies that the source imports are bundled, which is what keeps start-up short.
+// With --quick, the type declarations and the dashboard are left as they are.
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'tsdown';
+
+const quick = process.argv.includes('--quick');
+const bundled = new Set();
+
+/** Bundling copies other people's code, so their licences ship beside it. */
+const noteBundledPackages = {
+  name: 'note-bundled-packages',
+  moduleParsed({ id }) {
+    const folder = id.replaceAll('\\', '/').match(/^[^\0]*\/node_modules\/(?:@[^/]+\/)?[^/]+/)?.[0];
+    if (folder) bundled.add(folder);
+  },
+};
+
+function licenceOf(folder) {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+  return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
+}
+
+const shared = { config: false, platform: 'node', target: 'node20.19', fixedExtension: false, clean: false, logLevel: 'warn' };
+const threads = readdirSync('src', { recursive: true }).filter((path) => path.endsWith('.thread.ts'));
+
+if (!quick) rmSync('dist', { recursive: true, force: true });
+await build({
+  ...shared,
+  entry: {
+    cli: 'src/cli/main.ts',
+    index: 'src/index.ts',
+    ...Object.fromEntries(threads.map((path) => [path.split(/[\\/]/).at(-1).slice(0, -3), join('src', path)])),
+  },
+  dts: false,
+  deps: { alwaysBundle: [/^zod\/mini/], onlyBundle: false },
+  plugins: [noteBundledPackages],
+});
+if (!quick) {
+  await build({ ...shared, entry: { index: 'src/index.ts' }, dts: { emitDtsOnly: true }, deps: { onlyBundle: false } });
+  if (existsSync('web')) {
+    const vite = await import('vite');
+    await vite.build({ root: 'web', logLevel: 'warn', plugins: [noteBundledPackages] });
+  }
+  writeFileSync('dist/THIRD-PARTY-LICENSES.txt', [...bundled].sort().map(licenceOf).join('\n\n---\n\n'));
+  writeFileSync('dist/.built', '');
+}

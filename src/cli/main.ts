@@ -1,0 +1,34 @@
+#!/usr/bin/env node
+import { oneLine } from '../report/plain-text.ts';
+// Loads only the command that is asked for, so that each starts quickly.
+import { UsageError } from '../usage-error.ts';
+import { VERSION } from '../version.ts';
+import { COMMANDS, overview } from './commands.ts';
+
+async function main(args: string[]): Promise<number> {
+  const [first = '', ...rest] = args;
+  if (first === '--version' || first === '-V') {
+    process.stdout.write(`${VERSION}\n`);
+    return 0;
+  }
+  if (first === 'help' && rest[0]) return main([rest[0], '--help']);
+  if (['', 'help', '--help', '-h'].includes(first)) {
+    (first ? process.stdout : process.stderr).write(overview());
+    return first ? 0 : 3;
+  }
+  const named = Object.hasOwn(COMMANDS, first);
+  const command = await (COMMANDS[named ? first : 'check'] as (typeof COMMANDS)[string]).load();
+  return command.run(named ? rest : args);
+}
+
+main(process.argv.slice(2)).then(
+  (code) => {
+    process.exitCode = code;
+  },
+  (error: unknown) => {
+    const message = error instanceof Error ? error.message : String(error);
+    process.stderr.write(`linkproof: ${oneLine(message)}\n`);
+    if (process.env.LINKPROOF_DEBUG) console.error(error);
+    process.exitCode = error instanceof UsageError ? 3 : 1;
+  },
+);

@@ -1,0 +1,3 @@
+import type { Command } from './commands.ts';
+
+export const SERVER_COMMANDS: Record<string, Command> = {};

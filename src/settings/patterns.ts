@@ -1,0 +1,25 @@
+/** Tells whether a URL matches. */
+export type Matcher = (url: string) => boolean;
+
+/** URLs are compared as they are sent, so a pattern typed with accents or spaces is also tried escaped. */
+function spellings(pattern: string): string[] {
+  const escaped = pattern.replace(/[^\x21-\x7e]+/gu, (run) => encodeURIComponent(Buffer.from(run).toString()));
+  return escaped === pattern ? [pattern] : [pattern, escaped];
+}
+
+// No regular expression: a pattern with many stars would backtrack on a long URL.
+function holdsInOrder(url: string, pieces: readonly string[]): boolean {
+  let from = 0;
+  for (const piece of pieces) {
+    const at = url.indexOf(piece, from);
+    if (at < 0) return false;
+    from = at + piece.length;
+  }
+  return true;
+}
+
+/** A pattern matches anywhere in the URL, and `*` stands for any characters. */
+export function matcher(patterns: readonly string[] = []): Matcher {
+  const compiled = patterns.flatMap((pattern) => spellings(pattern.trim())).map((pattern) => pattern.split('*'));
+  return compiled.length ? (url) => compiled.some((pieces) => holdsInOrder(url, pieces)) : () => false;
+}
