@@ -7,6 +7,7 @@ export interface Command {
 }
 
 export const COMMANDS: Record<string, Command> = {
+  check: { summary: 'check the links of a site, a folder or files', load: () => import('./check.ts') },
   ...SERVER_COMMANDS,
 };
 

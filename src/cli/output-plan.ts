@@ -1,0 +1,77 @@
+// Decides which format goes where.
+import { UsageError } from '../usage-error.ts';
+import type { Format } from '../vocabulary.ts';
+
+export const STDOUT = '-';
+
+export interface Output {
+  format: Format;
+  path: string;
+}
+
+/** The formats that a file name allows. The first is the one that it implies. */
+const EXTENSIONS: [RegExp, [Format, ...Format[]]][] = [
+  [/\.sarif(?:\.json)?$/i, ['sarif']],
+  [/\.json$/i, ['json', 'sarif']],
+  [/\.csv$/i, ['csv']],
+  [/\.html?$/i, ['html']],
+  [/\.(?:md|markdown)$/i, ['markdown']],
+  [/\.xml$/i, ['junit']],
+];
+const PLAIN_NAME = /\.(?:txt|log)$|^\/dev\/|^-$/i;
+
+const formatsFor = (path: string): Format[] => EXTENSIONS.find(([pattern]) => pattern.test(path))?.[1] ?? [];
+
+/** These are lines for a log, so they can share stdout. */
+const isForLog = (format: Format): boolean => format === 'text' || format === 'github';
+
+/** Takes out of `formats` those that the names of `paths` point to. */
+function pairByName(formats: Set<Format>, paths: readonly string[]): Map<string, Format> {
+  const pairs = new Map<string, Format>();
+  for (const choice of [0, 1]) {
+    for (const path of paths) {
+      const format = formatsFor(path)[choice];
+      if (format && !pairs.has(path) && formats.delete(format)) pairs.set(path, format);
+    }
+  }
+  return pairs;
+}
+
+function pair(asked: readonly Format[], paths: readonly string[]): Output[] {
+  const formats = new Set(asked);
+  const pairs = pairByName(formats, paths);
+  const unnamed = paths.filter((path) => !formatsFor(path).length);
+  const inOrder = [...formats].filter((format) => formats.size <= unnamed.length || !isForLog(format));
+  if (unnamed.length && formats.size > unnamed.length && inOrder.length !== unnamed.length) {
+    throw new UsageError(`Cannot tell which of ${[...formats].join(', ')} goes to ${unnamed[0]}. Give each -f its own -o.`);
+  }
+  for (const [index, format] of inOrder.slice(0, unnamed.length).entries()) {
+    pairs.set(unnamed[index] as string, format);
+    formats.delete(format);
+  }
+  const stray = [...formats].find((format) => !isForLog(format));
+  const toFiles = paths.map((path): Output => {
+    const format = pairs.get(path) ?? formatsFor(path)[0] ?? (PLAIN_NAME.test(path) ? 'text' : undefined);
+    if (!format) throw new UsageError(`Cannot tell the format of ${path} from its name. Give it with -f.`);
+    if (stray && !pairs.has(path)) {
+      throw new UsageError(
+        `-f ${stray} does not fit ${path}, whose name says ${format}. Rename the file, or add -o - to print ${stray} too.`,
+      );
+    }
+    return { format, path };
+  });
+  return [...toFiles, ...[...formats].map((format) => ({ format, path: STDOUT }))];
+}
+
+/** When every report goes to a file, stdout gets the text report. */
+export function planOutputs(formats: readonly Format[] = [], paths: readonly string[] = []): Output[] {
+  const named = paths.map((path) => (path === '/dev/stdout' || path === '/dev/fd/1' ? STDOUT : path));
+  const twice = named.find((path, index) => named.indexOf(path) !== index);
+  if (twice) throw new UsageError(`Two reports cannot both go to ${twice === STDOUT ? 'stdout' : twice}.`);
+  const outputs = pair(formats, named);
+  const printed = outputs.filter(({ path }) => path === STDOUT).map(({ format }) => format);
+  if (printed.length > 1 && !printed.every(isForLog)) {
+    throw new UsageError(`${printed.join(' and ')} cannot share stdout. Send all but one to files with -o.`);
+  }
+  return printed.length ? outputs : [...outputs, { format: 'text', path: STDOUT }];
+}

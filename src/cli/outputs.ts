@@ -1,0 +1,62 @@
+// Writes the reports.
+import type { Writable } from 'node:stream';
+import { assertWritable, realTarget, writeAtomically } from '../atomic-write.ts';
+import { causeOf } from '../file-errors.ts';
+import { inChunks, RENDERERS, type Renderer, type View } from '../report/formats.ts';
+import type { Report } from '../report/types.ts';
+import { UsageError } from '../usage-error.ts';
+import { type Output, STDOUT } from './output-plan.ts';
+
+const WIDEST = 120;
+
+const streamOf = (path: string): NodeJS.WriteStream | undefined =>
+  path === STDOUT ? process.stdout : path === '/dev/stderr' ? process.stderr : undefined;
+
+/** Colour and wrapping are for terminals only. */
+export function lookOf(stream: NodeJS.WriteStream | undefined): Pick<View, 'colour' | 'width'> {
+  if (!stream?.isTTY) return {};
+  return { colour: !process.env.NO_COLOR && process.env.TERM !== 'dumb', width: Math.min(stream.columns || 80, WIDEST) };
+}
+
+/** Refuses, before the crawl, a file that cannot be written or that the run reads. Leaves every file as it is. */
+export async function checkOutputs(outputs: readonly Output[], inputs: readonly string[], baseline?: string): Promise<void> {
+  const files = outputs.filter(({ path }) => !streamOf(path));
+  if (!files.length) return;
+  const real = (path: string): Promise<string> => realTarget(path).catch(() => path);
+  const read = new Set(await Promise.all(inputs.map(real)));
+  const written = new Set<string>();
+  for (const { path, format } of files) {
+    await assertWritable(path).catch((error: unknown) => {
+      throw new UsageError(`Cannot write ${path}: ${causeOf(error)}.`);
+    });
+    const target = await real(path);
+    if (read.has(target) || (baseline && format !== 'json' && target === (await real(baseline)))) {
+      throw new UsageError(`The ${format} report would overwrite ${path}, which this run reads.`);
+    }
+    if (written.has(target)) throw new UsageError(`Two reports cannot both go to ${path}.`);
+    written.add(target);
+  }
+}
+
+async function print(stream: Writable, chunks: Iterable<string>): Promise<void> {
+  for (const chunk of chunks) {
+    const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) => stream.write(chunk, done));
+    // The reader has seen enough, as `head` does.
+    if (error?.code === 'EPIPE' || error?.code === 'ERR_STREAM_DESTROYED') return;
+    if (error) throw error;
+  }
+}
+
+/** Files come first, since a pager may hold stdout for long. One that fails costs none of the others. */
+export async function writeReports(report: Report, outputs: readonly Output[], view: View): Promise<void> {
+  const failures: string[] = [];
+  for (const { format, path } of outputs.toSorted((a, b) => Number(a.path === STDOUT) - Number(b.path === STDOUT))) {
+    const stream = streamOf(path);
+    const render = await (RENDERERS[format] as () => Promise<Renderer>)();
+    const chunks = inChunks(render(report, { ...view, ...lookOf(stream) }));
+    await (stream ? print(stream, chunks) : writeAtomically(path, chunks)).catch((error: unknown) => {
+      failures.push(`Cannot write ${path === STDOUT ? 'to stdout' : path}: ${causeOf(error)}.`);
+    });
+  }
+  if (failures.length) throw new Error(failures.join(' '));
+}

@@ -1,0 +1,42 @@
+import * as z from 'zod/mini';
+import { isRecord, readText } from '../settings/json-file.ts';
+import { UsageError } from '../usage-error.ts';
+import { VERDICTS } from '../vocabulary.ts';
+import type { Baseline } from './baseline.ts';
+
+/** Just below the longest string that Node can hold. */
+const MOST_MEGABYTES = 500;
+
+// Fields that the comparison does not read are dropped unseen, so that a later version may add its own.
+const spot = z.object({ page: z.string(), missingFragment: z.optional(z.string()), since: z.optional(z.string()) });
+const link = z.object({
+  url: z.string(),
+  verdict: z.enum(VERDICTS),
+  notes: z.array(z.string()),
+  foundOn: z.optional(z.array(spot)),
+});
+const baseline = z.object({
+  version: z.literal(1),
+  site: z.array(z.string()),
+  startedAt: z.string(),
+  links: z.array(link),
+  carried: z.optional(z.array(z.object({ url: z.string(), page: z.string(), since: z.string() }))),
+});
+
+/** Reads an earlier JSON report. Throws a UsageError when the file is none. */
+export async function readBaseline(path: string): Promise<Baseline> {
+  const text = await readText(path, 'the baseline', MOST_MEGABYTES);
+  const refuse = (why: string): never => {
+    throw new UsageError(`The baseline ${path} ${why}. Write one with -f json -o FILE.`);
+  };
+  let data: unknown;
+  try {
+    data = JSON.parse(text);
+  } catch {
+    refuse(text.trim() ? 'is not JSON, or is cut short' : 'is empty');
+  }
+  if (isRecord(data) && typeof data.version === 'number' && data.version > 1) refuse('was written by a later Linkproof');
+  const result = baseline.safeParse(data);
+  if (result.success) return result.data as Baseline;
+  return refuse(`is not a Linkproof report: "${result.error.issues[0]?.path.join('.') || 'version'}" is missing or wrong`);
+}

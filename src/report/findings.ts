@@ -1,0 +1,91 @@
+// What every format lists, and what decides the exit code.
+import type { Note, Reason, Verdict } from '../vocabulary.ts';
+import type { Place, Report, ReportLink, Suggestion } from './types.ts';
+
+export type Topic = Verdict | Note;
+
+/** One thing to tell about one target: a verdict, a missing fragment or another note. */
+export interface Finding {
+  topic: Topic;
+  reason: Reason | Note;
+  /** The link's URL, with the fragment when that is what is missing. */
+  url: string;
+  link: ReportLink;
+  evidence: string;
+  /** With a baseline, the new ones come first. */
+  places: readonly Place[];
+  suggestions: readonly Suggestion[];
+  /** `--fail-on` names it. */
+  named: boolean;
+  /** It is named, and no baseline excuses it. */
+  fails: boolean;
+  change: 'new' | 'still' | undefined;
+}
+
+export const DEFAULT_FAIL_ON: readonly string[] = ['broken'];
+
+const NOTE_EVIDENCE: Record<Note, string> = {
+  'missing-fragment': 'The page loads, but has no such fragment, so visitors land at its top.',
+  'redirected-to-home': 'It redirects to a home page, which often means that the page is gone.',
+  'mixed-content': 'An https page loads it over http, which browsers block or upgrade.',
+  'incomplete-chain': 'The server leaves out an intermediate certificate. Most browsers fetch it; other clients fail.',
+  'partly-read': 'Only a part of it was read, so the rest of its links were not checked.',
+};
+
+/** Items by key, in the order in which the keys first appear. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+function finding(link: ReportLink, topic: Topic, places: readonly Place[], named: boolean, fragment?: string): Finding {
+  const isVerdict = topic === link.verdict;
+  const fresh = link.change ? places.filter((place) => !place.since) : [];
+  const change = link.change && places.length ? (fresh.length ? 'new' : 'still') : link.change;
+  return {
+    topic,
+    reason: isVerdict ? link.reason : (topic as Note),
+    url: fragment === undefined ? link.url : `${link.url}#${fragment}`,
+    link,
+    evidence: isVerdict ? (link.evidence ?? 'It works.') : NOTE_EVIDENCE[topic as Note],
+    places: fresh.length ? [...fresh, ...places.filter((place) => place.since)] : places,
+    suggestions: link.suggestions?.filter((one) => one.fragment === fragment && (isVerdict || fragment !== undefined)) ?? [],
+    named,
+    fails: named && change !== 'still',
+    change,
+  };
+}
+
+/** A link that is ok or skipped is a finding only when `failOn` names it. */
+export function* findingsOfLink(link: ReportLink, failOn: readonly string[]): Iterable<Finding> {
+  const places = link.foundOn ?? [];
+  const named = failOn.includes(link.verdict) || failOn.includes(link.reason);
+  if (named || (link.verdict !== 'ok' && link.verdict !== 'skipped')) yield finding(link, link.verdict, places, named);
+  for (const note of link.notes) {
+    if (note !== 'missing-fragment') {
+      yield finding(link, note, places, failOn.includes(note));
+      continue;
+    }
+    for (const [fragment, where] of groupBy(places, (place) => place.missingFragment)) {
+      if (fragment !== undefined) yield finding(link, note, where, failOn.includes(note), fragment);
+    }
+  }
+}
+
+export function* findingsOf(report: Report, failOn: readonly string[]): Iterable<Finding> {
+  for (const link of report.links) {
+    if (link.verdict !== 'ok' || link.notes.length || failOn.includes('ok')) yield* findingsOfLink(link, failOn);
+  }
+}
+
+export const pageCountOf = (places: readonly Place[]): number => new Set(places.map((place) => place.page)).size;
+
+/** When it was first seen failing, if a baseline holds it. */
+export const sinceOf = ({ places }: Finding): string | undefined =>
+  places.reduce<string | undefined>((first, { since }) => (since && !(first && first < since) ? since : first), undefined);

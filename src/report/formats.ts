@@ -1,0 +1,34 @@
+import type { Format } from '../vocabulary.ts';
+import type { Report } from './types.ts';
+
+/** How a report is shown. Formats for programs use only `failOn`. */
+export interface View {
+  failOn: readonly string[];
+  verbose?: boolean | undefined;
+  quiet?: boolean | undefined;
+  colour?: boolean | undefined;
+  /** The column at which sentences wrap. Without it, they do not. */
+  width?: number | undefined;
+}
+
+export type Renderer = (report: Report, view: View) => Iterable<string>;
+
+/** Each format loads only when it is asked for. */
+export const RENDERERS: Partial<Record<Format, () => Promise<Renderer>>> = {
+  text: async () => (await import('./text.ts')).textReport,
+  json: async () => (await import('./json.ts')).jsonReport,
+};
+
+const CHUNK_LENGTH = 64 * 1024;
+
+/** Joins small pieces, since each write costs a system call. */
+export function* inChunks(pieces: Iterable<string>): Iterable<string> {
+  let chunk = '';
+  for (const piece of pieces) {
+    chunk += piece;
+    if (chunk.length < CHUNK_LENGTH) continue;
+    yield chunk;
+    chunk = '';
+  }
+  if (chunk) yield chunk;
+}

@@ -1,0 +1,21 @@
+import { findingsOf } from './findings.ts';
+import type { Report } from './types.ts';
+
+export type Outcome = 'passed' | 'failed' | 'not-made' | 'interrupted';
+
+/** Why the run says nothing, or too little, about the site. Such a run is never clean. */
+export function obstacleOf(report: Report): string | undefined {
+  if (report.problem) return report.problem.message;
+  const starts = new Set(report.start);
+  const start = report.links.find((link) => link.verdict === 'broken' && starts.has(link.url));
+  if (start) return `The start page ${start.url} is broken, so its links were not checked.`;
+  return report.summary.checked === 0 && report.summary.pages === 0 && !report.interrupted ? 'Nothing was checked.' : undefined;
+}
+
+export function outcomeOf(report: Report, failOn: readonly string[]): Outcome {
+  if (report.interrupted) return 'interrupted';
+  if (report.problem) return 'not-made';
+  for (const finding of findingsOf(report, failOn)) if (finding.fails) return 'failed';
+  if (obstacleOf(report)) return 'not-made';
+  return failOn.includes('incomplete') && !report.summary.complete ? 'failed' : 'passed';
+}

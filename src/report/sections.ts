@@ -1,0 +1,103 @@
+// Orders findings for people: by topic, with the many links that share one fault folded into one entry.
+import { type Finding, findingsOf, groupBy, pageCountOf, type Topic } from './findings.ts';
+import type { Report } from './types.ts';
+
+/** One finding, or several that share a `folder` in which nothing works. */
+export interface Entry {
+  findings: [Finding, ...Finding[]];
+  folder?: string;
+}
+
+export interface Section {
+  topic: Topic;
+  title: string;
+  findings: Finding[];
+  /** They are in the baseline. */
+  known: boolean;
+}
+
+/** Worst first. */
+export const TITLES: Record<Topic, string> = {
+  broken: 'Broken',
+  'missing-fragment': 'Missing fragments',
+  blocked: 'Blocked',
+  unverified: 'Unverified',
+  'redirected-to-home': 'Redirected to a home page',
+  'mixed-content': 'Mixed content',
+  'incomplete-chain': 'Incomplete certificate chains',
+  'partly-read': 'Partly read',
+  redirect: 'Redirects',
+  skipped: 'Skipped',
+  ok: 'Working',
+};
+
+const COMPARED_TITLES: Partial<Record<Topic, [fresh: string, known: string]>> = {
+  broken: ['Newly broken', 'Still broken'],
+  'missing-fragment': ['Newly missing fragments', 'Fragments still missing'],
+};
+
+/** A redirect works, so it is worth a reader's time only when there is a better address to use. */
+export const needsAttention = (finding: Finding): boolean =>
+  finding.topic !== 'redirect' || finding.named || finding.suggestions.length > 0;
+
+export function sectionsOf(report: Report, failOn: readonly string[], keep: (finding: Finding) => boolean): Section[] {
+  const byTopic = groupBy([...findingsOf(report, failOn)].filter(keep), (finding) => finding.topic);
+  const sections = (Object.keys(TITLES) as Topic[]).flatMap((topic): Section[] => {
+    const findings = (byTopic.get(topic) ?? []).sort((a, b) => Number(b.fails) - Number(a.fails));
+    const titles = report.fixed && COMPARED_TITLES[topic];
+    if (!titles) return [{ topic, title: TITLES[topic], findings, known: false }];
+    return [
+      { topic, title: titles[0], findings: findings.filter((one) => one.change !== 'still'), known: false },
+      { topic, title: titles[1], findings: findings.filter((one) => one.change === 'still'), known: true },
+    ];
+  });
+  return sections.filter((section) => section.findings.length).sort((a, b) => Number(a.known) - Number(b.known));
+}
+
+const FEWEST_TO_FOLD = 6;
+const DEEPEST_FOLDER = 8;
+
+/** The folders that hold a URL or path, outermost first. A URL's outermost is its host. */
+function foldersOf(url: string): string[] {
+  const query = url.indexOf('?');
+  const folders: string[] = [];
+  let slash = url.indexOf('/', /^https?:\/\//.exec(url)?.[0].length ?? 1);
+  while (slash >= 0 && (query < 0 || slash < query) && folders.length < DEEPEST_FOLDER) {
+    folders.push(url.slice(0, slash + 1));
+    slash = url.indexOf('/', slash + 1);
+  }
+  return folders;
+}
+
+/** The folders in which a link works. Faults there are separate ones, however many. */
+export function livingFolders(report: Report): Set<string> {
+  const living = new Set<string>();
+  for (const { url, verdict } of report.links) {
+    if (verdict !== 'ok' && verdict !== 'redirect') continue;
+    if (living.has(url.slice(0, url.lastIndexOf('/') + 1))) continue;
+    for (const folder of foldersOf(url)) living.add(folder);
+  }
+  return living;
+}
+
+export const placesOf = (entry: Entry): Finding['places'] =>
+  entry.folder ? entry.findings.flatMap((finding) => finding.places) : entry.findings[0].places;
+
+/** The entries on the most pages come first. */
+export function entriesOf(findings: readonly Finding[], living: ReadonlySet<string>): Entry[] {
+  const groups = groupBy(findings, (finding) => {
+    // A link with its own remedy is never folded away.
+    const folder = finding.suggestions.length ? undefined : foldersOf(finding.link.url).find((one) => !living.has(one));
+    return folder && finding.topic === finding.link.verdict ? `${finding.reason} ${finding.link.status} ${folder}` : finding;
+  });
+  const entries = [...groups.values()].flatMap((group): Entry[] => {
+    if (group.length < FEWEST_TO_FOLD) return group.map((finding) => ({ findings: [finding] }));
+    const members = group as Entry['findings'];
+    const shared = foldersOf(members[0].url).findLast((folder) => members.every(({ url }) => url.startsWith(folder)));
+    return [{ findings: members, folder: shared as string }];
+  });
+  return entries
+    .map((entry) => ({ entry, fails: Number(entry.findings[0].fails), pages: pageCountOf(placesOf(entry)) || Infinity }))
+    .sort((a, b) => b.fails - a.fails || b.pages - a.pages || 0)
+    .map(({ entry }) => entry);
+}

@@ -1,0 +1,18 @@
+import type { Report } from './types.ts';
+
+/** Names a link or a page in a way that holds wherever the site is served or built. */
+export type Naming = (address: string) => string;
+
+const ORIGIN = /^https?:\/\/(?:www\.)?([^/]*)/;
+
+export function siteRelative({ site }: Pick<Report, 'site'>): Naming {
+  const hosts = [...new Set(site.flatMap((start) => ORIGIN.exec(start)?.[1] ?? []))];
+  // Several sites or folders keep their names, since their order on the command line means nothing.
+  const host = hosts.length === 1 ? hosts[0] : undefined;
+  const folder = site.length === 1 && !hosts.length ? `${site[0]?.replace(/\/$/, '')}/` : undefined;
+  return (address) => {
+    const origin = ORIGIN.exec(address);
+    if (origin) return origin[1] === host ? address.slice(origin[0].length) : address;
+    return folder && address.startsWith(folder) ? address.slice(folder.length - 1) : address;
+  };
+}

@@ -1,0 +1,65 @@
+// One entry of the terminal report.
+import { type Finding, pageCountOf, type Topic } from './findings.ts';
+import { counted, grouped } from './plain-text.ts';
+import { type Entry, placesOf } from './sections.ts';
+import type { Pen, Style } from './terminal.ts';
+import type { Place } from './types.ts';
+import { adviceOf, historyOf, positionOf, shortened } from './wording.ts';
+
+/** How much of an entry is shown. */
+export interface Detail {
+  places: number;
+  /** False when the entry above or the section's title has just said the same. */
+  evidence: boolean;
+  hops: boolean;
+}
+
+const MARKS: Partial<Record<Topic, [string, Style]>> = {
+  broken: ['✗', 'red'],
+  'missing-fragment': ['#', 'yellow'],
+  blocked: ['?', 'yellow'],
+  unverified: ['?', 'yellow'],
+  redirect: ['→', 'cyan'],
+};
+const LONGEST_URL = 400;
+const EXAMPLES = 3;
+
+function* placeLines(places: readonly Place[], most: number, pen: Pen): Iterable<string> {
+  const pages = new Set<string>();
+  let shown = 0;
+  for (const place of places) {
+    if (shown >= most) break;
+    // A few places say more when they are on different pages.
+    if (places.length > most && pages.has(place.page)) continue;
+    pages.add(place.page);
+    const position = positionOf(place);
+    const room = Math.min(pen.width - position.length - 9, 60);
+    const text = place.text && room >= 8 ? `  "${shortened(place.text, room)}"` : '';
+    const kind = !text && place.kind !== 'link' ? `  ${place.kind}` : '';
+    yield `  ${pen.paint(shown++ ? '  ' : 'on', 'dim')} ${pen.paint(position)}${text || kind ? pen.paint(text || kind, 'dim') : ''}\n`;
+  }
+  if (!shown || shown === places.length) return;
+  const otherPages = pageCountOf(places) - pages.size;
+  const rest = otherPages ? counted(otherPages, 'more page') : counted(places.length - shown, 'more place');
+  yield pen.prose('     ', `and ${rest}`, 'dim');
+}
+
+function* folderLines(folder: string, findings: readonly Finding[], pen: Pen): Iterable<string> {
+  const names = findings.slice(0, EXAMPLES).map(({ url }) => shortened(url.slice(folder.length) || '/', 60));
+  yield pen.prose('  ', `${names.join(', ')} and ${grouped(findings.length - EXAMPLES)} more`, 'dim');
+}
+
+export function* entryLines(entry: Entry, detail: Detail, pen: Pen): Iterable<string> {
+  const { folder, findings } = entry;
+  const [finding] = findings;
+  const [mark, style] = MARKS[finding.topic] ?? ['!', 'yellow'];
+  const target = folder ? `${grouped(findings.length)} links under ${folder}` : finding.url;
+  yield `${pen.paint(mark, style)} ${pen.paint(detail.hops ? target : shortened(target, LONGEST_URL), 'bold')}\n`;
+  if (folder && detail.places) yield* folderLines(folder, findings, pen);
+  const dead = folder && finding.topic === 'broken' ? 'No link into this folder works.' : '';
+  const sentences = [detail.evidence && finding.evidence, dead, historyOf(finding)].filter(Boolean);
+  if (sentences.length) yield pen.prose('  ', sentences.join(' '));
+  if (detail.hops) for (const { status, to } of finding.link.redirects) yield `  ${pen.paint(`${status} → ${to}`, 'dim')}\n`;
+  for (const suggestion of finding.suggestions) yield `  ${pen.paint(adviceOf(suggestion), 'green')}\n`;
+  yield* placeLines(placesOf(entry), detail.places, pen);
+}

@@ -1,0 +1,110 @@
+// The terminal report. The result comes last, where the eye rests when the command ends.
+import { type Finding, groupBy } from './findings.ts';
+import type { View } from './formats.ts';
+import { outcomeOf } from './outcome.ts';
+import { counted, grouped } from './plain-text.ts';
+import { type Entry, entriesOf, livingFolders, needsAttention, type Section, sectionsOf } from './sections.ts';
+import { newPen, type Pen } from './terminal.ts';
+import { entryLines } from './text-entry.ts';
+import type { Report } from './types.ts';
+import { comparisonOf, gapOf, headlineOf, subjectOf, totalsOf, warningsOf } from './wording.ts';
+
+/** How many entries a section shows in full, how many in all, and with how many places the shorter ones come. */
+interface Room {
+  full: number;
+  all: number;
+  places: number;
+}
+
+const FEW = 5;
+
+function roomFor({ topic, findings, known }: Section, view: View): Room {
+  if (view.verbose) return { full: Infinity, all: Infinity, places: Infinity };
+  if (known) return { full: 0, all: 10, places: 1 };
+  if (topic === 'broken' || findings[0]?.fails) return { full: 20, all: 200, places: 1 };
+  if (topic === 'missing-fragment') return { full: findings.length > FEW ? 0 : FEW, all: 10, places: 1 };
+  return { full: 0, all: FEW, places: topic === 'blocked' || topic === 'unverified' ? 0 : 1 };
+}
+
+function restOf(entries: readonly Entry[]): string {
+  const findings = entries.flatMap((entry) => entry.findings);
+  const reasons = [...groupBy(findings, (finding) => finding.reason)].sort((a, b) => b[1].length - a[1].length);
+  const kinds = reasons.length > 1 ? ` (${reasons.map(([reason, some]) => `${grouped(some.length)} ${reason}`).join(', ')})` : '';
+  return `and ${grouped(findings.length)} more${kinds}. -v lists them all.`;
+}
+
+function* sectionLines(section: Section, entries: readonly Entry[], view: View, pen: Pen): Iterable<string> {
+  const room = roomFor(section, view);
+  const first = section.findings[0] as Finding;
+  const isNote = first.topic !== first.link.verdict;
+  yield `\n${pen.paint(`${section.title} (${grouped(section.findings.length)})`, 'bold')}\n`;
+  if (isNote) yield pen.prose('', first.evidence, 'dim');
+  for (const [index, entry] of entries.slice(0, room.all).entries()) {
+    const full = index < room.full;
+    const [finding] = entry.findings;
+    const told = isNote || (!full && finding.topic === 'redirect' && finding.suggestions.length > 0);
+    const places = full && !view.verbose ? 3 : room.places;
+    if (room.full && index <= room.full) yield '\n';
+    yield* entryLines(entry, { places, evidence: !told, hops: view.verbose === true }, pen);
+  }
+  if (entries.length > room.all) yield pen.prose('… ', restOf(entries.slice(room.all)), 'dim');
+}
+
+function* comparisonLines(report: Report, view: View, pen: Pen): Iterable<string> {
+  const fixed = [...groupBy(report.fixed ?? [], (one) => one.url)];
+  const most = view.verbose ? Infinity : 10;
+  if (fixed.length) yield `\n${pen.paint(`Fixed (${grouped(fixed.length)})`, 'bold')}\n`;
+  for (const [url, places] of fixed.slice(0, most)) {
+    const where = places.length > 1 ? counted(places.length, 'page') : places[0]?.page;
+    yield `${pen.paint('✓', 'green')} ${pen.paint(url)}\n${where ? `  ${pen.paint(`on ${where}`, 'dim')}\n` : ''}`;
+  }
+  if (fixed.length > most) yield pen.prose('… ', `and ${grouped(fixed.length - most)} more. -v lists them all.`, 'dim');
+  for (const sentence of comparisonOf({ ...report, fixed: [] })) yield `\n${pen.prose('', sentence)}`;
+}
+
+function* notCheckedLines(report: Report, view: View, pen: Pen): Iterable<string> {
+  if (report.notChecked.length) yield `\n${pen.paint('Not checked', 'bold')}\n`;
+  const skipped = groupBy(view.verbose ? report.links.filter((link) => link.verdict === 'skipped') : [], (link) => link.reason);
+  for (const gap of report.notChecked) {
+    yield pen.prose('- ', gapOf(gap));
+    const examples = gap.examples ?? skipped.get(gap.reason as never)?.map((link) => link.url) ?? [];
+    for (const url of view.verbose ? examples : examples.slice(0, 3)) yield `    ${pen.paint(url, 'dim')}\n`;
+  }
+}
+
+function* bodyLines(report: Report, view: View, pen: Pen): Iterable<string> {
+  const essential = (finding: Finding): boolean => finding.fails || (finding.topic === 'broken' && finding.change !== 'still');
+  const sections = sectionsOf(report, view.failOn, view.quiet ? essential : view.verbose ? () => true : needsAttention);
+  const living = sections.length && !view.verbose ? livingFolders(report) : undefined;
+  for (const section of sections) {
+    const entries = living ? entriesOf(section.findings, living) : section.findings.map((one): Entry => ({ findings: [one] }));
+    yield* sectionLines(section, entries, view, pen);
+  }
+  if (view.quiet) return;
+  yield* comparisonLines(report, view, pen);
+  yield* notCheckedLines(report, view, pen);
+  if (report.notices.length) yield '\n';
+  for (const notice of report.notices) yield pen.prose('Note: ', notice);
+}
+
+export function* textReport(report: Report, view: View): Iterable<string> {
+  const pen = newPen(view.colour, view.width);
+  const passed = outcomeOf(report, view.failOn) === 'passed';
+  if (!view.quiet) yield pen.prose('', `Links of ${subjectOf(report)}`, 'dim');
+  let empty = true;
+  for (const line of bodyLines(report, view, pen)) {
+    // Without a heading, the first blank line parts nothing.
+    yield empty && view.quiet ? line.trimStart() : line;
+    empty = false;
+  }
+  if (empty && passed && view.quiet && report.summary.complete) return;
+  if (!empty) yield '\n';
+  for (const warning of warningsOf(report)) yield pen.prose('! ', warning, 'yellow');
+  const [mark, style] = !passed
+    ? (['✗ ', 'red'] as const)
+    : report.summary.broken
+      ? (['! ', 'yellow'] as const)
+      : (['✓ ', 'green'] as const);
+  yield pen.prose(mark, headlineOf(report), style);
+  yield pen.prose('  ', totalsOf(report));
+}

@@ -1,0 +1,91 @@
+// The sentences that formats share. They hold text from strangers as it is: each format escapes them in its own way.
+import { type Finding, findingsOf, sinceOf } from './findings.ts';
+import { obstacleOf } from './outcome.ts';
+import { counted, grouped } from './plain-text.ts';
+import type { NotChecked, Place, Report, Suggestion } from './types.ts';
+
+export const isWebUrl = (text: string): boolean => /^https?:\/\//i.test(text);
+
+export const positionOf = ({ page, line, column }: Place): string => (line > 0 ? `${page}:${line}:${column}` : page);
+
+/** At most `most` characters, never cut within one. */
+export function shortened(text: string, most: number): string {
+  if (text.length <= most) return text;
+  return `${text.slice(0, Math.max(0, most - 1)).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+export const ADVICE: Record<Suggestion['kind'], string> = {
+  redirect: 'Now at',
+  'letter-case': 'In its real letter case',
+  'nearest-page': 'Nearest page',
+  'nearest-fragment': 'Nearest fragment',
+  scheme: 'With its scheme',
+  archive: 'Archived copy',
+};
+
+export const adviceOf = ({ kind, url }: Suggestion): string => `${ADVICE[kind]}: ${url}`;
+
+export const dayOf = (time: string): string => time.slice(0, 10);
+
+/** What a baseline says of it, or nothing. */
+export function historyOf(finding: Finding): string {
+  const since = sinceOf(finding);
+  if (!since) return '';
+  return finding.change === 'new' ? `New on some pages; on others since ${dayOf(since)}.` : `Since ${dayOf(since)}.`;
+}
+
+/** A finding in full, for the formats that give it one message. */
+export const messageOf = (finding: Finding): string =>
+  [`${finding.url}: ${finding.evidence}`, historyOf(finding), ...finding.suggestions.map(adviceOf)].filter(Boolean).join(' ');
+
+export const gapOf = ({ reason, count, remedy }: NotChecked): string => `${reason} (${grouped(count)}): ${remedy}`;
+
+export function subjectOf({ start }: Report): string {
+  return start.length > 3 ? `${start.slice(0, 2).join(', ')} and ${grouped(start.length - 2)} more` : start.join(', ');
+}
+
+/** What keeps the run from being a whole check, a sentence each. */
+export function warningsOf(report: Report): string[] {
+  const obstacle = obstacleOf(report);
+  return [...(obstacle ? [obstacle] : []), ...(report.interrupted ? ['Interrupted: this is what was found so far.'] : [])];
+}
+
+/** The result in a few words, such as `3 broken links, 1 missing fragment`. */
+export function headlineOf(report: Report): string {
+  const { broken, blocked, unverified, complete } = report.summary;
+  let [fragments, fresh] = [0, 0];
+  for (const { topic, change } of findingsOf(report, [])) {
+    if (topic === 'missing-fragment') fragments++;
+    if (topic === 'broken' && change === 'new') fresh++;
+  }
+  const none = complete && !report.interrupted ? 'No broken links' : 'No broken links in the part that was checked';
+  const news = report.fixed ? ` (${fresh ? grouped(fresh) : 'none'} new)` : '';
+  return [
+    broken ? counted(broken, 'broken link') + news : obstacleOf(report) ? 'The check could not be made' : none,
+    fragments && counted(fragments, 'missing fragment'),
+    blocked && `${grouped(blocked)} blocked`,
+    unverified && `${grouped(unverified)} unverified`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+export function durationOf(seconds: number): string {
+  const whole = Math.round(seconds);
+  return whole < 60 ? `${seconds.toFixed(1)} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
+}
+
+/** Such as `12 pages, 214 links checked, 1 skipped, in 1.9 s. Health 98.5%.` */
+export function totalsOf({ summary }: Report): string {
+  const skipped = summary.skipped ? `, ${grouped(summary.skipped)} skipped,` : '';
+  const health = summary.health === null ? '' : ` Health ${summary.health}%.`;
+  return `${counted(summary.pages, 'page')}, ${counted(summary.checked, 'link')} checked${skipped} in ${durationOf(summary.seconds)}.${health}`;
+}
+
+/** What became of the baseline's findings that this run no longer lists. */
+export function comparisonOf({ fixed, carried }: Report): string[] {
+  return [
+    ...(fixed?.length ? [`Fixed since the baseline: ${counted(fixed.length, 'place')}.`] : []),
+    ...(carried?.length ? [`In the baseline, and not settled this time: ${counted(carried.length, 'place')}.`] : []),
+  ];
+}
