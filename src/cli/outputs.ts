@@ -1,8 +1,9 @@
 // Writes the reports.
+import { relative } from 'node:path';
 import type { Writable } from 'node:stream';
 import { assertWritable, realTarget, writeAtomically } from '../atomic-write.ts';
 import { causeOf } from '../file-errors.ts';
-import { inChunks, RENDERERS, type Renderer, type View } from '../report/formats.ts';
+import { inChunks, RENDERERS, type View } from '../report/formats.ts';
 import type { Report } from '../report/types.ts';
 import { UsageError } from '../usage-error.ts';
 import { type Output, STDOUT } from './output-plan.ts';
@@ -50,10 +51,11 @@ async function print(stream: Writable, chunks: Iterable<string>): Promise<void> 
 /** Files come first, since a pager may hold stdout for long. One that fails costs none of the others. */
 export async function writeReports(report: Report, outputs: readonly Output[], view: View): Promise<void> {
   const failures: string[] = [];
+  const folder = process.env.GITHUB_WORKSPACE && relative(process.env.GITHUB_WORKSPACE, '.');
   for (const { format, path } of outputs.toSorted((a, b) => Number(a.path === STDOUT) - Number(b.path === STDOUT))) {
     const stream = streamOf(path);
-    const render = await (RENDERERS[format] as () => Promise<Renderer>)();
-    const chunks = inChunks(render(report, { ...view, ...lookOf(stream) }));
+    const render = await RENDERERS[format]();
+    const chunks = inChunks(render(report, { ...view, folder, ...lookOf(stream) }));
     await (stream ? print(stream, chunks) : writeAtomically(path, chunks)).catch((error: unknown) => {
       failures.push(`Cannot write ${path === STDOUT ? 'to stdout' : path}: ${causeOf(error)}.`);
     });

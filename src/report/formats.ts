@@ -1,7 +1,7 @@
 import type { Format } from '../vocabulary.ts';
 import type { Report } from './types.ts';
 
-/** How a report is shown. Formats for programs use only `failOn`. */
+/** How a report is shown. */
 export interface View {
   failOn: readonly string[];
   verbose?: boolean | undefined;
@@ -9,14 +9,22 @@ export interface View {
   colour?: boolean | undefined;
   /** The column at which sentences wrap. Without it, they do not. */
   width?: number | undefined;
+  /** The working folder's path within the repository, from whose root GitHub wants files named. */
+  folder?: string | undefined;
 }
 
 export type Renderer = (report: Report, view: View) => Iterable<string>;
 
 /** Each format loads only when it is asked for. */
-export const RENDERERS: Partial<Record<Format, () => Promise<Renderer>>> = {
+export const RENDERERS: Record<Format, () => Promise<Renderer>> = {
   text: async () => (await import('./text.ts')).textReport,
   json: async () => (await import('./json.ts')).jsonReport,
+  csv: async () => (await import('./csv-report.ts')).csvReport,
+  html: async () => (await import('./html.ts')).htmlReport,
+  markdown: async () => (await import('./markdown.ts')).markdownReport,
+  junit: async () => (await import('./junit.ts')).junitReport,
+  sarif: async () => (await import('./sarif.ts')).sarifReport,
+  github: async () => (await import('./github.ts')).githubReport,
 };
 
 const CHUNK_LENGTH = 64 * 1024;

@@ -12,10 +12,13 @@ export function obstacleOf(report: Report): string | undefined {
   return report.summary.checked === 0 && report.summary.pages === 0 && !report.interrupted ? 'Nothing was checked.' : undefined;
 }
 
+export const failsAsIncomplete = (report: Report, failOn: readonly string[]): boolean =>
+  failOn.includes('incomplete') && !report.summary.complete;
+
 export function outcomeOf(report: Report, failOn: readonly string[]): Outcome {
   if (report.interrupted) return 'interrupted';
   if (report.problem) return 'not-made';
   for (const finding of findingsOf(report, failOn)) if (finding.fails) return 'failed';
   if (obstacleOf(report)) return 'not-made';
-  return failOn.includes('incomplete') && !report.summary.complete ? 'failed' : 'passed';
+  return failsAsIncomplete(report, failOn) ? 'failed' : 'passed';
 }

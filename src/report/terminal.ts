@@ -25,6 +25,8 @@ export function wrapped(text: string, width: number): string[] {
 export interface Pen {
   width: number;
   paint: (text: string, style?: Style) => string;
+  /** `text`, which a click follows to `url` in terminals that can. Others would take a `:line` for a part of the URL. */
+  link: (text: string, url: string) => string;
   /** A sentence, wrapped to hang under `lead`, which is written as it is. */
   prose: (lead: string, text: string, style?: Style) => string;
 }
@@ -35,5 +37,7 @@ export function newPen(colour = false, width = Infinity): Pen {
     wrapped(oneLine(text), width - lead.length)
       .map((line, index) => `${styled((index ? ' '.repeat(lead.length) : lead) + forLog(line), style)}\n`)
       .join('');
-  return { width, paint: (text, style) => styled(forLog(text), style), prose };
+  const link = (text: string, url: string): string =>
+    colour && /^https?:\/\/[!-~]{1,2000}$/.test(url) ? `\x1b]8;;${url}\x1b\\${forLog(text)}\x1b]8;;\x1b\\` : forLog(text);
+  return { width, paint: (text, style) => styled(forLog(text), style), link, prose };
 }

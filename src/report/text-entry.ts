@@ -36,7 +36,7 @@ function* placeLines(places: readonly Place[], most: number, pen: Pen): Iterable
     const room = Math.min(pen.width - position.length - 9, 60);
     const text = place.text && room >= 8 ? `  "${shortened(place.text, room)}"` : '';
     const kind = !text && place.kind !== 'link' ? `  ${place.kind}` : '';
-    yield `  ${pen.paint(shown++ ? '  ' : 'on', 'dim')} ${pen.paint(position)}${text || kind ? pen.paint(text || kind, 'dim') : ''}\n`;
+    yield `  ${pen.paint(shown++ ? '  ' : 'on', 'dim')} ${pen.link(position, place.page)}${text || kind ? pen.paint(text || kind, 'dim') : ''}\n`;
   }
   if (!shown || shown === places.length) return;
   const otherPages = pageCountOf(places) - pages.size;

@@ -99,7 +99,7 @@ export function* textReport(report: Report, view: View): Iterable<string> {
   }
   if (empty && passed && view.quiet && report.summary.complete) return;
   if (!empty) yield '\n';
-  for (const warning of warningsOf(report)) yield pen.prose('! ', warning, 'yellow');
+  for (const warning of warningsOf(report, view.failOn)) yield pen.prose('! ', warning, 'yellow');
   const [mark, style] = !passed
     ? (['✗ ', 'red'] as const)
     : report.summary.broken

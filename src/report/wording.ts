@@ -1,12 +1,16 @@
 // The sentences that formats share. They hold text from strangers as it is: each format escapes them in its own way.
+import { posix } from 'node:path';
 import { type Finding, findingsOf, sinceOf } from './findings.ts';
-import { obstacleOf } from './outcome.ts';
+import { failsAsIncomplete, obstacleOf } from './outcome.ts';
 import { counted, grouped } from './plain-text.ts';
 import type { NotChecked, Place, Report, Suggestion } from './types.ts';
 
 export const isWebUrl = (text: string): boolean => /^https?:\/\//i.test(text);
 
 export const positionOf = ({ page, line, column }: Place): string => (line > 0 ? `${page}:${line}:${column}` : page);
+
+/** A local page's path from the root of the repository. */
+export const repositoryPath = (page: string, folder = ''): string => posix.join(folder.replaceAll('\\', '/'), page);
 
 /** At most `most` characters, never cut within one. */
 export function shortened(text: string, most: number): string {
@@ -45,9 +49,11 @@ export function subjectOf({ start }: Report): string {
 }
 
 /** What keeps the run from being a whole check, a sentence each. */
-export function warningsOf(report: Report): string[] {
+export function warningsOf(report: Report, failOn: readonly string[]): string[] {
   const obstacle = obstacleOf(report);
-  return [...(obstacle ? [obstacle] : []), ...(report.interrupted ? ['Interrupted: this is what was found so far.'] : [])];
+  if (report.interrupted) return [...(obstacle ? [obstacle] : []), 'Interrupted: this is what was found so far.'];
+  if (obstacle) return [obstacle];
+  return failsAsIncomplete(report, failOn) ? ['The run is incomplete, which --fail-on counts as a failure.'] : [];
 }
 
 /** The result in a few words, such as `3 broken links, 1 missing fragment`. */
@@ -89,3 +95,10 @@ export function comparisonOf({ fixed, carried }: Report): string[] {
     ...(carried?.length ? [`In the baseline, and not settled this time: ${counted(carried.length, 'place')}.`] : []),
   ];
 }
+
+/** What is worth knowing about the run as a whole, for the formats that have no section for each kind. */
+export const remarksOf = (report: Report): string[] => [
+  ...report.notices,
+  ...report.notChecked.map((gap) => [`Not checked: ${gapOf(gap)}`, ...(gap.examples ?? [])].join(' ')),
+  ...comparisonOf(report),
+];

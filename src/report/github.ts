@@ -1,0 +1,74 @@
+// Workflow commands, which GitHub Actions turns into annotations.
+import type { Finding } from './findings.ts';
+import type { View } from './formats.ts';
+import { counted, grouped, oneLine } from './plain-text.ts';
+import { type Entry, entriesOf, livingFolders, needsAttention, placesOf, sectionsOf } from './sections.ts';
+import type { Place, Report } from './types.ts';
+import { headlineOf, isWebUrl, messageOf, positionOf, remarksOf, repositoryPath, totalsOf, warningsOf } from './wording.ts';
+
+type Level = 'error' | 'warning' | 'notice';
+
+/** GitHub keeps ten annotations of a level for a step. The others show only in its log, which should stay readable. */
+const MOST: Record<Level, number> = { error: 200, warning: 10, notice: 10 };
+
+const asData = (text: string): string => oneLine(text).replaceAll('%', '%25');
+const asProperty = (value: string | number): string => asData(String(value)).replaceAll(':', '%3A').replaceAll(',', '%2C');
+
+function command(level: Level, properties: Record<string, string | number>, lines: readonly string[]): string {
+  const pairs = Object.entries(properties).map(([name, value]) => `${name}=${asProperty(value)}`);
+  return `::${level} ${pairs.join(',')}::${lines.map(asData).join('%0A')}\n`;
+}
+
+const levelOf = ({ fails, topic }: Finding): Level => (fails ? 'error' : topic === 'redirect' ? 'notice' : 'warning');
+
+/** An annotation to be. `round` counts the earlier ones for the same target. */
+interface Slot {
+  entry: Entry;
+  round: number;
+  place?: Place;
+}
+
+const inFiles = ({ places }: Finding): boolean => places[0] !== undefined && !isWebUrl(places[0].page);
+
+/** A place in a file gets its own annotation. A web page is in no diff, so its target gets one for all. */
+function slotsOf(findings: readonly Finding[], living: ReadonlySet<string>): Slot[] {
+  const onFiles = findings.filter(inFiles).flatMap((finding): Slot[] => {
+    const places = finding.change === 'new' ? finding.places.filter((place) => !place.since) : finding.places;
+    return places.slice(0, MOST.error).map((place, round) => ({ entry: { findings: [finding] }, round, place }));
+  });
+  const onPages = findings.filter((finding) => !inFiles(finding));
+  return [...onFiles, ...entriesOf(onPages, living).map((entry) => ({ entry, round: 0 }))];
+}
+
+function annotation({ entry, place }: Slot, folder: string | undefined): string {
+  const [finding] = entry.findings;
+  const title = finding.topic === finding.link.verdict ? `Link ${finding.topic}: ${finding.reason}` : `Link: ${finding.reason}`;
+  if (place) {
+    const position = { file: repositoryPath(place.page, folder), line: place.line || 1, col: place.column || 1 };
+    return command(levelOf(finding), { ...position, title }, [messageOf(finding)]);
+  }
+  const places = placesOf(entry);
+  return command(levelOf(finding), { title }, [
+    ...(entry.folder ? [`${grouped(entry.findings.length)} links under ${entry.folder}, such as`] : []),
+    messageOf(finding),
+    ...places.slice(0, 3).map((one) => `on ${positionOf(one)}`),
+    ...(places.length > 3 ? [`and ${counted(places.length - 3, 'more place')}`] : []),
+  ]);
+}
+
+export function* githubReport(report: Report, view: View): Iterable<string> {
+  const title = 'Linkproof';
+  for (const warning of warningsOf(report, view.failOn)) yield command('error', { title }, [warning]);
+  yield command('notice', { title }, [headlineOf(report), totalsOf(report), ...remarksOf(report)]);
+  const living = livingFolders(report);
+  const slots = sectionsOf(report, view.failOn, needsAttention).flatMap((section) => slotsOf(section.findings, living));
+  const counts: Record<Level, number> = { error: 0, warning: 0, notice: 1 };
+  let left = 0;
+  // Every target gets one annotation before any gets a second.
+  for (const slot of slots.sort((a, b) => a.round - b.round)) {
+    const level = levelOf(slot.entry.findings[0]);
+    if (++counts[level] <= MOST[level] || view.verbose) yield annotation(slot, view.folder);
+    else left++;
+  }
+  if (left) yield `${counted(left, 'more annotation')} left out. -v prints them all.\n`;
+}

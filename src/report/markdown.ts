@@ -1,0 +1,94 @@
+// For a job summary, a pull request or an issue.
+import { groupBy } from './findings.ts';
+import type { View } from './formats.ts';
+import { counted, grouped, oneLine } from './plain-text.ts';
+import { type Entry, entriesOf, livingFolders, needsAttention, placesOf, type Section, sectionsOf } from './sections.ts';
+import type { Place, Report } from './types.ts';
+import * as say from './wording.ts';
+
+/** Characters for all entries. With the rest, that fits the 65,536 of a GitHub comment. */
+const ROOM = 50_000;
+/** Characters for one section that does not fail the run. */
+const SIDE_ROOM = 4000;
+/** With -v. In UTF-8 it still fits the 1 MiB of a job summary. */
+const VERBOSE_ROOM = 300_000;
+
+/** A word joiner after `@` and `#` keeps GitHub from notifying a person or an issue. */
+const plain = (text: string): string =>
+  oneLine(text)
+    .replace(/[\\`*_[\]<>&|~$]|^[-+=#]|(?<=^\d+)[.)]|:(?=\/\/)|(?<=www)\./gi, '\\$&')
+    .replace(/@|#(?=\d)/g, '$&\u2060');
+
+function code(text: string): string {
+  const line = oneLine(say.shortened(text, 400));
+  const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return /^[` ]|[` ]$|^$/.test(line) ? `${fence} ${line} ${fence}` : fence + line + fence;
+}
+
+const address = (url: string): string => (/^https?:\/\/[!-;=?-_a-~]{1,400}$/.test(url) ? `<${url}>` : code(url));
+
+function placeItem(place: Place): string {
+  const where = say.isWebUrl(place.page) ? `${address(place.page)} line ${place.line}` : code(say.positionOf(place));
+  return `  - on ${where}${place.text && `: ${code(say.shortened(place.text, 60))}`}\n`;
+}
+
+function entryItem(entry: Entry, mostPlaces: number): string {
+  const [finding] = entry.findings;
+  const places = placesOf(entry);
+  const target = entry.folder ? `**${grouped(entry.findings.length)} links under** ${code(entry.folder)}, such as ` : '';
+  const sentences = [finding.topic === finding.link.verdict ? finding.evidence : '', say.historyOf(finding)].filter(Boolean);
+  return [
+    `- ${target}${address(finding.url)}${sentences.length ? `: ${plain(sentences.join(' '))}` : ''}\n`,
+    ...finding.suggestions.map(({ kind, url }) => `  - ${say.ADVICE[kind]}: ${address(url)}\n`),
+    ...places.slice(0, mostPlaces).map(placeItem),
+    places.length > mostPlaces ? `  - and ${counted(places.length - mostPlaces, 'more place')}\n` : '',
+  ].join('');
+}
+
+function sectionText(section: Section, entries: readonly Entry[], room: number, mostPlaces: number): string {
+  const [first] = section.findings;
+  let text = `\n### ${section.title} (${grouped(section.findings.length)})\n\n`;
+  if (first && first.topic !== first.link.verdict) text += `${first.evidence}\n\n`;
+  let left = section.findings.length;
+  for (const entry of entries) {
+    const item = entryItem(entry, mostPlaces);
+    if (text.length + item.length > room) break;
+    text += item;
+    left -= entry.findings.length;
+  }
+  return left ? `${text}- and ${grouped(left)} more, which the HTML, CSV and JSON reports list\n` : text;
+}
+
+function* fixedLines(report: Report): Iterable<string> {
+  const urls = [...groupBy(report.fixed ?? [], (one) => one.url)];
+  if (urls.length) yield `\n### Fixed (${grouped(urls.length)})\n\n`;
+  for (const [url, places] of urls.slice(0, 20)) yield `- ${address(url)} on ${counted(places.length, 'page')}\n`;
+  if (urls.length > 20) yield `- and ${grouped(urls.length - 20)} more\n`;
+}
+
+export function* markdownReport(report: Report, view: View): Iterable<string> {
+  yield `## Linkproof: ${say.headlineOf(report)}\n\n${code(say.subjectOf(report))}: ${say.totalsOf(report)}\n`;
+  for (const warning of say.warningsOf(report, view.failOn)) yield `\n> **Warning:** ${plain(warning)}\n`;
+  for (const notice of [...report.notices, ...say.comparisonOf({ ...report, fixed: [] })]) yield `\n> ${plain(notice)}\n`;
+  const living = livingFolders(report);
+  const sections = sectionsOf(report, view.failOn, view.verbose ? () => true : needsAttention);
+  let room = view.verbose ? VERBOSE_ROOM : ROOM;
+  for (const [index, section] of sections.entries()) {
+    const leading = view.verbose || (section.topic === 'broken' && !section.known) || section.findings[0]?.fails;
+    const share = leading ? Math.max(SIDE_ROOM, room - SIDE_ROOM * (sections.length - index - 1)) : SIDE_ROOM;
+    const text = sectionText(
+      section,
+      entriesOf(section.findings, living),
+      Math.min(room, share),
+      view.verbose ? 20 : leading ? 3 : 1,
+    );
+    room -= text.length;
+    yield text;
+  }
+  yield* fixedLines(report);
+  if (report.notChecked.length) yield '\n### Not checked\n\n';
+  for (const gap of report.notChecked) {
+    yield `- ${plain(say.gapOf(gap))}\n`;
+    for (const url of gap.examples?.slice(0, 3) ?? []) yield `  - ${code(url)}\n`;
+  }
+}

@@ -1,0 +1,121 @@
+// SARIF 2.1.0, within what GitHub's code scanning accepts.
+import { createHash } from 'node:crypto';
+import { VERSION } from '../version.ts';
+import { type Finding, groupBy } from './findings.ts';
+import type { View } from './formats.ts';
+import { jsonList, toJson } from './json.ts';
+import { counted, oneLine } from './plain-text.ts';
+import { needsAttention, sectionsOf, TITLES } from './sections.ts';
+import { type Naming, siteRelative } from './site-relative.ts';
+import type { Place, Report } from './types.ts';
+import { isWebUrl, messageOf, remarksOf, repositoryPath, warningsOf } from './wording.ts';
+
+/** GitHub rejects a run with more. */
+const MOST_RESULTS = 25_000;
+
+interface Slot {
+  finding: Finding;
+  place: Pick<Place, 'page' | 'line' | 'column' | 'since'>;
+  /** How many places of the same target come before it on its page. */
+  repeat: number;
+}
+
+/** Square brackets would make a link in a SARIF message, and braces a placeholder. */
+const message = (text: string): { text: string } => ({
+  text: oneLine(text)
+    .replace(/[\\[\]]/g, '\\$&')
+    .replace(/[{}]/g, '$&$&'),
+});
+
+const levelOf = ({ named, topic }: Finding): string =>
+  named || topic === 'broken' ? 'error' : topic === 'missing-fragment' ? 'warning' : 'note';
+
+/** When there are too many, every target keeps one place before any keeps a second. */
+function slotsOf(findings: readonly Finding[], start: string): Slot[] {
+  const slots: Slot[] = [];
+  let spare = MOST_RESULTS - findings.length;
+  for (const finding of findings.slice(0, MOST_RESULTS)) {
+    const nowhere = { page: isWebUrl(finding.url) ? finding.url : start, line: 1, column: 1 };
+    const places = finding.places.length ? finding.places.slice(0, 1 + Math.max(0, spare)) : [nowhere];
+    spare -= places.length - 1;
+    for (const onPage of groupBy(places, (place) => place.page).values()) {
+      for (const [repeat, place] of onPage.entries()) slots.push({ finding, place, repeat });
+    }
+  }
+  return slots;
+}
+
+const uriPath = (path: string): string =>
+  path.replace(/%(?![\da-f]{2})|[^\w%/?&=+,;@!$'()*~.-]+/giu, (run) => encodeURIComponent(Buffer.from(run).toString()));
+
+/** GitHub rejects absolute http URIs, so a web page is named from its origin, which `origins` gives an id. */
+function artifactOf(page: string, origins: Map<string, string>, folder: string | undefined): object {
+  if (!isWebUrl(page) || !URL.canParse(page))
+    return { uri: uriPath(repositoryPath(page, folder).replaceAll('%', '%25').replaceAll('?', '%3F')) };
+  const { origin, pathname, search } = new URL(page);
+  if (!origins.has(origin)) origins.set(origin, `SITE${origins.size + 1}`);
+  const path = uriPath(pathname.slice(1) + search);
+  return { uri: /^[^/?]/.test(path) ? path : `./${path}`, uriBaseId: origins.get(origin) };
+}
+
+function resultOf({ finding, place, repeat }: Slot, artifactLocation: object, name: Naming): object {
+  const [line, column] = [place.line || 1, place.column || 1];
+  // No line number, so that an alert survives edits above it.
+  const hash = createHash('sha256')
+    .update(`${name(finding.url)}\n${name(place.page)}`)
+    .digest('hex')
+    .slice(0, 16);
+  const region = { startLine: line, startColumn: column, endLine: line, endColumn: column + 1 };
+  return {
+    ruleId: finding.reason,
+    level: levelOf(finding),
+    message: message(messageOf(finding)),
+    locations: [{ physicalLocation: { artifactLocation, region } }],
+    partialFingerprints: { primaryLocationLineHash: `${hash}:${repeat + 1}` },
+    baselineState: finding.change && (place.since || finding.change === 'still' ? 'unchanged' : 'new'),
+  };
+}
+
+function ruleOf(finding: Finding): object {
+  const { reason, topic, link } = finding;
+  const isNote = topic !== link.verdict;
+  const text = isNote ? finding.evidence : `The link got the verdict "${topic}" for the reason "${reason}".`;
+  return {
+    id: reason,
+    shortDescription: { text: isNote ? TITLES[topic] : `${TITLES[topic]}: ${reason}` },
+    fullDescription: { text },
+    help: { text: `${text} Correct or remove the link, or leave it out with --ignore.` },
+    defaultConfiguration: { level: levelOf(finding) },
+  };
+}
+
+export function* sarifReport(report: Report, view: View): Iterable<string> {
+  const findings = sectionsOf(report, view.failOn, needsAttention).flatMap((section) => section.findings);
+  const slots = slotsOf(findings, report.start[0] ?? '.');
+  const left = findings.reduce((sum, { places }) => sum + (places.length || 1), -slots.length);
+  const warnings = warningsOf(report, view.failOn);
+  const remarks = [
+    ...remarksOf(report),
+    ...(left ? [`${counted(left, 'more place')} left out. The JSON report has them all.`] : []),
+  ];
+  const rules = [...groupBy(findings, (finding) => finding.reason).values()].map(([first]) => ruleOf(first as Finding));
+  const invocation = {
+    executionSuccessful: !warnings.length,
+    startTimeUtc: report.startedAt,
+    toolExecutionNotifications: [
+      ...warnings.map((text) => ({ level: 'error', message: message(text) })),
+      ...remarks.map((text) => ({ level: 'note', message: message(text) })),
+    ],
+  };
+  const origins = new Map<string, string>();
+  const name = siteRelative(report);
+  function* results(): Iterable<object> {
+    for (const slot of slots) yield resultOf(slot, artifactOf(slot.place.page, origins, view.folder), name);
+  }
+  yield '{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{\n';
+  yield `"tool":${toJson({ driver: { name: 'Linkproof', semanticVersion: VERSION, rules } })},\n`;
+  yield `"invocations":[${toJson(invocation)}],\n"columnKind":"utf16CodeUnits",\n"results":`;
+  yield* jsonList(results());
+  const bases = Object.fromEntries([...origins].map(([origin, id]) => [id, { uri: `${origin}/` }]));
+  yield `,\n"originalUriBaseIds":${toJson(bases)}\n}]}\n`;
+}

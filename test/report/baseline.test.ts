@@ -1,0 +1,117 @@
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+import { applyBaseline, readBaseline } from '../../src/report/baseline.ts';
+import { outcomeOf } from '../../src/report/outcome.ts';
+import { scratchFolder } from '../support/command.ts';
+import { link, mixed, place, read, render, report, SITE } from './samples.ts';
+
+const THEN = '2026-03-02T10:00:00.000Z';
+const before = report([link('/gone', 'not-found', ['/a']), read('/a')]);
+const later = (links, more = {}) => report(links, { startedAt: '2026-04-01T10:00:00.000Z', ...more });
+const outcome = (input, failOn = ['broken']) => outcomeOf(input, failOn);
+
+test('a link that was broken on the same page fails nothing, and keeps its first date through later baselines', async () => {
+  const now = later([link('/gone', 'not-found', [place('/a', { line: 70 })]), read('/a')]);
+  const third = applyBaseline(now, applyBaseline(now, before));
+  expect(third.links[0]).toMatchObject({ change: 'still', foundOn: [{ since: THEN }] });
+  expect(outcome(third)).toBe('passed');
+  expect(await render('text', third)).toMatch(/Still broken \(1\)[\s\S]*Since 2026-03-02[\s\S]*1 broken link \(none new\)/);
+  expect(now.links[0].change).toBeUndefined();
+});
+
+test('a known broken link on another page is new, and that page is shown first', async () => {
+  const now = applyBaseline(later([link('/gone', 'not-found', ['/a', '/b']), read('/a')]), before);
+  expect(outcome(now)).toBe('failed');
+  expect(await render('text', now)).toMatch(/Newly broken[\s\S]*on https:\/\/example.com\/b/);
+});
+
+test('a link that was only in doubt is newly broken', () => {
+  expect(outcome(applyBaseline(before, report([link('/gone', 'timeout', ['/a'])])))).toBe('failed');
+});
+
+test.each([
+  ['another host', (text) => text.replaceAll(SITE, 'http://localhost:4173')],
+  ['the www twin', (text) => text.replaceAll(`${SITE}/a`, 'https://www.example.com/a')],
+])('the site may be served from %s', (_, move) => {
+  const now = applyBaseline(JSON.parse(move(JSON.stringify(before))), before);
+  expect(now).toMatchObject({ links: [{ change: 'still' }, {}], fixed: [], carried: [] });
+});
+
+test('a folder may be built under another name', () => {
+  const built = (folder) =>
+    report([link(`${folder}/gone.html`, 'not-found', [`${folder}/index.html`])], { start: [folder], site: [folder] });
+  expect(applyBaseline(built('public'), built('dist')).links[0].change).toBe('still');
+});
+
+test.each([
+  ['works again', [link('/gone', 'ok')]],
+  ['redirects now', [link('/gone', 'moved', ['/a'])]],
+  ['was taken off the page', [read('/a')]],
+  ['is left only on another page', [link('/gone', 'not-found', ['/b']), read('/a')]],
+  ['went with its page', [link('/a', 'not-found', ['/'])]],
+])('a link that %s is fixed', (_, links) => {
+  expect(applyBaseline(later(links), before)).toMatchObject({
+    fixed: [{ url: `${SITE}/gone`, page: `${SITE}/a`, since: THEN }],
+    carried: [],
+  });
+});
+
+test.each([
+  ['was skipped', [link('/gone', 'out-of-time', ['/a']), read('/a')]],
+  ['timed out', [link('/gone', 'timeout', ['/a']), read('/a')]],
+  ['is on a page that was not read', [link('/a', 'ok'), read('/')]],
+  ['is on a page that was read in part', [link('/a', 'ok', [], { read: true, notes: ['partly-read'] })]],
+])('a link that %s is not fixed, and the next comparison still knows it', (_, links) => {
+  const between = applyBaseline(later(links), before);
+  expect(between.fixed).toEqual([]);
+  expect(applyBaseline(before, between).links[0]).toMatchObject({ change: 'still', foundOn: [{ since: THEN }] });
+});
+
+test('each missing fragment is compared on its own', () => {
+  const missing = (...names) =>
+    report([
+      read(
+        '/b',
+        names.map((name) => place('/a', { missingFragment: name })),
+      ),
+      read('/a'),
+    ]);
+  expect(outcome(applyBaseline(missing('x'), missing('x', 'y')), ['missing-fragment'])).toBe('passed');
+  expect(outcome(applyBaseline(missing('x', 'z'), missing('x')), ['missing-fragment'])).toBe('failed');
+  expect(applyBaseline(missing('x'), missing('x', 'y')).fixed).toMatchObject([{ url: `${SITE}/b#y` }]);
+  expect(applyBaseline(report([link('/b', 'ok'), read('/a')]), missing('x')).fixed).toEqual([]);
+});
+
+test('a broken start page never passes, even when the baseline holds it', () => {
+  const dead = report([link('/', 'not-found')]);
+  expect([outcome(dead), outcome(dead, ['none']), outcome(applyBaseline(dead, dead))]).toEqual([
+    'failed',
+    'not-made',
+    'not-made',
+  ]);
+});
+
+test('a baseline written by version 0.1 opens, whole', async () => {
+  const now = applyBaseline(mixed(), await readBaseline(fileURLToPath(new URL('fixtures/baseline-0.1.json', import.meta.url))));
+  expect(outcome(now, ['broken', 'missing-fragment', 'blocked'])).toBe('passed');
+  expect(now.links[0].foundOn[0].since).toBe(THEN);
+  expect(now.carried).toEqual([{ url: '/lost', page: '/unread', since: THEN }]);
+});
+
+const stored = (content) => readBaseline(join(scratchFolder({ 'old.json': content }), 'old.json'));
+
+test('a baseline that a Windows shell saved as UTF-16 reads the same', async () => {
+  const json = await render('json', mixed());
+  expect(await stored(Buffer.from(`\ufeff${json.replaceAll('\n', '\r\n')}`, 'utf16le'))).toEqual(await stored(json));
+});
+
+test.each([
+  ['', /is empty/],
+  ['{"version":1,"links":[', /cut short/],
+  ['{"version":2}', /later Linkproof/],
+  ['{"name":"a package"}', /not a Linkproof report/],
+  ['null', /not a Linkproof report/],
+])('the baseline %j is refused with the cause', async (content, cause) => {
+  await expect(stored(content)).rejects.toMatchObject({ name: 'UsageError', message: expect.stringMatching(cause) });
+});
