@@ -1,26 +1,35 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { DEFAULT_FAIL_ON } from '../report/findings.ts';
 import { type Outcome, outcomeOf } from '../report/outcome.ts';
 import { UsageError } from '../usage-error.ts';
+import { configure } from './configure.ts';
 import { parseInvocation } from './flags.ts';
 import { interruptSignal } from './interrupt.ts';
-import { planOutputs } from './output-plan.ts';
+import { type Output, planOutputs } from './output-plan.ts';
 import { checkOutputs, writeReports } from './outputs.ts';
 import { startDisplay } from './progress.ts';
 
 const EXIT_CODES: Record<Outcome, number> = { passed: 0, 'not-made': 1, failed: 2, interrupted: 130 };
+
+/** With `--baseline last.json -o last.json`, the first run has nothing to compare with. */
+const awaitsFirstBaseline = (baseline: string | undefined, outputs: readonly Output[]): boolean =>
+  baseline !== undefined && !existsSync(baseline) && outputs.some(({ path }) => resolve(path) === resolve(baseline));
 
 export async function run(args: string[]): Promise<number> {
   // A failed write is handled where it is made. Unheard, the event would end the process with a stack trace.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   const invocation = parseInvocation(args);
   if (!invocation) return 0;
-  const { targets, flags: settings } = invocation;
+  const { targets } = invocation;
   if (!targets.length) throw new UsageError('Name a URL, a folder or a file to check, as in: linkproof check example.com');
+  const { settings, file } = await configure(invocation);
   if (settings.verbose && settings.quiet) throw new UsageError('--verbose and --quiet cannot be used together.');
 
   const outputs = planOutputs(settings.format, settings.output);
-  const inputs = [...targets, settings.pagesFrom, settings.caFile, settings.cache].filter((path) => path !== undefined);
+  const inputs = [...targets, file, settings.pagesFrom, settings.caFile, settings.cache].filter((path) => path !== undefined);
   await checkOutputs(outputs, inputs, settings.baseline);
+  if (awaitsFirstBaseline(settings.baseline, outputs)) delete settings.baseline;
 
   const { runCheck } = await import('../check.ts');
   const display = startDisplay(process.stderr, settings);

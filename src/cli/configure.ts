@@ -1,0 +1,24 @@
+import { existsSync } from 'node:fs';
+import type { SettingName, Settings } from '../settings/schema.ts';
+import type { Invocation } from './flags.ts';
+
+const FOUND_BY_NAME = ['linkproof.config.json', 'package.json'];
+
+/** These only mean something together, so a flag for one sets aside the config's value for both. */
+const PAIRS: SettingName[][] = [
+  ['format', 'output'],
+  ['verbose', 'quiet'],
+];
+
+/** The settings of a run: the config's, with the flags over them. `file` is the config that was read. */
+export async function configure({
+  flags,
+  config,
+}: Pick<Invocation, 'flags' | 'config'>): Promise<{ settings: Settings; file?: string }> {
+  const file = config ?? FOUND_BY_NAME.find((name) => existsSync(name));
+  if (file === undefined || file === false) return { settings: flags };
+  const { readConfig } = await import('../settings/config-file.ts');
+  const stored = await readConfig(file, config !== undefined, process.env);
+  for (const name of PAIRS.filter((pair) => pair.some((one) => one in flags)).flat()) delete stored[name];
+  return { settings: { ...stored, ...flags }, file };
+}
