@@ -1,0 +1,51 @@
+name: Linkproof
+description: Check the links of a site, a folder or Markdown files, with annotations and a job summary
+branding:
+  icon: link
+  color: green
+
+inputs:
+  targets:
+    description: URLs, folders or files, parted by spaces or lines. Quote one that holds a space.
+    default: .
+  args:
+    description: More flags for `linkproof check`. Quotes work as in a shell, and nothing is expanded.
+    default: ""
+  config:
+    description: A config file to trust, as with -c.
+    default: ""
+  baseline:
+    description: An earlier JSON report. Only what it does not hold fails the step.
+    default: ""
+  fail-on:
+    description: What fails the step. Empty leaves that to the config.
+    default: broken,missing-fragment
+  working-directory:
+    description: The folder to run in.
+    default: .
+
+outputs:
+  exit-code:
+    description: The exit code of `linkproof check`.
+    value: ${{ steps.check.outputs.exit-code }}
+  report:
+    description: The path of the JSON report, if one was written.
+    value: ${{ steps.check.outputs.report }}
+
+runs:
+  using: composite
+  steps:
+    - name: Build Linkproof
+      shell: bash
+      run: node "$GITHUB_ACTION_PATH/scripts/ready.mjs"
+    - name: Check links
+      id: check
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        INPUT_TARGETS: ${{ inputs.targets }}
+        INPUT_ARGS: ${{ inputs.args }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+      run: node "$GITHUB_ACTION_PATH/action/run.mjs"
