@@ -20,6 +20,8 @@ export interface Finding {
   /** It is named, and no baseline excuses it. */
   fails: boolean;
   change: 'new' | 'still' | undefined;
+  /** When it was first seen failing, if a baseline holds it. */
+  since: string | undefined;
 }
 
 export const DEFAULT_FAIL_ON: readonly string[] = ['broken'];
@@ -44,6 +46,9 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+const earliestOf = (places: readonly Place[]): string | undefined =>
+  places.reduce<string | undefined>((first, { since }) => (since && !(first && first < since) ? since : first), undefined);
+
 function finding(link: ReportLink, topic: Topic, places: readonly Place[], named: boolean, fragment?: string): Finding {
   const isVerdict = topic === link.verdict;
   const fresh = link.change ? places.filter((place) => !place.since) : [];
@@ -59,6 +64,7 @@ function finding(link: ReportLink, topic: Topic, places: readonly Place[], named
     named,
     fails: named && change !== 'still',
     change,
+    since: link.change && earliestOf(places),
   };
 }
 
@@ -85,7 +91,3 @@ export function* findingsOf(report: Report, failOn: readonly string[]): Iterable
 }
 
 export const pageCountOf = (places: readonly Place[]): number => new Set(places.map((place) => place.page)).size;
-
-/** When it was first seen failing, if a baseline holds it. */
-export const sinceOf = ({ places }: Finding): string | undefined =>
-  places.reduce<string | undefined>((first, { since }) => (since && !(first && first < since) ? since : first), undefined);

@@ -1,6 +1,6 @@
 // The sentences that formats share. They hold text from strangers as it is: each format escapes them in its own way.
 import { posix } from 'node:path';
-import { type Finding, findingsOf, sinceOf } from './findings.ts';
+import { type Finding, findingsOf } from './findings.ts';
 import { failsAsIncomplete, obstacleOf } from './outcome.ts';
 import { counted, grouped } from './plain-text.ts';
 import type { NotChecked, Place, Report, Suggestion } from './types.ts';
@@ -32,10 +32,9 @@ export const adviceOf = ({ kind, url }: Suggestion): string => `${ADVICE[kind]}:
 export const dayOf = (time: string): string => time.slice(0, 10);
 
 /** What a baseline says of it, or nothing. */
-export function historyOf(finding: Finding): string {
-  const since = sinceOf(finding);
+export function historyOf({ since, change }: Finding): string {
   if (!since) return '';
-  return finding.change === 'new' ? `New on some pages; on others since ${dayOf(since)}.` : `Since ${dayOf(since)}.`;
+  return change === 'new' ? `New on some pages; on others since ${dayOf(since)}.` : `Since ${dayOf(since)}.`;
 }
 
 /** A finding in full, for the formats that give it one message. */
