@@ -1,3 +1,4 @@
+import type { Redirect } from '../observation.ts';
 import type { Gap, Kind, Note, Reason, Verdict } from '../vocabulary.ts';
 
 /** One place where a link stands. */
@@ -15,12 +16,7 @@ export interface Place {
   since?: string;
 }
 
-/** One hop: `url` answered `status` and led to `to`. A refresh has status 200. */
-export interface Redirect {
-  url: string;
-  status: number;
-  to: string;
-}
+export type { Redirect };
 
 export interface Suggestion {
   kind: 'redirect' | 'letter-case' | 'nearest-page' | 'nearest-fragment' | 'scheme' | 'archive';
@@ -105,6 +101,8 @@ export interface Report {
   notChecked: NotChecked[];
   /** With a baseline. */
   fixed?: Fixed[];
+  /** With a baseline: its faults that this run could not settle, kept for the next comparison. Relative to the site's root. */
+  carried?: Fixed[];
 }
 
 export interface Progress {

@@ -1,0 +1,36 @@
+import { decodeHTML } from 'entities/decode';
+import { Tags } from './tags.ts';
+
+const LONGEST_TEXT = 200;
+/** How far to look for an element's end, so that a page of unclosed tags costs no more than any other. */
+const WINDOW = 4000;
+const BREAKS = new Set(['br', 'p', 'div', 'li', 'td', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6']);
+
+/** Text as a person reads it: on one line, and not endless. */
+export function tidy(text: string): string {
+  const line = text.replace(/\s\s+|[^\S ]/g, ' ').trim();
+  return line.length > LONGEST_TEXT ? `${line.slice(0, LONGEST_TEXT - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
+}
+
+export const readable = (markup: string): string => tidy(markup.includes('&') ? decodeHTML(markup) : markup);
+
+const label = (tags: Tags): string => tags.get('alt') ?? tags.get('aria-label') ?? tags.get('title') ?? '';
+
+/** What the link or heading that starts at `start` says; for any other element, or an empty one, its alt text or label. */
+export function elementText(source: string, start: number): string {
+  const html = source.slice(start, start + WINDOW);
+  const tags = new Tags(html);
+  if (!tags.next()) return '';
+  const { name } = tags;
+  let fallback = label(tags);
+  if (name !== 'a' && !/^h\d$/.test(name)) return tidy(fallback);
+  let text = '';
+  for (let from = tags.contentEnd; ; from = tags.contentEnd) {
+    const more = tags.next();
+    text += html.slice(from, more || tags.start >= from ? tags.start : html.length);
+    if (!more || tags.name === name) break;
+    if (BREAKS.has(tags.name)) text += ' ';
+    else if (!tags.closing) fallback ||= label(tags);
+  }
+  return readable(text) || tidy(fallback);
+}

@@ -1,0 +1,98 @@
+// What a page says of its own, once menus, footers and banners are set aside.
+import { decodeHTML } from 'entities/decode';
+import { elementText } from './element-text.ts';
+import { Tags } from './tags.ts';
+
+export interface Outline {
+  /** Its own prose, without the text of links. Cut off once there is plainly enough. */
+  text: string;
+  /** The headings of its own content: those of the highest rank, and any that directly follow the first. */
+  headings: string[];
+  /** It has a field to fill in, other than a search box. */
+  isForm: boolean;
+  /** Pictures, players and frames of its own. */
+  media: number;
+  /** It shows next to nothing until a script has run. */
+  isShell: boolean;
+}
+
+const ENOUGH_TEXT = 20_000;
+const FURNITURE = new Set(['nav', 'header', 'footer', 'aside', 'dialog', 'select', 'button', 'noscript', 'template', 'svg']);
+const FURNITURE_ROLE = /^(?:navigation|banner|contentinfo|complementary|search|dialog|alertdialog|menu|menubar)$/i;
+const FURNITURE_NAME =
+  /(?:^|\s)(?:(?:site|main|top|global|primary|mega|page)[-_]?)?(?:nav|navbar|navigation|menu|header|masthead|footer|colophon|sidebar|breadcrumbs?|widget|newsletter|cookies?|consent)(?:[-_](?:area|bar|banner|notice|wrapper|container|content))?(?:\s|$)/i;
+const BLOCKS = new Set(['div', 'section', 'ul', 'ol', 'form', 'table']);
+const MEDIA = new Set(['img', 'video', 'audio', 'iframe', 'object', 'embed', 'canvas', 'frame']);
+const MOUNT_POINT = /^(?:root|app|main|__next|__nuxt|___gatsby|svelte|q-app|application|[\w-]+-(?:root|app))$/i;
+const ANALYTICS = /googletagmanager|google-analytics|gtag|plausible|matomo|cloudflareinsights|cdn-cgi|analytics|jquery/i;
+
+function isFurniture(tags: Tags, inContent: boolean): boolean {
+  // An article's own header holds its heading.
+  if (FURNITURE.has(tags.name)) return !(inContent && tags.name === 'header') && !(tags.name === 'svg' && tags.selfClosing);
+  if (!BLOCKS.has(tags.name)) return false;
+  if (tags.has('hidden') || FURNITURE_ROLE.test(tags.get('role') ?? '')) return true;
+  return FURNITURE_NAME.test(`${tags.get('id') ?? ''} ${tags.get('class') ?? ''}`.slice(0, 500));
+}
+
+function isField(tags: Tags): boolean {
+  if (tags.name !== 'input') return tags.name === 'textarea';
+  return (
+    !/^(?:hidden|search|submit|button)$/i.test(tags.get('type') ?? '') && !/^(?:q|s|search|query)$/i.test(tags.get('name') ?? '')
+  );
+}
+
+export function outlineOf(source: string): Outline {
+  const tags = new Tags(source);
+  const headings: { rank: number; start: number }[] = [];
+  const seen = { isForm: false, media: 0, appScript: false, script: false, mountPoint: false };
+  let text = '';
+  let aside: { name: string; depth: number } | undefined;
+  let inContent = false;
+  let inLink = false;
+
+  for (let from = 0; text.length < ENOUGH_TEXT; from = tags.contentEnd) {
+    const more = tags.next();
+    if (!aside && !inLink) {
+      const piece = source.slice(from, more || tags.start >= from ? tags.start : source.length).trim();
+      if (piece) text += `${piece.slice(0, ENOUGH_TEXT).replace(/\s+/g, ' ')} `;
+    }
+    if (!more) break;
+    const { name, closing } = tags;
+    if (name === 'script' && !closing) {
+      seen.script = true;
+      const src = tags.get('src');
+      seen.appScript ||= tags.get('type') === 'module' || (src !== undefined && !ANALYTICS.test(src));
+    }
+    // Furniture that is never closed, or that wraps everything, must not hide the content.
+    if (name === 'main' || (name === 'article' && !aside)) {
+      inContent = !closing;
+      aside = undefined;
+    }
+    if (aside) {
+      if (name === aside.name) aside.depth += closing ? -1 : 1;
+      if (!aside.depth) aside = undefined;
+    } else if (name === 'a') inLink = !closing && tags.has('href');
+    else if (closing) inLink &&= name !== 'p' && name !== 'li' && name !== 'div';
+    else if (isFurniture(tags, inContent)) aside = { name, depth: 1 };
+    else {
+      if (/^h[1-3]$/.test(name) && headings.length < 50) headings.push({ rank: Number(name[1]), start: tags.start });
+      if (MEDIA.has(name) && !inLink) seen.media++;
+      seen.isForm ||= isField(tags);
+      seen.mountPoint ||= name.includes('-') || (name === 'div' && MOUNT_POINT.test(tags.get('id')?.slice(0, 100) ?? ''));
+    }
+  }
+
+  const top = Math.min(...headings.map(({ rank }) => rank));
+  const first = headings.findIndex(({ rank }) => rank === top);
+  const own = decodeHTML(text).trim();
+  return {
+    text: own,
+    headings: headings
+      .filter(({ rank }, index) => rank === top || index === first + 1)
+      .slice(0, 4)
+      .map(({ start }) => elementText(source, start)),
+    isForm: seen.isForm,
+    media: seen.media,
+    isShell: seen.mountPoint ? seen.script && own.length < 150 : seen.appScript && !seen.isForm && /^(?:loading\W*)?$/i.test(own),
+  };
+}

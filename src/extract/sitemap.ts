@@ -1,0 +1,60 @@
+import sax from 'sax';
+import type { Decoded } from './decode.ts';
+import type { Document, Reference } from './document.ts';
+
+export interface Sitemap extends Document {
+  /** Its entries are further sitemaps. */
+  isIndex: boolean;
+}
+
+function xmlEntries(source: string): { references: Reference[]; root: string | undefined } {
+  const parser = sax.parser(false, { lowercase: true });
+  const references: Reference[] = [];
+  let root: string | undefined;
+  let entry: Reference | undefined;
+  let loc = 'loc';
+  parser.onerror = () => parser.resume();
+  parser.onopentag = ({ name }) => {
+    if (!root) {
+      root = name.replace(/^.*:/, '');
+      // Under another prefix, such as image:loc, it is an extension's.
+      loc = `${name.slice(0, -root.length)}loc`;
+    }
+    entry = name === loc ? { url: '', kind: 'link', offset: parser.position, element: -1 } : undefined;
+  };
+  parser.ontext = parser.oncdata = (text) => {
+    if (entry) entry.url += text;
+  };
+  parser.onclosetag = () => {
+    if (entry?.url.trim()) references.push({ ...entry, url: entry.url.trim() });
+    entry = undefined;
+  };
+  parser.write(source);
+  return { references, root };
+}
+
+/** Reads an XML sitemap, a sitemap index or a plain list of URLs. Anything else is no sitemap. */
+export function readSitemap({ source, encoding }: Decoded): Sitemap | undefined {
+  const sitemap = { type: 'sitemap', source, encoding, textOf: (): string => '' } as const;
+  if (source.trimStart().startsWith('<')) {
+    const { references, root } = xmlEntries(source);
+    return root === 'urlset' || root === 'sitemapindex' ? { ...sitemap, references, isIndex: root !== 'urlset' } : undefined;
+  }
+  const references = lineReferences(source, /^[ \t]*(https?:\/\/.*)/gim, 'link');
+  return references.length ? { ...sitemap, references, isIndex: false } : undefined;
+}
+
+/** The sitemaps that a robots.txt names. */
+export function readRobotsSitemaps({ source, encoding }: Decoded): Sitemap {
+  const references = lineReferences(source, /^[ \t]*sitemap[ \t]*:[ \t]*([^\s#]+)/gim, 'meta');
+  return { type: 'sitemap', source, encoding, references, isIndex: true, textOf: () => '' };
+}
+
+function lineReferences(source: string, line: RegExp, kind: Reference['kind']): Reference[] {
+  return Array.from(source.matchAll(line), ({ 0: whole, 1: url = '', index }) => ({
+    url: url.trim(),
+    kind,
+    offset: index + whole.length - url.length,
+    element: -1,
+  }));
+}

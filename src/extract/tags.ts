@@ -1,0 +1,202 @@
+// Walks the tags of a page by the HTML standard's tokenizer rules, without building anything.
+// It is our own because a general tokenizer spends most of a crawl on tags that hold no link; docs/performance.md has
+// the figures, and a property test holds it to parse5.
+import { decodeHTMLAttribute } from 'entities/decode';
+
+const SLASH = 47;
+const EQUALS = 61;
+const GREATER = 62;
+
+const isSpace = (code: number): boolean => code === 32 || code === 10 || code === 9 || code === 13 || code === 12;
+const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
+
+/** Elements whose content is text, whatever it looks like, and what ends it. */
+const RAW_TEXT = new Map(
+  ['script', 'style', 'textarea', 'title', 'xmp', 'iframe', 'noembed', 'noframes'].map((name) => [
+    name,
+    new RegExp(`</${name}[\\t\\n\\f\\r />]`, 'gi'),
+  ]),
+).set('plaintext', /$/g);
+
+const COMMENT_END = /--!?>/g;
+const SCRIPT_MARK = /<!(?=--)|-->|<\/?script[\t\n\f\r />]/gi;
+
+function find(pattern: RegExp, html: string, from: number): RegExpExecArray | null {
+  pattern.lastIndex = from;
+  return pattern.exec(html);
+}
+
+/** Inside `<!--`, a script may open and close a `<script>` of its own without ending. */
+function scriptEnd(html: string, from: number): number {
+  let state: 'plain' | 'escaped' | 'nested' = 'plain';
+  for (let mark = find(SCRIPT_MARK, html, from); mark; mark = SCRIPT_MARK.exec(html)) {
+    if (mark[0] === '-->') state = 'plain';
+    else if (mark[0] === '<!') state = state === 'plain' ? 'escaped' : state;
+    else if (mark[0][1] !== '/') state = state === 'escaped' ? 'nested' : state;
+    else if (state === 'nested') state = 'escaped';
+    else return mark.index;
+  }
+  return html.length;
+}
+
+/** A pattern that passes over text and plainly written tags that have none of these names and attributes. */
+export function passOver(opening: readonly string[], closing: readonly string[], attributes: readonly string[]): RegExp {
+  const other = (names: readonly string[]): string => `(?!(?:${names.join('|')})[ />])[a-z][a-z\\d]*`;
+  const attribute = ` (?!(?:${attributes.join('|')})=)[a-z-]+="[^"]*"`;
+  const start = `${other([...opening, ...RAW_TEXT.keys(), 'svg', 'math'])}(?:${attribute}){0,12}(?: ?/)?`;
+  return new RegExp(`(?:[^<]*<(?:/${other([...closing, 'svg', 'math'])}|${start})>){0,200}`, 'y');
+}
+
+/** A cursor: after `next()`, its fields describe the current tag. */
+export class Tags {
+  name = '';
+  closing = false;
+  selfClosing = false;
+  /** The offsets of its `<` and just past its `>`. */
+  start = 0;
+  end = 0;
+  /** Where the text of a raw-text element ends; otherwise the same as `end`. */
+  contentEnd = 0;
+  /** How many `<svg>` and `<math>` elements are open. */
+  foreign = 0;
+  readonly #html: string;
+  readonly #pass: RegExp | undefined;
+  #count = 0;
+  readonly #names: string[] = [];
+  readonly #spans: number[] = [];
+
+  /** With `pass` (see `passOver`), tags that it matches may not be visited. Without it, comments are visited, with no name. */
+  constructor(html: string, from = 0, pass?: RegExp) {
+    this.#html = html;
+    this.#pass = pass;
+    this.contentEnd = from;
+  }
+
+  next(): boolean {
+    const html = this.#html;
+    for (let at = this.contentEnd; ; ) {
+      if (this.#pass) {
+        this.#pass.lastIndex = at;
+        if (this.#pass.test(html)) at = this.#pass.lastIndex;
+      }
+      at = html.indexOf('<', at);
+      if (at < 0) return false;
+      const first = html.charCodeAt(at + 1);
+      this.start = at;
+      this.closing = first === SLASH;
+      if (isLetter(this.closing ? html.charCodeAt(at + 2) : first)) return this.#readTag(at + (this.closing ? 2 : 1));
+      if (first === 33 || first === 63 || this.closing) return this.#readComment(at);
+      at++;
+    }
+  }
+
+  /** The attribute's value, decoded; the first one counts when it is repeated. */
+  get(name: string): string | undefined {
+    const index = this.#indexOf(name);
+    if (index < 0) return undefined;
+    const value = this.#html.slice(this.#spans[index * 2], this.#spans[index * 2 + 1]);
+    return value.includes('&') ? decodeHTMLAttribute(value) : value;
+  }
+
+  has(name: string): boolean {
+    return this.#indexOf(name) >= 0;
+  }
+
+  /** Where the value of an attribute that is present starts. */
+  offsetOf(name: string): number {
+    return this.#spans[this.#indexOf(name) * 2] as number;
+  }
+
+  #indexOf(name: string): number {
+    for (let i = 0; i < this.#count; i++) if (this.#names[i] === name) return i;
+    return -1;
+  }
+
+  #readComment(at: number): boolean {
+    const html = this.#html;
+    let last: number;
+    if (html.startsWith('<!--', at) && !html.startsWith('>', at + 4) && !html.startsWith('->', at + 4)) {
+      last = find(COMMENT_END, html, at + 4) ? COMMENT_END.lastIndex - 1 : -1;
+    } else if (this.foreign && html.startsWith('<![CDATA[', at)) {
+      last = html.indexOf(']]>', at);
+      if (last >= 0) last += 2;
+    } else last = html.indexOf('>', at);
+    this.name = '';
+    this.#count = 0;
+    this.end = this.contentEnd = last < 0 ? html.length : last + 1;
+    return true;
+  }
+
+  /** A tag that the page ends inside of is no tag. */
+  #readTag(from: number): boolean {
+    const html = this.#html;
+    let at = this.#nameEnd(from, GREATER);
+    this.name = this.#lowered(from, at);
+    this.#count = 0;
+    for (this.selfClosing = false; at < html.length; ) {
+      const code = html.charCodeAt(at);
+      if (code === GREATER) {
+        this.end = this.contentEnd = at + 1;
+        this.#enter();
+        return true;
+      }
+      this.selfClosing = code === SLASH;
+      at = code === SLASH || isSpace(code) ? at + 1 : this.#readAttribute(at);
+    }
+    return false;
+  }
+
+  #readAttribute(from: number): number {
+    const html = this.#html;
+    let at = this.#nameEnd(from + 1, EQUALS);
+    const index = this.#count++;
+    this.#names[index] = this.#lowered(from, at);
+    while (isSpace(html.charCodeAt(at))) at++;
+    let start = at;
+    let end = at;
+    if (html.charCodeAt(at) === EQUALS) {
+      do at++;
+      while (isSpace(html.charCodeAt(at)));
+      const quote = html.charCodeAt(at);
+      if (quote === 34 || quote === 39) {
+        start = at + 1;
+        end = html.indexOf(quote === 34 ? '"' : "'", start);
+        at = end < 0 ? html.length : end + 1;
+      } else {
+        start = at;
+        while (at < html.length && html.charCodeAt(at) !== GREATER && !isSpace(html.charCodeAt(at))) at++;
+        end = at;
+      }
+    }
+    this.#spans[index * 2] = start;
+    this.#spans[index * 2 + 1] = end;
+    return at;
+  }
+
+  #nameEnd(from: number, stop: number): number {
+    const html = this.#html;
+    let at = from;
+    for (; at < html.length; at++) {
+      const code = html.charCodeAt(at);
+      if (code <= GREATER && (code === stop || code === GREATER || code === SLASH || isSpace(code))) break;
+    }
+    return at;
+  }
+
+  #lowered(from: number, to: number): string {
+    return this.#html.slice(from, to).toLowerCase();
+  }
+
+  #enter(): void {
+    const { name } = this;
+    if (name === 'svg' || name === 'math') {
+      if (this.closing) this.foreign = Math.max(0, this.foreign - 1);
+      else if (!this.selfClosing) this.foreign++;
+      return;
+    }
+    const ending = this.closing || name.length < 3 ? undefined : RAW_TEXT.get(name);
+    if (!ending || (this.foreign && (this.selfClosing || name === 'title'))) return;
+    const html = this.#html;
+    this.contentEnd = name === 'script' ? scriptEnd(html, this.end) : (find(ending, html, this.end)?.index ?? html.length);
+  }
+}

@@ -1,0 +1,68 @@
+// The facts that requests yield, before any policy is applied to them.
+import type { Note, Reason } from './vocabulary.ts';
+
+export type Method = 'GET' | 'HEAD';
+
+/** Names are in lower case. A repeated header's values are joined by line breaks. */
+export type Headers = Record<string, string | undefined>;
+
+export interface Answer {
+  status: number;
+  headers: Headers;
+  /** Decompressed, and only as much as was asked for. */
+  body: Buffer;
+  /** Why the body is not whole. */
+  cut?: 'size' | 'time' | 'connection' | 'encoding';
+  /** The server left out an intermediate certificate, which we fetched. */
+  incompleteChain?: boolean;
+}
+
+/** A reason, and the sentence that explains it to a site's owner. */
+export interface Cause {
+  reason: Reason;
+  evidence: string;
+  /** For `private-address`: the address that was refused. */
+  address?: string;
+}
+
+export const isAnswer = (result: Answer | Cause): result is Answer => 'headers' in result;
+
+/** One hop: `url` answered `status` and led to `to`. A refresh has status 200. */
+export interface Redirect {
+  url: string;
+  status: number;
+  to: string;
+}
+
+/** How following a link ended. Plain data, so it can be cached and shared. */
+export interface Outcome {
+  /** Of the end of the chain: `ok` even after redirects. `judge` weighs the chain. */
+  reason: Reason;
+  evidence?: string;
+  address?: string;
+  status: number | null;
+  method: Method | null;
+  redirects: readonly Redirect[];
+  notes: readonly Note[];
+  /** It ends at an HTML page. */
+  isPage?: boolean;
+  /** That page is little more than a password form. */
+  asksPassword?: boolean;
+  /** A hop replaced the link's own fragment. */
+  dropsFragment?: boolean;
+  /** It looks like a soft 404, but the evidence fell short. */
+  doubtful?: boolean;
+}
+
+export const NOTHING: readonly never[] = Object.freeze([]);
+
+/** The outcome of a link that got no answer, or was never requested. */
+export const unanswered = (cause: Cause): Outcome => ({
+  ...cause,
+  status: null,
+  method: null,
+  redirects: NOTHING,
+  notes: NOTHING,
+});
+
+export const finalUrlOf = (url: string, outcome: Outcome): string => outcome.redirects.at(-1)?.to ?? url;
