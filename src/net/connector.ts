@@ -1,0 +1,121 @@
+// The one place where sockets open, so that the guard sees the very address that is connected to.
+import type { Socket } from 'node:net';
+import { addressGuard, isUnsafePort, singleAddress } from './addresses.ts';
+import { dial, tunnel } from './dial.ts';
+import { Names } from './dns.ts';
+import { NetError } from './failures.ts';
+import { type Endpoint, endpointOf, type ProxyServer, proxyChooser } from './proxy.ts';
+import type { Trust } from './tls.ts';
+
+export interface ConnectorOptions {
+  allowNetwork?: readonly string[];
+  /** Origins whose host and port are allowed whatever their address. */
+  trusted?: readonly string[];
+  standardPorts?: boolean;
+  proxy?: string;
+  /** More certificate authorities, in PEM. */
+  authorities?: string;
+  nameServers?: readonly string[];
+}
+
+export interface Route extends Endpoint {
+  origin: string;
+  proxy: ProxyServer | undefined;
+  /** Learnt while connecting. */
+  resolvesHere: boolean;
+  incompleteChain: boolean;
+  /** Its server needs the tolerant client. */
+  quirky: boolean;
+}
+
+export class Connector {
+  readonly names: Names;
+  readonly #options: ConnectorOptions;
+  readonly #allows: (ip: string) => boolean;
+  readonly #proxyFor: (to: Endpoint) => ProxyServer | undefined;
+  readonly #trusted: Endpoint[];
+  readonly #fetchIssuer: (url: string) => Promise<Buffer | undefined>;
+  readonly #routes = new Map<string, Route>();
+  #trust: Promise<Trust> | undefined;
+
+  constructor(options: ConnectorOptions, fetchIssuer: (url: string) => Promise<Buffer | undefined>) {
+    this.names = new Names(options.nameServers);
+    this.#options = options;
+    this.#allows = addressGuard(options.allowNetwork);
+    this.#proxyFor = proxyChooser(options.proxy, process.env);
+    this.#trusted = (options.trusted ?? []).map(endpointOf);
+    this.#fetchIssuer = fetchIssuer;
+  }
+
+  routeTo(origin: string): Route {
+    let route = this.#routes.get(origin);
+    if (!route) {
+      const to = endpointOf(origin);
+      route = { ...to, origin, proxy: this.#proxyFor(to), resolvesHere: false, incompleteChain: false, quirky: false };
+      this.#routes.set(origin, route);
+    }
+    return route;
+  }
+
+  /** A socket ready for HTTP: secured for https, and to the proxy itself for plain http behind one. Rejects if the guard refuses. */
+  async open(route: Route, protocols: string[], signal: AbortSignal): Promise<Socket> {
+    if (!route.secure) return this.openPlain(route, signal);
+    const secured = await (await this.#loadTrust()).secure(
+      () => this.openPlain(route, signal),
+      route.hostname,
+      protocols,
+      signal,
+    );
+    route.incompleteChain = secured.incompleteChain;
+    return secured.socket;
+  }
+
+  /** The same without TLS to the site, for a client that brings its own. */
+  async openPlain(route: Route, signal: AbortSignal): Promise<Socket> {
+    const addresses = await this.#vet(route);
+    if (!route.proxy) return dial(addresses, route.port, signal);
+    const socket = await this.#reach(route.proxy, signal);
+    return route.secure ? tunnel(socket, route.proxy, route, signal) : socket;
+  }
+
+  /** The addresses that may be used. Behind a proxy, a name that does not resolve here is left to the proxy. */
+  async #vet(route: Route): Promise<string[]> {
+    const { hostname, port } = route;
+    const trusted = this.#trusted.some((each) => each.hostname === hostname && each.port === port);
+    if (!trusted && isUnsafePort(port)) throw new NetError('unsafe-port', `Browsers refuse to connect to port ${port}.`);
+    if (this.#options.standardPorts && port !== 80 && port !== 443) {
+      throw new NetError('unsafe-port', 'Only ports 80 and 443 are allowed here.');
+    }
+    const found = await this.names.resolve(hostname).catch((error: unknown) => {
+      if (route.proxy) return [];
+      throw error;
+    });
+    route.resolvesHere = found.length > 0;
+    const allowed = trusted ? found : found.filter(this.#allows);
+    const refused = found.find((address) => !allowed.includes(address));
+    // A proxy picks the address itself, so there one private address is too many.
+    if (refused && (route.proxy || !allowed.length)) {
+      const evidence =
+        refused === hostname ? `${refused} is a private address.` : `${hostname} leads to the private address ${refused}.`;
+      throw new NetError('private-address', evidence, singleAddress(refused));
+    }
+    return allowed;
+  }
+
+  async #reach(proxy: ProxyServer, signal: AbortSignal): Promise<Socket> {
+    const open = async (): Promise<Socket> => dial(await this.names.resolve(proxy.hostname), proxy.port, signal);
+    try {
+      return proxy.secure
+        ? (await (await this.#loadTrust()).secure(open, proxy.hostname, ['http/1.1'], signal)).socket
+        : await open();
+    } catch {
+      throw new NetError('local-failure', `The proxy at ${proxy.hostname}:${proxy.port} cannot be reached.`);
+    }
+  }
+
+  // Loaded late, because TLS is a large part of start-up and a local preview never needs it.
+  #loadTrust(): Promise<Trust> {
+    this.#trust ??= import('./tls.ts').then(({ Trust }) => new Trust(this.#options.authorities, this.#fetchIssuer));
+    return this.#trust;
+  }
+}

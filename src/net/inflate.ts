@@ -1,0 +1,69 @@
+// Decompression with a ceiling, which keeps what came out before the ceiling or a fault.
+import type { Transform } from 'node:stream';
+import zlib from 'node:zlib';
+
+export interface Inflated {
+  body: Buffer;
+  cut?: 'size' | 'encoding';
+}
+
+const ZLIB = { finishFlush: zlib.constants.Z_SYNC_FLUSH, chunkSize: 128 * 1024 };
+const BROTLI = { finishFlush: zlib.constants.BROTLI_OPERATION_FLUSH, chunkSize: 128 * 1024 };
+
+export const isGzip = (bytes: Buffer): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
+
+/** Where the deflate data of a gzip file starts. Browsers read only that, and ignore a wrong checksum or bytes after it. */
+function gzipDataStart(bytes: Buffer): number {
+  const flags = bytes[3] ?? 0;
+  let at = flags & 4 ? 12 + (bytes[10] ?? 0) + 256 * (bytes[11] ?? 0) : 10;
+  for (const text of [8, 16]) if (flags & text) at = bytes.indexOf(0, at) + 1;
+  return flags & 2 ? at + 2 : at;
+}
+
+function through(stream: Transform, bytes: Buffer, limit: number): Promise<Inflated> {
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const finish = (cut?: Inflated['cut']): void => {
+      stream.destroy();
+      resolve({ body: Buffer.concat(chunks, Math.min(size, limit)), cut });
+    };
+    stream.on('data', (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > limit) finish('size');
+    });
+    stream.on('error', () => finish('encoding')).on('end', finish);
+    stream.end(bytes);
+  });
+}
+
+async function undo(coding: string, bytes: Buffer, limit: number): Promise<Inflated> {
+  if (coding === 'br') return through(zlib.createBrotliDecompress(BROTLI), bytes, limit);
+  if (coding === 'zstd') return { body: Buffer.alloc(0), cut: 'encoding' };
+  if (coding === 'deflate') {
+    // Many servers send raw deflate under this name.
+    const wrapped = bytes.length > 1 && (bytes.readUInt8(0) & 15) === 8 && bytes.readUInt16BE(0) % 31 === 0;
+    return through(zlib.createInflateRaw(ZLIB), bytes.subarray(wrapped ? 2 : 0), limit);
+  }
+  if (!isGzip(bytes)) return { body: bytes };
+  const whole = await through(zlib.createGunzip(ZLIB), bytes, limit);
+  return whole.cut === 'encoding' ? through(zlib.createInflateRaw(ZLIB), bytes.subarray(gzipDataStart(bytes)), limit) : whole;
+}
+
+let last: Promise<unknown> = Promise.resolve();
+
+/** Undoes a Content-Encoding. One body at a time, so that many small bombs never stand in memory together. */
+export function inflate(bytes: Buffer, contentEncoding: string, limit: number): Promise<Inflated> {
+  const codings = contentEncoding.toLowerCase().match(/gzip|deflate|\bbr\b|zstd/g) ?? [];
+  const work = last.then(async () => {
+    let result: Inflated = { body: bytes };
+    for (const coding of codings.reverse().slice(0, 5)) {
+      const next = await undo(coding, result.body, limit);
+      result = { body: next.body, cut: next.cut ?? result.cut };
+    }
+    return result;
+  });
+  last = work.then(() => {});
+  return work;
+}

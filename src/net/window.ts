@@ -1,0 +1,64 @@
+// Finds how many requests at once a server can take, from how long its answers take.
+
+const START = 4;
+const LEAST = 2;
+/** Differences this small are noise, or our own work, and no visitor would notice them. */
+const SLACK_MS = 20;
+
+const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] as number;
+
+/** Requests that wait in a server's line take longer in proportion. This grows while answers stay quick, and shrinks when not. */
+export class Window {
+  size: number;
+  /** Changes with `size`. An answer counts only for the size that its request started under. */
+  round = 0;
+  readonly #most: number;
+  /** The best median seen, for each method: a file's HEAD and a page's GET cost a server very different amounts. */
+  readonly #usual = new Map<string, number>();
+  #samples = new Map<string, number[]>();
+  #count = 0;
+  #wasFull = false;
+
+  constructor(most: number) {
+    this.#most = most;
+    this.size = Math.min(START, most);
+  }
+
+  /** `full` says whether the window was in full use: one that is not has proved nothing. */
+  answered(round: number, method: string, ms: number, full: boolean): void {
+    if (round !== this.round) return;
+    const samples = this.#samples.get(method);
+    if (samples) samples.push(ms);
+    else this.#samples.set(method, [ms]);
+    this.#wasFull ||= full;
+    if (++this.#count >= Math.max(this.size, START)) this.#resize(this.#next());
+  }
+
+  /** A timeout, a dropped connection or an overloaded gateway. Errors come back quickly, so they must never count as speed. */
+  struggled(round: number): void {
+    if (round === this.round) this.#resize(Math.max(Math.min(this.size, START), Math.floor(this.size / 2)));
+  }
+
+  #next(): number {
+    let slowdown = 0;
+    for (const [method, samples] of this.#samples) {
+      const now = median(samples);
+      const best = Math.min(this.#usual.get(method) ?? now, now);
+      // With this few at once, slowness is the pages' own, and becomes the new usual.
+      this.#usual.set(method, this.size <= START ? best + (now - best) / 4 : best);
+      slowdown += ((now + SLACK_MS) / (best + SLACK_MS)) * (samples.length / this.#count);
+    }
+    if (slowdown > 3) return Math.max(LEAST, Math.floor(this.size / 2));
+    if (slowdown > 1.5 && this.size > START) return Math.max(START, Math.floor(this.size * 0.75));
+    return slowdown < 1.25 && this.#wasFull ? Math.ceil(this.size * 1.6) : this.size;
+  }
+
+  #resize(size: number): void {
+    const bounded = Math.min(this.#most, size);
+    if (bounded !== this.size) this.round++;
+    this.size = bounded;
+    this.#samples = new Map();
+    this.#count = 0;
+    this.#wasFull = false;
+  }
+}
