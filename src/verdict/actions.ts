@@ -1,0 +1,96 @@
+// Links that do something when they are requested.
+import { unescape as percentDecode } from 'node:querystring';
+import { hostOf, pathOf, queryOf } from '../url-parts.ts';
+
+const set = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
+
+/** These act wherever they stand in a path. All words are compared without hyphens, underscores or capitals. */
+export const ALWAYS_ACTS =
+  set(`logout logoff signout signoff abmelden ausloggen deconnexion cerrarsesion loggut loggaut logud uitloggen
+  unsubscribe unsub optout addtocart addtobasket addtobag addtowishlist addtocompare addtofavorites removefromcart emptycart clearcart`);
+
+/** These act as the point of a path, but also name ordinary documents. */
+export const VERBS =
+  set(`delete remove destroy trash purge erase confirm verify activate deactivate approve unapprove reject decline accept
+  cancel revoke disable unfollow upvote downvote vote unpublish ban`);
+
+/** With a verb before them, as in delete-account. */
+const OBJECTS =
+  set(`account user email mail address subscription order booking reservation appointment item post comment product entry
+  record file invite invitation registration signup profile message all member payment newsletter cart`);
+const BASKETS = set('cart basket bag wishlist favorites favourites compare');
+const BASKET_VERBS = set('add clear empty change update');
+
+/** Parameters whose value names what to do. */
+const COMMAND_KEYS = set('action act do op cmd command task mode method func route a wcajax submit');
+
+/** Below these, every page is a document. */
+const MANUALS = set('docs doc documentation reference manual wiki man blob tree');
+/** Directly below these, a word is a topic. */
+const TOPICS = set(
+  'blog tag tags category topic topics help support kb faq learn tutorials articles glossary dictionary commands package',
+);
+
+const MAY_ACT = /log|sign|sub|opt|cart|basket|bag|wish|favo|compare|abmeld|conn|sesi|%/i;
+const HAS_VERB = new RegExp([...VERBS].join('|'), 'i');
+const SCRIPT_ENDING = /\.(?:php\d?|aspx?|ashx|jsp|cgi|pl|do|action|cfm|json|js)$/;
+
+const folded = (word: string): string => word.toLowerCase().replace(/[-_ +]/g, '');
+
+/** A number, a token or an address: what an action is done to. */
+const isIdentifier = (segment: string): boolean =>
+  /^\d+$|@|^(?=.*\d)[\w=+~]{4,}$|^[\da-f-]{32,}$|^(?=.*\d)(?=.*[A-Z])[\w=.:-]{16,}$/.test(segment);
+
+function isVerbPhrase(word: string): boolean {
+  if (VERBS.has(word)) return true;
+  for (const verb of VERBS) if (word.startsWith(verb) && OBJECTS.has(word.slice(verb.length).replace(/^my/, ''))) return true;
+  return false;
+}
+
+function actionInPath(url: string, hasQuery: boolean): string | undefined {
+  const segments = pathOf(url)
+    .split('/')
+    .filter(Boolean)
+    .map((segment) => percentDecode(segment.replace(/;.*/, '')));
+  const isManualHost = /^(?:docs?|developers?|learn|man)\./.test(hostOf(url));
+  let before = '';
+  for (const [index, segment] of segments.entries()) {
+    const name = segment.toLowerCase();
+    if (MANUALS.has(name)) return undefined;
+    const word = folded(name.replace(SCRIPT_ENDING, '').replace(/\.html?$/, ''));
+    const isTopic = (isManualHost || TOPICS.has(before)) && !hasQuery;
+    const isLast = segments.length - index < 6 && segments.slice(index + 1).every(isIdentifier);
+    if (
+      !isTopic &&
+      (ALWAYS_ACTS.has(word.replace(/^(?:user|customer|account|email|newsletter|do|wp)/, '')) || ALWAYS_ACTS.has(word))
+    )
+      return segment;
+    if (BASKETS.has(before) && (BASKET_VERBS.has(word) || VERBS.has(word))) return `${before}/${segment}`;
+    // A static file does nothing, unless it is told what to do it to.
+    if (!isTopic && isLast && isVerbPhrase(word) && (hasQuery || !/\.html?$/.test(name))) return segment;
+    if (word !== 'index') before = word;
+  }
+  return undefined;
+}
+
+function actionInQuery(query: string): string | undefined {
+  const acts = (word: string): boolean => ALWAYS_ACTS.has(word) || isVerbPhrase(word);
+  for (const [key, value] of new URLSearchParams(query)) {
+    const name = folded(key);
+    if (acts(name) && !/^(?:0|false|no)$/i.test(value)) return key;
+    if (!COMMAND_KEYS.has(name)) continue;
+    const parts = value.toLowerCase().split(/[-_./: ]/);
+    const inBasket = BASKET_VERBS.has(parts.at(-1) as string) && (BASKETS.has(parts.at(-2) ?? '') || value === 'add');
+    if (acts(folded(value)) || parts.some(acts) || inBasket) return `${key}=${value.slice(0, 40)}`;
+  }
+  return undefined;
+}
+
+/** The word that makes this URL an action, if it is one. */
+export function actionIn(url: string): string | undefined {
+  const query = queryOf(url);
+  const path = pathOf(url);
+  return (
+    ((MAY_ACT.test(path) || HAS_VERB.test(path)) && actionInPath(url, query !== '')) || (query ? actionInQuery(query) : undefined)
+  );
+}

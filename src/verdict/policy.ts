@@ -1,0 +1,46 @@
+// From a reason to a verdict.
+import { finalUrlOf, type Outcome } from '../observation.ts';
+import { matcher } from '../settings/patterns.ts';
+import type { Rule } from '../settings/schema.ts';
+import { DEFAULT_VERDICTS, type Note, type Policy, type Reason, type Verdict } from '../vocabulary.ts';
+import { chainCause, landsOnHome } from './chain.ts';
+import { isGone } from './status.ts';
+
+export interface Judgement {
+  verdict: Verdict;
+  reason: Reason;
+  evidence: string | undefined;
+  notes: readonly Note[];
+}
+
+const NO_ANSWER: readonly Reason[] = ['timeout', 'connection-lost', 'dns-failure', 'protocol-error', 'redirect-unanswered'];
+
+export function verdictUnder(policy: Policy, reason: Reason, status: number | null): Verdict {
+  const usual = DEFAULT_VERDICTS[reason];
+  if (policy === 'gone') return usual === 'broken' && !isGone(status) ? 'unverified' : usual;
+  if (policy === 'visitor' || reason === 'rate-limited' || reason === 'awaiting-confirmation') return usual;
+  const silentBlocker = reason === 'known-blocker' && status === null;
+  return (status ?? 0) >= 400 || silentBlocker || NO_ANSWER.includes(reason) || reason === 'private-address' ? 'broken' : usual;
+}
+
+export type Judge = (url: string, outcome: Outcome, internal: boolean) => Judgement;
+
+/** The first rule that fits a link wins over the policy. */
+export function judging(policy: Policy = 'visitor', rules: readonly Rule[] = []): Judge {
+  const compiled = rules.map((rule) => ({ ...rule, covers: matcher([rule.url ?? '*']) }));
+  return (url, outcome, internal) => {
+    const { reason, evidence } = chainCause(url, outcome, internal) ?? outcome;
+    const { status } = outcome;
+    const rule = compiled.find(
+      (each) => (each.reason ?? reason) === reason && (each.status ?? status) === status && each.covers(url),
+    );
+    const verdict = rule?.verdict ?? verdictUnder(policy, reason, status);
+    const toHome = (reason === 'moved' || reason === 'redirected') && landsOnHome(url, finalUrlOf(url, outcome));
+    return {
+      verdict,
+      reason,
+      evidence: evidence ?? (verdict === 'ok' ? undefined : 'A rule in the settings gives it this verdict.'),
+      notes: toHome ? [...outcome.notes, 'redirected-to-home'] : outcome.notes,
+    };
+  };
+}
