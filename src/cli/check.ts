@@ -31,10 +31,10 @@ export async function run(args: string[]): Promise<number> {
   await checkOutputs(outputs, inputs, settings.baseline);
   if (awaitsFirstBaseline(settings.baseline, outputs)) delete settings.baseline;
 
-  const { runCheck } = await import('../check.ts');
+  const { checkTargets } = await import('../targets.ts');
   const display = startDisplay(process.stderr, settings);
   const options = { ...settings, ...display.listeners, signal: interruptSignal() };
-  const report = await runCheck(targets, options, { trustStart: true }).finally(display.stop);
+  const report = await checkTargets(targets, options, { trustStart: true }).finally(display.stop);
 
   const { failOn = DEFAULT_FAIL_ON, verbose, quiet } = settings;
   await writeReports(report, outputs, { failOn, verbose, quiet });

@@ -1,0 +1,114 @@
+// Turns a finished crawl into its report.
+import type { Outcome } from '../observation.ts';
+import { counted } from '../report/plain-text.ts';
+import { tally, worstFirst } from '../report/summary.ts';
+import type { Problem, Report, ReportLink } from '../report/types.ts';
+import { looksLikeFile } from '../verdict/kinds.ts';
+import { DEFAULT_VERDICTS, type Gap, type Reason } from '../vocabulary.ts';
+import type { Ledger } from './ledger.ts';
+import { FOLLOWED, type Link } from './link.ts';
+import { notChecked } from './not-checked.ts';
+import { cutOffLinks } from './outage.ts';
+import { blindness } from './problems.ts';
+import { mergeMasked, type Presenter, toReportLink } from './report-link.ts';
+import type { Opening } from './start.ts';
+
+export interface Ending {
+  opening: Opening;
+  ledger: Ledger;
+  namesResolve: boolean;
+  startedAt: Date;
+  seconds: number;
+  requests: number;
+  interrupted: boolean;
+}
+
+const CUTS: readonly (Reason | Gap)[] = [
+  'over-limit',
+  'out-of-time',
+  'request-budget',
+  'out-of-credits',
+  'interrupted',
+  'partly-read',
+  'network-down',
+];
+const NOTHING_CHECKED: Problem = { kind: 'nothing-checked', message: 'Nothing was checked: every link was skipped.' };
+const UNREACHABLE = { reason: 'local-failure', evidence: 'This machine could reach no other site at all.' } as const;
+
+interface Survey {
+  unread: string[];
+  partly: string[];
+  /** The reasons of the own pages that ended blocked or unverified. */
+  unseen: Reason[];
+  ownPages: number;
+  addresses: Set<string>;
+}
+
+/** What the links say about the run as a whole. */
+function survey(links: Iterable<Link>, { graph, judge, mask }: Presenter): Survey {
+  const found: Survey = { unread: [], partly: [], unseen: [], ownPages: 0, addresses: new Set() };
+  for (const link of links) {
+    const { outcome, url } = link;
+    if (!outcome) continue;
+    if (outcome.address && link.reported) found.addresses.add(outcome.address);
+    if (outcome.notes.includes('partly-read') && !outcome.redirects.length) found.partly.push(mask(url));
+    if (!link.internal || !(link.kinds & FOLLOWED)) continue;
+    const final = outcome.redirects.length ? graph.get(outcome.redirects.at(-1)?.to as string) : link;
+    const isUnread = outcome.isPage && outcome.reason === 'ok' && link.reading !== 'done' && final === link;
+    if (isUnread) found.unread.push(mask(url));
+    if (!link.reported || (!outcome.isPage && (outcome.reason === 'ok' || looksLikeFile(url)))) continue;
+    const { verdict, reason } = link.clean ? ({ verdict: 'ok', reason: 'ok' } as const) : judge(url, outcome, true);
+    if (verdict !== 'skipped') found.ownPages++;
+    // Under `gone`, failures that the user chose not to count are no sign of blindness.
+    if (verdict === 'blocked' || (verdict === 'unverified' && DEFAULT_VERDICTS[reason] !== 'broken')) found.unseen.push(reason);
+  }
+  return found;
+}
+
+export function buildReport(presenter: Presenter, ending: Ending): Report {
+  const { graph, rules, mask } = presenter;
+  const { opening, ledger } = ending;
+  const cutOff = cutOffLinks(graph.links, ending.namesResolve);
+  for (const link of cutOff) {
+    if (link.outcome?.reason !== 'local-failure') link.outcome = { ...(link.outcome as Outcome), ...UNREACHABLE };
+  }
+
+  const all: ReportLink[] = [];
+  for (const link of graph.links) if (link.reported) all.push(toReportLink(link, presenter));
+  const links = mergeMasked(all.sort(worstFirst));
+  const counts = tally(links);
+  const { unread, partly, unseen, ownPages, addresses } = survey(graph.links, presenter);
+  const hitPageLimit = ledger.pages >= rules.plan.maxPages && unread.length > 0;
+  const gaps = {
+    'unread-pages': unread,
+    'partly-read': partly,
+    'built-by-script': ledger.builtByScript.map(mask),
+    'unread-sitemap': opening.unreadSitemaps.map(mask),
+    'network-down': cutOff.map(({ url }) => mask(url)),
+  };
+  const omitted = notChecked(links, { plan: rules.plan, addresses, overflow: graph.overflow, gaps, hitPageLimit });
+  const blind = opening.crawled ? blindness(unseen, ownPages) : undefined;
+  const problem = opening.problem ?? blind ?? (counts.checked ? undefined : NOTHING_CHECKED);
+  const outage = `No other site could be reached from this machine, so ${counted(cutOff.length, 'link')} could not be verified.`;
+  const complete = !problem && !ending.interrupted && !hitPageLimit && !omitted.some(({ reason }) => CUTS.includes(reason));
+
+  return {
+    version: 1,
+    start: opening.starts.map(mask),
+    site: opening.site,
+    startedAt: ending.startedAt.toISOString(),
+    summary: {
+      pages: ledger.pages,
+      ...counts,
+      health: problem ? null : counts.health,
+      complete,
+      seconds: ending.seconds,
+      requests: ending.requests,
+    },
+    problem,
+    interrupted: ending.interrupted || undefined,
+    notices: [...opening.notices, ...(cutOff.length ? [outage] : [])],
+    links,
+    notChecked: omitted,
+  };
+}

@@ -1,0 +1,51 @@
+// Which URLs are never requested, by the user's wish or to do no harm. Links and every hop pass through here.
+import type { Cause } from '../observation.ts';
+import { type Matcher, matcher } from '../settings/patterns.ts';
+import type { Settings } from '../settings/schema.ts';
+import { actionIn } from '../verdict/actions.ts';
+import { isFollowed } from '../verdict/kinds.ts';
+import { blockerOf } from '../verdict/known-blockers.ts';
+import { carriesSecret } from '../verdict/secrets.ts';
+import type { Kind } from '../vocabulary.ts';
+import { MAX_URL_LENGTH } from './plan.ts';
+
+export const INTERNAL_OFF: Cause = { reason: 'internal-off', evidence: "The site's own links were left out." };
+export const OTHER_KIND: Cause = { reason: 'ignored', evidence: 'This kind of link was left out.' };
+const EXTERNAL_OFF: Cause = { reason: 'external-off', evidence: 'Links to other sites were left out.' };
+const IGNORED: Cause = { reason: 'ignored', evidence: 'It matches an ignore pattern.' };
+const EXCLUDED: Cause = { reason: 'ignored', evidence: 'It is an excluded page.' };
+const TOO_LONG: Cause = { reason: 'over-limit', evidence: 'The URL is longer than 16 KB.' };
+const SECRET: Cause = { reason: 'carries-token', evidence: 'It carries a secret, which a request might use up.' };
+
+export class Gate {
+  readonly #ignored: Matcher;
+  readonly #ignoresSocial: boolean;
+  readonly #excluded: Matcher;
+  readonly #allowed: Matcher;
+  readonly #checksExternal: boolean;
+
+  constructor(settings: Settings) {
+    this.#ignored = matcher(settings.ignore?.filter((pattern) => pattern !== '@social'));
+    this.#ignoresSocial = settings.ignore?.includes('@social') ?? false;
+    this.#excluded = matcher(settings.excludePage);
+    this.#allowed = matcher(settings.allowActions);
+    this.#checksExternal = settings.external !== false && !settings.offline;
+  }
+
+  /** Only the user's patterns. */
+  unwanted(url: string): Cause | undefined {
+    if (this.#ignored(url) || (this.#ignoresSocial && blockerOf(url)?.social)) return IGNORED;
+    return this.#excluded(url) ? EXCLUDED : undefined;
+  }
+
+  bar(url: string, kind: Kind, internal: boolean): Cause | undefined {
+    if (url.length > MAX_URL_LENGTH) return TOO_LONG;
+    const cause = this.unwanted(url) ?? (internal || this.#checksExternal ? undefined : EXTERNAL_OFF);
+    // Every visitor's browser requests images, scripts and styles anyway.
+    if (cause || !isFollowed(kind) || this.#allowed(url)) return cause;
+    const action = actionIn(url);
+    if (action)
+      return { reason: 'action-link', evidence: `It looks like an action (${action}), which a request would carry out.` };
+    return carriesSecret(url) ? SECRET : undefined;
+  }
+}

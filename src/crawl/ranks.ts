@@ -1,0 +1,18 @@
+import type { Link } from './link.ts';
+
+const ID_SPAN = 2 ** 24;
+
+/** A link's place in line: the higher, the sooner. It only ever rises. */
+export type Ranking = (link: Link, isPage: boolean) => number;
+
+/** The links on the most pages go first, and ties in document order. */
+export function ranking(mayBeCut: boolean, lastRead?: ReadonlyMap<string, number>): Ranking {
+  const byAge = [...(lastRead ?? [])].sort(([, a], [, b]) => a - b);
+  const age = new Map(byAge.map(([url], index) => [url, index + 1]));
+  return (link, isPage) => {
+    // Below every other link, so that each page's links are checked before time goes to the next page.
+    if (isPage && age.size) return -(age.get(link.url) ?? 0) * ID_SPAN - link.id;
+    // When nothing will be cut, pages go ahead of their ties, so that other hosts get to start early.
+    return ((link.pageCount || 1) * 2 + (isPage && !mayBeCut ? 1 : 0)) * ID_SPAN - link.id;
+  };
+}

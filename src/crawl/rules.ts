@@ -1,0 +1,106 @@
+// What the settings say about one link: whether it counts, is requested, and is read.
+import type { Document } from '../extract/document.ts';
+import type { Cause } from '../observation.ts';
+import type { Settings } from '../settings/schema.ts';
+import { hostOf, pathOf, withoutWww } from '../url-parts.ts';
+import { looksLikeFile } from '../verdict/kinds.ts';
+import { KINDS, type Kind } from '../vocabulary.ts';
+import { Gate, INTERNAL_OFF, OTHER_KIND } from './gate.ts';
+import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
+import { type Plan, planOf } from './plan.ts';
+import { Scope } from './scope.ts';
+
+export class Rules {
+  readonly plan: Plan;
+  readonly scope: Scope;
+  readonly gate: Gate;
+  readonly #settings: Settings;
+  readonly #wantedKinds: number;
+  /** Other sites' pages that the site itself links to. Kept only when they will be read. */
+  readonly #neighbours = new Set<Link>();
+
+  constructor(settings: Settings) {
+    this.plan = planOf(settings);
+    this.scope = new Scope(settings.exactHost, settings.within);
+    this.gate = new Gate(settings);
+    this.#settings = settings;
+    const kinds: readonly Kind[] = settings.kinds?.length ? settings.kinds : KINDS;
+    this.#wantedKinds = kinds.reduce((bits, kind) => bits | KIND_BIT[kind], 0);
+  }
+
+  /** Whether a reference to this URL is a link at all. */
+  counts(url: string, page: Link, document: Document): boolean {
+    // Cloudflare writes these into pages, and its own script rewrites them before anybody clicks.
+    if (
+      url.includes('/cdn-cgi/') &&
+      pathOf(url).startsWith('/cdn-cgi/') &&
+      (this.scope.has(url) || hostOf(url) === hostOf(page.url))
+    )
+      return false;
+    if (document.type !== 'sitemap' || (document as { isIndex?: boolean }).isIndex) return true;
+    return this.scope.has(url) ? this.scope.isWithin(url) : page.internal || page.given;
+  }
+
+  linkedFromSite(link: Link): void {
+    if (this.#settings.followExternal) this.#neighbours.add(link);
+  }
+
+  /** What this link would be read as, were it at `url`, which may be a later hop. */
+  readable(link: Link, url = link.url): 'page' | 'stylesheet' | undefined {
+    const internal = url === link.url ? link.internal : this.scope.has(url);
+    if (!(link.kinds & FOLLOWED))
+      return link.kinds & KIND_BIT.style && internal && this.plan.readsStyles && link.depth > 0 ? 'stylesheet' : undefined;
+    if (link.depth >= this.plan.depth) return undefined;
+    if (internal) return this.scope.isWithin(url) || link.given ? 'page' : undefined;
+    if (!this.#settings.followExternal) return undefined;
+    return this.plan.externalDepth !== undefined || link.internal || link.given || this.#neighbours.has(link)
+      ? 'page'
+      : undefined;
+  }
+
+  wantsAnchors(link: Link, url: string): boolean {
+    return this.#settings.externalFragments === true && (link.kinds & FOLLOWED) !== 0 && !this.scope.has(url);
+  }
+
+  obeysRobots(internal: boolean, reads: boolean): boolean {
+    return this.#settings.robots === true || (reads && !internal);
+  }
+
+  /** Why the user does not want this link in the report, though it may still be read on the way to others. */
+  leftOut(link: Link): Cause | undefined {
+    if (link.given || !link.kinds) return undefined;
+    if (link.internal && this.#settings.internal === false) return INTERNAL_OFF;
+    return link.kinds & this.#wantedKinds ? undefined : OTHER_KIND;
+  }
+
+  bar(link: Link): Cause | undefined {
+    const leftOut = this.leftOut(link);
+    if (leftOut && (!this.readable(link) || looksLikeFile(link.url))) return leftOut;
+    // A browser requests what is also embedded, whatever else it is used as.
+    const kind = link.kinds & ~FOLLOWED ? 'image' : 'link';
+    return this.gate.bar(link.url, kind, link.internal);
+  }
+
+  barHop(url: string, kind: Kind): Cause | undefined {
+    return this.gate.bar(url, kind, this.scope.has(url));
+  }
+
+  /** Where the start leads is the site, until shown otherwise. Within the start host, it may pass the user's own token on. */
+  barStartHop(url: string, start: string): Cause | undefined {
+    const cause = this.gate.bar(url, 'link', true);
+    const passesOn = cause?.reason === 'carries-token' && withoutWww(hostOf(url)) === withoutWww(hostOf(start));
+    return passesOn && this.gate.bar(start, 'link', true)?.reason === 'carries-token' ? undefined : cause;
+  }
+
+  /** Whether a settled link must be requested again, now that it has turned up in a new role or nearer the start. */
+  deservesAnotherLook(link: Link): boolean {
+    const { outcome } = link;
+    if (!outcome) return true;
+    if (!outcome.method)
+      return ['ignored', 'internal-off', 'action-link', 'carries-token'].includes(outcome.reason) && !this.bar(link);
+    if (link.reading !== 'no') return false;
+    if (outcome.reason === 'wrong-type') return (link.kinds & FOLLOWED) !== 0;
+    const readable = outcome.reason === 'ok' && this.readable(link);
+    return readable === 'page' ? outcome.isPage === true : readable === 'stylesheet';
+  }
+}

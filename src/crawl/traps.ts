@@ -1,0 +1,131 @@
+// Parts of a site that never end: calendars, paths that grow, and a shop's filters.
+import type { Document } from '../extract/document.ts';
+import { outlineOf } from '../extract/outline.ts';
+import type { Cause } from '../observation.ts';
+import { pathOf, queryOf } from '../url-parts.ts';
+
+const LONGEST_CHAIN = 1000;
+const MOST_REPEATED_SEGMENTS = 5;
+const MOST_SAME_TEXTS = 50;
+const MOST_ECHOES = 100;
+const VARIANTS_FOR_A_PAGE = 10;
+const VARIANTS_IN_ALL = 200;
+
+const VARIANT_KEY =
+  /^(?:filter.*|query_type_.*|facets?|f\[.*|refine.*|pa_.*|(?:min|max)_?price|price(?:_?(?:min|max|from|to|range))?|rating_filter|order_?by|sort(?:_?(?:by|order|dir))?|product_list_(?:order|dir|mode|limit)|per_?page|replytocom|reply_?to|prefn\d|prefv\d|srule)$/i;
+
+const trap = (evidence: string): Cause => ({ reason: 'trap', evidence });
+const CHAIN = trap('It continues a chain of 1,000 pages of one pattern that lead nowhere else.');
+const REPEATS = trap('Its path repeats one segment five times.');
+const ECHO = trap('The same page keeps coming back at ever deeper addresses.');
+const SAME_TEXT = trap('Addresses of this pattern keep giving the same text.');
+const VARIANT = trap('It is one more filtered, sorted or reply variant of a page that has been sampled.');
+
+const withoutQuery = (url: string): string => url.split('?', 1)[0] as string;
+
+const queryPattern = (url: string): string =>
+  `${withoutQuery(url)}?${[...new Set(new URLSearchParams(queryOf(url)).keys())].sort()}`;
+
+/** The URL without what varies from one page of a series to the next. */
+const seriesOf = (url: string): string =>
+  (url.includes('?') ? queryPattern(url) : url).replace(/[a-z\d]+/gi, (word) => (/\d/.test(word) ? '0' : word));
+
+function repeatsSegment(url: string): boolean {
+  const segments = pathOf(url).split('/');
+  if (segments.length <= MOST_REPEATED_SEGMENTS) return false;
+  const counts = new Map<string, number>();
+  for (const segment of segments) counts.set(segment, (counts.get(segment) ?? 0) + 1);
+  return [...counts].some(([segment, count]) => segment !== '' && count >= MOST_REPEATED_SEGMENTS);
+}
+
+function hash(text: string): number {
+  let value = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) value = Math.imul(value ^ text.charCodeAt(i), 0x01000193);
+  return value;
+}
+
+/** Its text, and its links apart from those to its own variants: a gallery's pages differ only in their pictures. */
+function contentOf(url: string, { source, references }: Document): number {
+  const name = pathOf(url).replace(/.*\//, '');
+  const elsewhere = references.filter(
+    ({ url: href, kind }) => kind !== 'link' || !href.includes('?') || !withoutQuery(href).endsWith(name),
+  );
+  return hash(outlineOf(source).text + elsewhere.map(({ url: href }) => href).join());
+}
+
+/** What a page inherits from the page that it was first found on. */
+interface Descent {
+  series: string | undefined;
+  length: number;
+  /** A hash of that page, when this one lies below it. */
+  parent: number | undefined;
+}
+
+export class Traps {
+  readonly #descents = new Map<string, Descent>();
+  readonly #texts = new Map<string, { seen: Set<number>; repeats: number }>();
+  readonly #variants = new Map<string, Set<string>>();
+  readonly #cut = new Map<string, Cause>();
+  #variantCount = 0;
+  #echoes = 0;
+
+  /** Learns from a page that was read, and from the pages that were first found on it. */
+  observe(url: string, document: Document, found: readonly string[]): void {
+    const descent = this.#descents.get(url);
+    this.#descents.delete(url);
+    if (url.includes('?')) this.#compareText(url, document);
+    if (!found.length) return;
+
+    const series = found.length <= 8 ? seriesOf(found[0] as string) : undefined;
+    const isChain = series !== undefined && found.slice(1).every((next) => seriesOf(next) === series);
+    const length = isChain && descent?.series === series ? descent.length + 1 : 1;
+    const below = (next: string): boolean => url.endsWith('/') && next.endsWith('/') && next.startsWith(url);
+    const own = found.some(below) ? hash(document.source) : undefined;
+    const echoes = own !== undefined && descent?.parent === own && ++this.#echoes > MOST_ECHOES;
+    for (const next of found) {
+      const isBelow = below(next);
+      if (length > LONGEST_CHAIN) this.#cut.set(next, CHAIN);
+      else if (echoes && isBelow) this.#cut.set(next, ECHO);
+      else if (isChain || isBelow)
+        this.#descents.set(next, { series: isChain ? series : undefined, length, parent: isBelow ? own : undefined });
+    }
+  }
+
+  /** A redirect does not end a chain. */
+  redirected(from: string, to: string): void {
+    const descent = this.#descents.get(from);
+    if (descent && this.#descents.delete(from)) this.#descents.set(to, descent);
+  }
+
+  /** Asked just before a page would be requested. A variant that passes is counted as sampled. */
+  bar(url: string): Cause | undefined {
+    const cause = (this.#cut.size ? this.#cut.get(url) : undefined) ?? (repeatsSegment(url) ? REPEATS : undefined);
+    if (cause || !url.includes('?')) return cause;
+    if ((this.#texts.get(queryPattern(url))?.repeats ?? 0) >= MOST_SAME_TEXTS) return SAME_TEXT;
+    return this.#isSampled(url) ? undefined : VARIANT;
+  }
+
+  #compareText(url: string, document: Document): void {
+    const pattern = queryPattern(url);
+    const texts = this.#texts.get(pattern) ?? { seen: new Set<number>(), repeats: 0 };
+    this.#texts.set(pattern, texts);
+    const content = contentOf(url, document);
+    texts.repeats = texts.seen.has(content) ? texts.repeats + 1 : 0;
+    texts.seen.add(content);
+  }
+
+  // A sampled variant's own pagination is followed to its end.
+  #isSampled(url: string): boolean {
+    const variant = [...new URLSearchParams(queryOf(url))]
+      .filter(([key]) => VARIANT_KEY.test(key))
+      .sort()
+      .join('&');
+    if (!variant) return true;
+    const sampled = this.#variants.get(withoutQuery(url)) ?? new Set<string>();
+    if (sampled.has(variant)) return true;
+    if (sampled.size >= (this.#variantCount < VARIANTS_IN_ALL ? VARIANTS_FOR_A_PAGE : 1)) return false;
+    this.#variantCount++;
+    this.#variants.set(withoutQuery(url), sampled.add(variant));
+    return true;
+  }
+}
