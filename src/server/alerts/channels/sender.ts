@@ -1,0 +1,31 @@
+import type { Config } from '../../config.ts';
+import type { Alert } from '../alert.ts';
+
+/** A channel's sealed part. Each type uses its own fields. */
+export interface Destination {
+  url: string;
+  to: string[];
+  secret: string;
+  routingKey: string;
+}
+
+export interface Sending {
+  /** The same for every attempt, so that a receiver can tell a repeat. */
+  id: string;
+  alert: Alert;
+  destination: Destination;
+  config: Config;
+  allowNetwork: string[];
+  now: number;
+}
+
+export interface Failure {
+  error: string;
+  /** Trying again cannot help. */
+  final: boolean;
+  /** How long the service asked us to wait. */
+  waitMs?: number;
+}
+
+/** Resolves to undefined once the alert is accepted. */
+export type Sender = (sending: Sending) => Promise<Failure | undefined>;

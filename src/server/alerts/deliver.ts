@@ -1,0 +1,121 @@
+// Sends stored alerts. One is marked sent only after it was accepted, so a crash can repeat an alert but never lose one.
+import { networkOf } from '../accounts/workspaces.ts';
+import type { Context } from '../context.ts';
+import { fromJson } from '../db/json.ts';
+import { storable } from '../db/rows.ts';
+import type { ChannelRow, Db, DeliveryRow } from '../db/tables.ts';
+import type { JobKind } from '../jobs/jobs.ts';
+import type { ChannelType } from '../nouns.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../time.ts';
+import { sendDiscord } from './channels/discord.ts';
+import { sendEmail } from './channels/email.ts';
+import { sendPagerDuty } from './channels/pagerduty.ts';
+import type { Destination, Failure, Sender } from './channels/sender.ts';
+import { sendSlack } from './channels/slack.ts';
+import { sendTeams } from './channels/teams.ts';
+import { sendWebhook } from './channels/webhook.ts';
+
+const SENDERS: Record<ChannelType, Sender> = {
+  email: sendEmail,
+  webhook: sendWebhook,
+  slack: sendSlack,
+  discord: sendDiscord,
+  teams: sendTeams,
+  pagerduty: sendPagerDuty,
+};
+
+const BACKOFF = [5 * SECOND, 30 * SECOND, 2 * MINUTE, 10 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR, 4 * HOUR];
+const GIVE_UP_AFTER = 2 * DAY;
+
+const askedWait = ({ waitMs = 0 }: Failure): number => Math.ceil(Math.min(waitMs, HOUR));
+
+/** What an attempt makes of a delivery. `jitter` is from 0 to 1. Pure. */
+export function afterAttempt(
+  delivery: DeliveryRow,
+  failure: Failure | undefined,
+  now: number,
+  jitter: number,
+): Partial<DeliveryRow> {
+  const attempts = delivery.attempts + 1;
+  if (!failure) return { state: 'sent', attempts, sentAt: now, nextAttemptAt: null };
+  const error = storable(failure.error);
+  // Both, so that an alert that waited through days of downtime still gets its tries.
+  const exhausted = attempts > BACKOFF.length && now - delivery.createdAt >= GIVE_UP_AFTER;
+  if (failure.final || exhausted) return { state: 'failed', attempts, error, nextAttemptAt: null };
+  const backoff = (BACKOFF[Math.min(attempts, BACKOFF.length) - 1] as number) * (0.9 + jitter / 5);
+  return { state: 'pending', attempts, error, nextAttemptAt: now + Math.max(Math.round(backoff), askedWait(failure)) };
+}
+
+export async function attempt(context: Context, channel: ChannelRow, delivery: DeliveryRow): Promise<Failure | undefined> {
+  const { config, vault, now, log } = context;
+  const allowNetwork = await networkOf(context, channel.workspaceId);
+  const sending = { id: delivery.id, alert: fromJson(delivery.alert), config, allowNetwork, now: now() };
+  try {
+    return await SENDERS[channel.type]({ ...sending, destination: vault.open<Destination>(channel.sealed) });
+  } catch (error) {
+    log.error({ err: error, delivery: delivery.id }, 'could not send');
+    return { error: 'The server could not send it. Its log has the details.', final: false };
+  }
+}
+
+/** Those whose time has come, and that do not overtake an earlier alert of their monitor. */
+const ready = (db: Db, now: number) =>
+  db
+    .selectFrom('deliveries')
+    .innerJoin('channels', 'channels.id', 'deliveries.channelId')
+    .where('state', '=', 'pending')
+    .where('nextAttemptAt', '<=', now)
+    .where('quietUntil', '<=', now)
+    .where((eb) =>
+      eb.not(
+        eb.exists(
+          eb
+            .selectFrom('deliveries as earlier')
+            .select('earlier.id')
+            .where('earlier.state', '=', 'pending')
+            .whereRef('earlier.channelId', '=', 'deliveries.channelId')
+            .whereRef('earlier.monitorId', '=', 'deliveries.monitorId')
+            .whereRef('earlier.id', '<', 'deliveries.id'),
+        ),
+      ),
+    );
+
+/** A job is a channel, and sends its next alert: one slow service holds up no other, and none gets a burst. */
+export const deliveryJob: JobKind = {
+  concurrency: () => 16,
+  async due({ db, now }, limit) {
+    const channels = await ready(db, now())
+      .select('channelId')
+      .groupBy('channelId')
+      .orderBy((eb) => eb.fn.min('nextAttemptAt'))
+      .limit(limit)
+      .execute();
+    return channels.map(({ channelId }) => channelId);
+  },
+  async work(context, channelId) {
+    const { db, now, log } = context;
+    const channel = await db.selectFrom('channels').selectAll().where('id', '=', channelId).executeTakeFirst();
+    const delivery = await ready(db, now())
+      .selectAll('deliveries')
+      .where('channelId', '=', channelId)
+      .orderBy('nextAttemptAt')
+      .orderBy('deliveries.id')
+      .limit(1)
+      .executeTakeFirst();
+    if (!channel || !delivery) return;
+    const failure = await attempt(context, channel, delivery);
+    await db
+      .updateTable('deliveries')
+      .set(afterAttempt(delivery, failure, now(), Math.random()))
+      .where('id', '=', delivery.id)
+      .execute();
+    if (failure?.waitMs)
+      await db
+        .updateTable('channels')
+        .set({ quietUntil: now() + askedWait(failure) })
+        .where('id', '=', channelId)
+        .execute();
+    if (failure) log.warn({ delivery: delivery.id, channel: channelId, error: failure.error }, 'alert not delivered');
+    else log.info({ delivery: delivery.id, channel: channelId }, 'alert delivered');
+  },
+};

@@ -1,0 +1,50 @@
+import { toJson } from '../db/json.ts';
+import { saveRows } from '../db/rows.ts';
+import type { ChannelRow, Db, DeliveryRow } from '../db/tables.ts';
+import { newId } from '../ids.ts';
+import type { ChannelType } from '../nouns.ts';
+import type { Alert } from './alert.ts';
+
+/** PagerDuty mirrors an incident's state and takes no other news. To people, an acknowledgement is not worth a message. */
+function wants(type: ChannelType, { event }: Alert): boolean {
+  return type === 'pagerduty' ? event !== 'link.recovered' && event !== 'monitor.summary' : event !== 'incident.acknowledged';
+}
+
+export const newDelivery = (channel: ChannelRow, alert: Alert, now: number): DeliveryRow => ({
+  id: newId(),
+  workspaceId: channel.workspaceId,
+  channelId: channel.id,
+  monitorId: alert.monitor?.id ?? null,
+  incidentId: alert.incident?.id ?? null,
+  alert: toJson(alert),
+  state: 'pending',
+  attempts: 0,
+  error: null,
+  createdAt: now,
+  nextAttemptAt: now,
+  sentAt: null,
+});
+
+/** Stores a delivery for each channel, in the transaction of the change that it tells of. */
+export async function queueAlert(trx: Db, workspaceId: string, channelIds: string[], alert: Alert, now: number): Promise<void> {
+  if (channelIds.length === 0) return;
+  const channels = await trx
+    .selectFrom('channels')
+    .selectAll()
+    .where('workspaceId', '=', workspaceId)
+    .where('id', 'in', channelIds)
+    .execute();
+  // A monitor's alerts arrive in order, so an earlier one that is waiting for its next try gets it now.
+  await trx
+    .updateTable('deliveries')
+    .set({ nextAttemptAt: now })
+    .where('state', '=', 'pending')
+    .where('channelId', 'in', channelIds)
+    .where('monitorId', '=', alert.monitor?.id ?? '')
+    .execute();
+  await saveRows(
+    trx,
+    'deliveries',
+    channels.filter(({ type }) => wants(type, alert)).map((channel) => newDelivery(channel, alert, now)),
+  );
+}

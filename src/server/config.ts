@@ -1,0 +1,27 @@
+/** Where the data is. Every command that touches it takes the same. */
+export interface Storage {
+  data: string;
+  /** A PostgreSQL URL. Without one, the database is a SQLite file in the data folder. */
+  database?: string;
+  /** Unlocks stored credentials. Without one, it is kept in the data folder. */
+  secret?: string;
+}
+
+export interface Config extends Storage {
+  host: string;
+  port: number;
+  /** The address that people use, without a closing slash. It defaults to the one that the server listens on. */
+  publicUrl: string;
+  /** The proxies whose X-Forwarded-* headers are believed. */
+  trustProxy: string[];
+  allowNetwork: string[];
+  /** The workspaces, beside the first, that `allowNetwork` holds for. */
+  networkWorkspaces: string[];
+  anonymousScans: boolean;
+  maxRuns: number;
+  keepDays: number;
+  smtp?: string;
+  mailFrom?: string;
+  metricsToken?: string;
+  logLevel: string;
+}

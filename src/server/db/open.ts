@@ -1,0 +1,55 @@
+import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Dialect, Kysely, PostgresAdapter, PostgresDialect, sql } from 'kysely';
+import { UsageError } from '../../usage-error.ts';
+import type { Storage } from '../config.ts';
+import { sqliteDialect, takeLock } from './sqlite.ts';
+import type { Db, Tables } from './tables.ts';
+
+export const databaseFile = (storage: Storage): string => join(storage.data, 'linkproof.db');
+
+export const isPostgres = (db: Db): boolean => db.getExecutor().adapter instanceof PostgresAdapter;
+
+async function postgresDialect(connectionString: string): Promise<Dialect> {
+  const { default: pg } = await import('pg');
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  types.setTypeParser(pg.types.builtins.NUMERIC, Number);
+  const pool = new pg.Pool({ connectionString, types, max: 10, connectionTimeoutMillis: 10_000 });
+  // A lost connection fails its query, and the pool opens another. Unheard, the event would end the process.
+  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+  return new PostgresDialect({ pool });
+}
+
+function makeFolder(storage: Storage): void {
+  try {
+    mkdirSync(storage.data, { recursive: true, mode: 0o700 });
+    // SQLite gives its other files the mode of this one.
+    if (!existsSync(databaseFile(storage))) appendFileSync(databaseFile(storage), '', { mode: 0o600 });
+  } catch (error) {
+    throw new UsageError(`Cannot use ${storage.data} as the data folder: ${(error as Error).message}`);
+  }
+}
+
+/** Connects, and neither reads nor changes the schema. */
+export async function openDatabase(storage: Storage): Promise<Db> {
+  if (!storage.database) makeFolder(storage);
+  const dialect = storage.database ? await postgresDialect(storage.database) : sqliteDialect(databaseFile(storage));
+  try {
+    const db = new Kysely<Tables>({ dialect });
+    await sql`select 1`.execute(db);
+    return db;
+  } catch (error) {
+    const { message, code } = error as NodeJS.ErrnoException;
+    throw new Error(`Cannot open ${storage.database ? 'the PostgreSQL database' : databaseFile(storage)}: ${message || code}`);
+  }
+}
+
+/** A SQLite installation runs its jobs in one process. Returns what frees the folder again. */
+export function claimDataFolder(storage: Storage): () => void {
+  if (storage.database) return () => {};
+  makeFolder(storage);
+  const release = takeLock(join(storage.data, 'lock'));
+  if (!release) throw new UsageError(`A server is already running on ${storage.data}. Stop it first, or give another --data.`);
+  return release;
+}

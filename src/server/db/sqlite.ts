@@ -1,0 +1,129 @@
+// Kysely's own SQLite driver has one connection, so a large run's transaction would hold up every request.
+// This one reads on a second connection, and lets the event loop turn between the statements of a transaction.
+import { setImmediate } from 'node:timers/promises';
+import {
+  type CompiledQuery,
+  type DatabaseConnection,
+  type Dialect,
+  type Driver,
+  type QueryResult,
+  SqliteAdapter,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+  type TransactionSettings,
+} from 'kysely';
+import Database from 'libsql';
+
+const CACHED_STATEMENTS = 200;
+
+interface Handle {
+  database: Database.Database;
+  execute<Row>(query: CompiledQuery): QueryResult<Row>;
+}
+
+function openHandle(path: string): Handle {
+  const database = new Database(path);
+  database.exec('pragma busy_timeout = 30000; pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on');
+  // libsql frees a statement only when it is collected, which is late.
+  const statements = new Map<string, Database.Statement>();
+  return {
+    database,
+    execute<Row>({ sql, parameters }: CompiledQuery): QueryResult<Row> {
+      // Binding anything else aborts the process.
+      if (parameters.some((value) => value !== null && typeof value !== 'string' && typeof value !== 'number')) {
+        throw new TypeError('Only text, numbers and null can be stored.');
+      }
+      const statement = statements.get(sql) ?? database.prepare(sql);
+      statements.delete(sql);
+      const result = statement.reader
+        ? { rows: statement.all(parameters) as Row[] }
+        : { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
+      statements.set(sql, statement);
+      if (statements.size > CACHED_STATEMENTS) statements.delete(statements.keys().next().value as string);
+      return result;
+    },
+  };
+}
+
+interface Session extends DatabaseConnection {
+  /** Present during a transaction. */
+  release?: () => void;
+}
+
+function sqliteDriver(path: string): Driver {
+  const writer = openHandle(path);
+  const reader = openHandle(path);
+  let queue = Promise.resolve();
+
+  function takeWriter(): Promise<() => void> {
+    const before = queue;
+    return new Promise((granted) => {
+      queue = new Promise((release) => before.then(() => granted(release)));
+    });
+  }
+
+  function finish(session: Session, statement: string): void {
+    // SQLite ends a transaction by itself on some errors, such as a full disk.
+    if (statement === 'commit' || writer.database.inTransaction) writer.database.exec(statement);
+    session.release?.();
+    session.release = undefined;
+  }
+
+  async function execute<Row>(session: Session, query: CompiledQuery): Promise<QueryResult<Row>> {
+    if (session.release) return setImmediate().then(() => writer.execute(query));
+    if (query.query.kind === 'SelectQueryNode') return reader.execute(query);
+    const release = await takeWriter();
+    try {
+      return writer.execute(query);
+    } finally {
+      release();
+    }
+  }
+
+  return {
+    async init(): Promise<void> {},
+    async acquireConnection(): Promise<Session> {
+      const session: Session = {
+        executeQuery: (query) => execute(session, query),
+        streamQuery: () => {
+          throw new Error('Read large results a page at a time.');
+        },
+      };
+      return session;
+    },
+    async beginTransaction(session: Session, { accessMode }: TransactionSettings): Promise<void> {
+      session.release = await takeWriter();
+      writer.database.exec(accessMode === 'read only' ? 'begin' : 'begin immediate');
+    },
+    commitTransaction: async (session: Session) => finish(session, 'commit'),
+    rollbackTransaction: async (session: Session) => finish(session, 'rollback'),
+    releaseConnection: async (session: Session) => session.release?.(),
+    async destroy(): Promise<void> {
+      await takeWriter();
+      // Leaves everything in the one file, unless another process is using it.
+      writer.database.exec('pragma busy_timeout = 0; pragma wal_checkpoint(truncate)');
+      reader.database.close();
+      writer.database.close();
+    },
+  };
+}
+
+export const sqliteDialect = (path: string): Dialect => ({
+  createDriver: () => sqliteDriver(path),
+  createAdapter: () => new SqliteAdapter(),
+  createQueryCompiler: () => new SqliteQueryCompiler(),
+  createIntrospector: (db) => new SqliteIntrospector(db),
+});
+
+/** Takes a lock that ends with the process, however that ends. Undefined when another process has it. */
+export function takeLock(path: string): (() => void) | undefined {
+  const database = new Database(path);
+  try {
+    database.exec('pragma journal_mode = off; begin exclusive');
+    return () => database.close();
+  } catch (error) {
+    database.close();
+    if ((error as { code?: string }).code === 'SQLITE_BUSY') return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,140 @@
+// Compares one link of a run with what was known of it, page by page. Pure.
+import type { Place, ReportLink } from '../../report/types.ts';
+import type { Reason } from '../../vocabulary.ts';
+import { fromJson, toJson } from '../db/json.ts';
+import { storable } from '../db/rows.ts';
+import type { FindingRow, ReferenceRow } from '../db/tables.ts';
+import { idOf } from '../ids.ts';
+import type { Closing } from '../nouns.ts';
+import type { Coverage } from './coverage.ts';
+import { type Check, closed, judged, works } from './judge.ts';
+
+export interface Known {
+  finding: FindingRow;
+  /** Its open references. */
+  refs: ReferenceRow[];
+}
+
+export interface RunFacts extends Check {
+  startedAt: number;
+  coverage: Coverage;
+  knownPages: ReadonlyMap<string, unknown>;
+}
+
+const LEFT_OUT: readonly Reason[] = ['ignored', 'external-off', 'internal-off'];
+const PLACES_KEPT = 20;
+const SEARCHED_TEXT = 500;
+
+export const isFinding = (link: ReportLink): boolean => (works(link) ? link.notes.length > 0 : link.verdict !== 'skipped');
+
+/** A link that has never failed is like one whose finding is closed. */
+export const blankFinding = (monitorId: string, link: ReportLink, lastWorked: number | null): FindingRow => ({
+  id: idOf(monitorId, link.url),
+  monitorId,
+  url: storable(link.url),
+  observed: toJson(link),
+  group: 'noted',
+  state: 'closed',
+  kind: 'link',
+  search: storable(link.url).toLowerCase(),
+  count: 0,
+  pageCount: 0,
+  firstSeen: 0,
+  lastChecked: 0,
+  lastWorked,
+  doubt: null,
+  doubtSince: null,
+  recheckAt: null,
+  announced: 0,
+  snoozedUntil: null,
+  ignoredReason: null,
+  closedAt: 0,
+  closedAs: null,
+});
+
+function placesByPage(places: readonly Place[]): Map<string, Omit<Place, 'page'>[]> {
+  const byPage = new Map<string, Omit<Place, 'page'>[]>();
+  for (const { page, ...place } of places) {
+    if (!byPage.has(page)) byPage.set(page, []);
+    byPage.get(page)?.push(place);
+  }
+  return byPage;
+}
+
+/** Sums up the open references. One link among images makes it a link. */
+function withTotals(finding: FindingRow, open: ReferenceRow[]): FindingRow {
+  const places = open.flatMap((ref) => fromJson(ref.places));
+  const texts = [...new Set(places.map(({ text }) => text))].join('\n').slice(0, SEARCHED_TEXT);
+  return {
+    ...finding,
+    count: open.reduce((sum, ref) => sum + ref.count, 0),
+    pageCount: open.length,
+    kind: (places.find(({ kind }) => kind === 'link') ?? places[0])?.kind ?? 'link',
+    search: storable(`${finding.url}\n${texts}`).toLowerCase(),
+  };
+}
+
+/** The references on which the run saw the link, and the earlier ones on which it did not. */
+function matchPages(
+  before: Known,
+  finding: FindingRow,
+  places: readonly Place[],
+  facts: RunFacts,
+): { seen: ReferenceRow[]; unseen: ReferenceRow[] } {
+  const unseen = new Map(before.refs.map((ref) => [ref.page, ref]));
+  const justBroke = finding.firstSeen === facts.now;
+  const seen = [...placesByPage(places)].map(([page, onPage]): ReferenceRow => {
+    const earlier = justBroke ? undefined : unseen.get(page);
+    unseen.delete(page);
+    // A page that is new, or that added the link after it broke, has never seen it work.
+    const lastWorked = justBroke && facts.knownPages.has(page) ? finding.lastWorked : null;
+    return {
+      id: idOf(finding.id, page),
+      findingId: finding.id,
+      monitorId: finding.monitorId,
+      pageId: idOf(finding.monitorId, page),
+      page,
+      places: toJson(onPage.slice(0, PLACES_KEPT)),
+      count: onPage.length,
+      firstSeen: earlier?.firstSeen ?? facts.now,
+      lastChecked: finding.lastChecked,
+      lastWorked: earlier ? earlier.lastWorked : lastWorked,
+      closedAt: null,
+    };
+  });
+  return { seen, unseen: [...unseen.values()] };
+}
+
+export function closeAll({ finding, refs }: Known, as: Closing, now: number): Known {
+  const worked = as === 'works' && { lastChecked: now, lastWorked: now };
+  return { finding: closed(finding, as, now), refs: refs.map((ref) => ({ ...ref, ...worked, closedAt: now })) };
+}
+
+/** The finding after the run, and the references that changed. `link` is undefined when the run did not come upon it. */
+export function compare(before: Known, link: ReportLink | undefined, facts: RunFacts): Known {
+  const { now, coverage } = facts;
+  const wasNoted = before.finding.group === 'noted';
+  // A recheck that began after the run did knows better than the run.
+  const checked = link && link.verdict !== 'skipped' && before.finding.lastChecked <= facts.startedAt ? link : undefined;
+  if (!checked && before.finding.closedAt !== null) return { ...before, refs: [] };
+  if (link?.verdict === 'skipped' && LEFT_OUT.includes(link.reason)) return closeAll(before, 'excluded', now);
+  if (checked && !isFinding(checked) && !wasNoted) return closeAll(before, 'works', now);
+
+  const stands = checked !== undefined && isFinding(checked);
+  const finding = stands ? judged(before.finding, checked, facts) : before.finding;
+  // A skipped link lists all its places, not only those that a note is about; a working one lists none.
+  const placesUnknown = link !== undefined && !checked && (wasNoted || works(link));
+  if (placesUnknown) return { ...before, refs: [] };
+
+  const { seen, unseen } = matchPages(before, finding, link && (stands || !checked) ? (link.foundOn ?? []) : [], facts);
+  const nowWorks = finding.group === 'noted' && !wasNoted;
+  const ends = (ref: ReferenceRow): boolean => nowWorks || coverage.speaksFor(ref.page);
+  const open = [...seen, ...unseen.filter((ref) => !ends(ref))];
+  // A start page is on no page, so only a complete crawl, or its own check, can show that it is not one any more.
+  const settled = before.refs.length > 0 || coverage.complete || checked !== undefined;
+  if (open.length === 0 && !stands && settled && (checked || !link)) return closeAll(before, checked ? 'works' : 'removed', now);
+  return {
+    finding: withTotals(finding, open),
+    refs: [...seen, ...unseen.filter(ends).map((ref) => ({ ...ref, closedAt: now }))],
+  };
+}

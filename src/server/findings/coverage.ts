@@ -1,0 +1,46 @@
+// Which pages a run can speak for. Pure.
+import type { NotChecked, Report, ReportLink } from '../../report/types.ts';
+import { matcher } from '../../settings/patterns.ts';
+import type { Settings } from '../../settings/schema.ts';
+import { works } from './judge.ts';
+
+export interface Coverage {
+  /** The run reached every page that the site still links to. */
+  complete: boolean;
+  /** The page no longer exists at this address. */
+  isGone(page: string): boolean;
+  /** The run shows that the page holds no link but those that the report places on it. */
+  speaksFor(page: string): boolean;
+}
+
+const HIDES_PAGES: readonly NotChecked['reason'][] = ['unread-pages', 'partly-read', 'unread-sitemap', 'network-down'];
+
+export const startFailed = ({ links, start }: Report): boolean => links.some((link) => start.includes(link.url) && !works(link));
+
+const isDead = ({ verdict, reason }: ReportLink): boolean =>
+  verdict !== 'ok' && (reason === 'not-found' || reason === 'soft-404');
+
+/** `knownPages` are those that earlier runs read. */
+export function coverageOf(report: Report, settings: Settings, knownPages: ReadonlyMap<string, unknown>): Coverage {
+  const isExcluded = matcher([...(settings.excludePage ?? []), ...(settings.ignore ?? [])]);
+  // When the whole site is down or walled off, its 404s and redirects say nothing about single pages.
+  const siteIsUp = !report.problem && !startFailed(report);
+  const read = new Set<string>();
+  const gone = new Set<string>();
+  const unread = new Set<string>();
+  for (const link of report.links) {
+    if (link.read) (link.notes.includes('partly-read') ? unread : read).add(link.finalUrl);
+    if (isDead(link) || (works(link) && link.finalUrl !== link.url)) gone.add(link.url);
+    else if (!works(link) && !isExcluded(link.url)) unread.add(link.url).add(link.finalUrl);
+  }
+  // A page that failed may be the only way to others.
+  const hidesPages =
+    [...unread].some((url) => knownPages.has(url)) || report.notChecked.some(({ reason }) => HIDES_PAGES.includes(reason));
+  const complete = siteIsUp && report.summary.complete && !hidesPages;
+  const isGone = (page: string): boolean => siteIsUp && gone.has(page) && !read.has(page);
+  return {
+    complete,
+    isGone,
+    speaksFor: (page) => read.has(page) || isGone(page) || isExcluded(page) || (complete && !unread.has(page)),
+  };
+}

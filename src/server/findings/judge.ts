@@ -1,0 +1,112 @@
+// What one more check of a link does to its finding. Pure.
+import type { ReportLink } from '../../report/types.ts';
+import type { Settings } from '../../settings/schema.ts';
+import { DEFAULT_VERDICTS, type Reason } from '../../vocabulary.ts';
+import { fromJson, toJson } from '../db/json.ts';
+import type { FindingRow, Observed } from '../db/tables.ts';
+import type { Closing, FindingState, Group } from '../nouns.ts';
+import { DAY } from '../time.ts';
+
+export interface Check {
+  now: number;
+  confirmAfterMs: number;
+  /** Whether the own site's dropped connections are failures. */
+  dropsCount: boolean;
+}
+
+const SILENCES: readonly Reason[] = ['timeout', 'connection-lost', 'dns-failure'];
+/** What a restart or a busy moment causes on the own site. */
+const MAY_PASS: readonly Reason[] = [...SILENCES, 'server-error', 'refused', 'cdn-error', 'protocol-error', 'local-failure'];
+const LONG_ENOUGH = 7 * DAY;
+
+export const works = ({ verdict }: Observed): boolean => verdict === 'ok' || verdict === 'redirect';
+
+/** Broken or likely broken, and not closed. */
+export const isFailing = (finding: FindingRow | undefined): boolean =>
+  finding?.closedAt === null && (finding.group === 'broken' || finding.group === 'awaiting');
+
+export const isProbablyDead = ({ doubt, doubtSince, lastChecked }: FindingRow): boolean =>
+  doubt !== null && SILENCES.includes(doubt) && lastChecked - (doubtSince as number) >= LONG_ENOUGH;
+
+/** A masked secret or an invalid URL cannot be requested from here, and a note is about the page that holds the link. */
+export const canRecheck = (finding: FindingRow): boolean =>
+  finding.closedAt === null &&
+  finding.group !== 'noted' &&
+  !finding.url.includes('***') &&
+  fromJson(finding.observed).reason !== 'invalid-url';
+
+export const dropsCountUnder = ({ policy, rules = [] }: Settings): boolean =>
+  policy !== 'gone' && !rules.some(({ reason }) => reason === 'connection-lost');
+
+function stateOf({ closedAt, ignoredReason, snoozedUntil }: FindingRow): FindingState {
+  if (closedAt !== null) return 'closed';
+  if (ignoredReason !== null) return 'ignored';
+  return snoozedUntil === null ? 'open' : 'snoozed';
+}
+
+/** Every change to a finding goes through here, which keeps its state true. A snooze or an ignore outlasts a closing. */
+export function changed(finding: FindingRow, fields: Partial<FindingRow>): FindingRow {
+  const next = { ...finding, ...fields };
+  return { ...next, state: stateOf(next) };
+}
+
+export const closed = (finding: FindingRow, closedAs: Closing, now: number): FindingRow =>
+  changed(finding, {
+    closedAt: now,
+    closedAs,
+    recheckAt: null,
+    announced: 0,
+    doubt: null,
+    doubtSince: null,
+    ...(closedAs === 'works' && { lastChecked: now, lastWorked: now }),
+  });
+
+const hostOf = (url: string): string => (URL.canParse(url) ? new URL(url).hostname.replace(/^www\./, '') : '');
+
+function countsAtOnce({ reason, internal, url, finalUrl }: Observed): boolean {
+  if (reason === 'no-such-host' || reason === 'invalid-url') return true;
+  return internal && hostOf(finalUrl) === hostOf(url) && !MAY_PASS.includes(reason);
+}
+
+function groupOf(before: FindingRow, link: Observed): Group {
+  if (link.verdict === 'broken') return isFailing(before) || countsAtOnce(link) ? 'broken' : 'awaiting';
+  return link.verdict === 'blocked' || link.verdict === 'unverified' ? link.verdict : 'noted';
+}
+
+function doubtOf(before: FindingRow, { reason, verdict }: Observed, now: number): Pick<FindingRow, 'doubt' | 'doubtSince'> {
+  // A verdict that the user's policy chose is no doubt.
+  const unsure = (verdict === 'blocked' || verdict === 'unverified') && DEFAULT_VERDICTS[reason] === verdict;
+  if (!unsure) return { doubt: null, doubtSince: null };
+  const goesOn =
+    before.doubt !== null &&
+    DEFAULT_VERDICTS[before.doubt] === verdict &&
+    SILENCES.includes(before.doubt) === SILENCES.includes(reason);
+  return { doubt: reason, doubtSince: goesOn ? before.doubtSince : now };
+}
+
+/** For a link that fails or has a note. `before` is closed when the finding is new. */
+export function judged(before: FindingRow, link: ReportLink, { now, confirmAfterMs, dropsCount }: Check): FindingRow {
+  const { foundOn: _places, count: _count, pageCount: _pages, read: _read, change: _change, ...observed } = link;
+  if (dropsCount && link.internal && link.reason === 'connection-lost' && link.verdict === 'unverified')
+    observed.verdict = 'broken';
+  const doubt = doubtOf(before, observed, now);
+  const checked = { ...doubt, lastChecked: now, recheckAt: null };
+
+  // Silence or a wall is no sign that a broken link works again. Only a wall that lasts takes the old verdict's place.
+  const wallLasts = observed.verdict === 'blocked' && now - (doubt.doubtSince ?? now) >= LONG_ENOUGH;
+  if (isFailing(before) && before.group === 'broken' && doubt.doubt && !wallLasts) return changed(before, checked);
+
+  const group = groupOf(before, observed);
+  const fails = group === 'broken' || group === 'awaiting';
+  const next = changed(before, {
+    ...checked,
+    observed: toJson(observed),
+    group,
+    closedAt: null,
+    closedAs: null,
+    announced: fails ? before.announced : 0,
+    firstSeen: before.closedAt !== null || (before.group === 'noted') !== (group === 'noted') ? now : before.firstSeen,
+    lastWorked: group === 'noted' ? now : before.lastWorked,
+  });
+  return group === 'awaiting' && canRecheck(next) ? { ...next, recheckAt: now + confirmAfterMs } : next;
+}

@@ -1,0 +1,97 @@
+// Checks single links again: to confirm a failure, or because somebody asked.
+import type { Report, ReportLink } from '../../report/types.ts';
+import type { Context } from '../context.ts';
+import { fromJson } from '../db/json.ts';
+import { batches } from '../db/rows.ts';
+import type { Db, FindingRow, MonitorRow } from '../db/tables.ts';
+import { settle } from '../incidents/settle.ts';
+import type { JobKind } from '../jobs/jobs.ts';
+import { withMonitor } from '../monitors/queries.ts';
+import { engineSettings } from '../monitors/settings.ts';
+import { crawl } from '../runs/crawl.ts';
+import { queueRun } from '../runs/queue.ts';
+import { closeAll, type Known } from './compare.ts';
+import { type Check, changed, judged, works } from './judge.ts';
+import { checkOf, hasRecovered, loadKnown, saveKnown } from './record.ts';
+
+/** More than this are left for the next job. */
+const MOST_AT_ONCE = 5000;
+
+/** The finding after a check of its link alone, which says nothing of its pages. Pure. */
+export function rechecked(before: Known, link: ReportLink | undefined, check: Check): Known {
+  const { finding, refs } = before;
+  if (!link || link.verdict === 'skipped') {
+    return {
+      finding: changed(finding, { recheckAt: finding.group === 'awaiting' ? check.now + check.confirmAfterMs : null }),
+      refs: [],
+    };
+  }
+  if (works(link)) return closeAll(before, 'works', check.now);
+  const { internal, suggestions } = fromJson(finding.observed);
+  return {
+    finding: judged(finding, { ...link, internal, suggestions: link.suggestions ?? suggestions }, check),
+    refs: refs.map((ref) => ({ ...ref, lastChecked: check.now })),
+  };
+}
+
+async function commit(
+  context: Context,
+  trx: Db,
+  monitor: MonitorRow,
+  ids: string[],
+  report: Report,
+  startedAt: number,
+): Promise<void> {
+  const links = new Map(report.links.map((link) => [link.url, link]));
+  const check = checkOf(monitor, report, startedAt);
+  // A run may have spoken since, or somebody may have asked anew.
+  const stillDue = ({ finding }: Known): boolean =>
+    finding.recheckAt !== null && finding.recheckAt <= startedAt && finding.lastChecked <= startedAt;
+  const recovered: string[] = [];
+  for (const batch of batches(ids)) {
+    const results = [...(await loadKnown(trx, batch)).values()].filter(stillDue).map((before) => {
+      const after = rechecked(before, links.get(before.finding.url), check);
+      if (hasRecovered(before.finding, after.finding)) recovered.push(before.finding.url);
+      return after;
+    });
+    await saveKnown(trx, results);
+    // The run that met a failing start page could check nothing else.
+    if (monitor.nextRunAt !== null && results.some(({ finding }) => finding.url === monitor.url && finding.closedAt !== null)) {
+      await queueRun(trx, monitor.id, 'recovery', context.now());
+    }
+  }
+  await settle(context, trx, monitor, { recovered });
+}
+
+const dueFindings = (db: Db, now: number) => db.selectFrom('findings').where('recheckAt', '<=', now);
+
+/** One job takes all of a monitor's links that are due, so that they cause one message. */
+export const recheckJob: JobKind = {
+  concurrency: ({ config }) => config.maxRuns,
+  async due({ db, now }, limit) {
+    const oldestFirst = dueFindings(db, now())
+      .select('monitorId')
+      .orderBy('recheckAt')
+      .limit(MOST_AT_ONCE * limit)
+      .as('due');
+    const monitors = await db.selectFrom(oldestFirst).select('monitorId').distinct().limit(limit).execute();
+    return monitors.map(({ monitorId }) => monitorId);
+  },
+  async work(context, id, stop) {
+    const { db, now } = context;
+    const startedAt = now();
+    const monitor = await db.selectFrom('monitors').selectAll().where('id', '=', id).executeTakeFirst();
+    const only: Pick<FindingRow, 'id' | 'url' | 'kind'>[] = await dueFindings(db, startedAt)
+      .select(['id', 'url', 'kind'])
+      .where('monitorId', '=', id)
+      .limit(MOST_AT_ONCE)
+      .execute();
+    if (!monitor || only.length === 0) return;
+    const task = { url: monitor.url, settings: await engineSettings(context, monitor), harness: { only } };
+    const report = await crawl(task, { signal: stop }).catch((error: unknown) => {
+      if (!stop.aborted) throw error;
+    });
+    const ids = only.map((finding) => finding.id);
+    if (report) await withMonitor(context, id, (trx, current) => commit(context, trx, current, ids, report, startedAt));
+  },
+};

@@ -1,0 +1,101 @@
+// Stores what a run found, a batch of links at a time.
+import type { Report, ReportLink } from '../../report/types.ts';
+import { toMilliseconds } from '../../settings/values.ts';
+import { batches, saveRows } from '../db/rows.ts';
+import type { ChangeRow, Db, FindingRow, MonitorRow, RunRow } from '../db/tables.ts';
+import { idOf } from '../ids.ts';
+import { settingsInForce } from '../monitors/settings.ts';
+import { lastReadOf } from '../runs/links.ts';
+import { blankFinding, compare, isFinding, type Known, type RunFacts } from './compare.ts';
+import { type Coverage, coverageOf } from './coverage.ts';
+import { type Check, dropsCountUnder, isFailing } from './judge.ts';
+
+export interface Recorded {
+  added: number;
+  fixed: number;
+  awaiting: number;
+  /** The URLs that an alert called broken, and that no longer are. */
+  recovered: string[];
+  coverage: Coverage;
+}
+
+export const checkOf = (monitor: MonitorRow, report: Report, now: number): Check => ({
+  now,
+  confirmAfterMs: Math.round(toMilliseconds(monitor.confirmAfter)),
+  dropsCount: !report.problem && dropsCountUnder(settingsInForce(monitor)),
+});
+
+const isFixed = (before: FindingRow, after: FindingRow): boolean =>
+  isFailing(before) && (after.closedAt !== null || after.group === 'noted');
+
+export const hasRecovered = (before: FindingRow, after: FindingRow): boolean =>
+  isFixed(before, after) && before.announced === 1 && before.group === 'broken';
+
+export async function loadKnown(trx: Db, ids: string[]): Promise<Map<string, Known>> {
+  const findings = await trx.selectFrom('findings').selectAll().where('id', 'in', ids).execute();
+  const known = new Map<string, Known>(findings.map((finding) => [finding.id, { finding, refs: [] }]));
+  const refs = await trx.selectFrom('refs').selectAll().where('findingId', 'in', ids).where('closedAt', 'is', null).execute();
+  for (const ref of refs) known.get(ref.findingId)?.refs.push(ref);
+  return known;
+}
+
+export async function saveKnown(trx: Db, known: Known[]): Promise<void> {
+  await saveRows(
+    trx,
+    'findings',
+    known.map(({ finding }) => finding),
+  );
+  await saveRows(
+    trx,
+    'refs',
+    known.flatMap(({ refs }) => refs),
+  );
+}
+
+/** URLs that differ only in a masked secret look alike. The report has the worst first, and that one stands for all. */
+function linksByUrl({ links }: Report): Map<string, ReportLink> {
+  const byUrl = new Map<string, ReportLink>();
+  for (const link of links) if (!byUrl.has(link.url)) byUrl.set(link.url, link);
+  return byUrl;
+}
+
+export async function recordReport(trx: Db, monitor: MonitorRow, run: RunRow, report: Report, now: number): Promise<Recorded> {
+  const knownPages = await lastReadOf(trx, monitor.id);
+  const coverage = coverageOf(report, settingsInForce(monitor), knownPages);
+  const facts: RunFacts = { ...checkOf(monitor, report, now), startedAt: run.startedAt as number, coverage, knownPages };
+  const links = new Map([...linksByUrl(report)].map(([url, link]) => [idOf(monitor.id, url), link]));
+  const open = await trx
+    .selectFrom('findings')
+    .select('id')
+    .where('monitorId', '=', monitor.id)
+    .where('state', '!=', 'closed')
+    .execute();
+  const ids = new Set(open.map(({ id }) => id));
+  for (const [id, link] of links) if (isFinding(link)) ids.add(id);
+
+  const recorded: Recorded = { added: 0, fixed: 0, awaiting: 0, recovered: [], coverage };
+  for (const batch of batches([...ids])) {
+    const known = await loadKnown(trx, batch);
+    const history = await trx.selectFrom('links').select(['id', 'lastWorked']).where('id', 'in', batch).execute();
+    const lastWorked = new Map(history.map((row) => [row.id, row.lastWorked]));
+    const changes: ChangeRow[] = [];
+    const results = batch.map((id) => {
+      const link = links.get(id);
+      const before = known.get(id) ?? { finding: blankFinding(monitor.id, link as ReportLink, null), refs: [] };
+      // It went on working after its finding was closed.
+      before.finding.lastWorked = Math.max(before.finding.lastWorked ?? 0, lastWorked.get(id) ?? 0) || null;
+      const after = compare(before, link, facts);
+      const change = isFixed(before.finding, after.finding)
+        ? 'fixed'
+        : !isFailing(before.finding) && isFailing(after.finding) && 'added';
+      if (change) changes.push({ id: idOf(run.id, id), runId: run.id, findingId: id, change });
+      if (hasRecovered(before.finding, after.finding)) recorded.recovered.push(after.finding.url);
+      if (isFailing(after.finding) && after.finding.group === 'awaiting') recorded.awaiting++;
+      return after;
+    });
+    await saveKnown(trx, results);
+    await saveRows(trx, 'changes', changes);
+    for (const { change } of changes) recorded[change]++;
+  }
+  return recorded;
+}

@@ -1,0 +1,17 @@
+import { createHash, randomBytes } from 'node:crypto';
+
+let latest = 0;
+
+/** Ids sort by the time of their making, so lists page by id alone. */
+export function newId(): string {
+  latest = Math.max(latest + 1, Date.now() * 1000);
+  return latest.toString(36).padStart(11, '0') + randomBytes(6).toString('hex');
+}
+
+export const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
+
+/** The id of a row that exists once for these values. A URL itself is too long for PostgreSQL to index. */
+export const idOf = (...parts: string[]): string => sha256(parts.join('\n')).slice(0, 24);
+
+/** A secret that cannot be guessed, and is safe in a URL. */
+export const newToken = (): string => randomBytes(32).toString('base64url');

@@ -1,0 +1,76 @@
+import { toMilliseconds } from '../../settings/values.ts';
+import type { Alert } from '../alerts/alert.ts';
+import { type BrokenLinks, LINKS_NAMED } from '../alerts/compose.ts';
+import { queueAlert } from '../alerts/queue.ts';
+import type { Context } from '../context.ts';
+import { fromJson, toJson } from '../db/json.ts';
+import { saveRows } from '../db/rows.ts';
+import type { Db, IncidentRow, MonitorRow } from '../db/tables.ts';
+import { firstReferences } from '../findings/queries.ts';
+import { newId } from '../ids.ts';
+
+export function activeIncident(db: Db, monitorId: string): Promise<IncidentRow | undefined> {
+  return db
+    .selectFrom('incidents')
+    .selectAll()
+    .where('monitorId', '=', monitorId)
+    .where('state', '!=', 'resolved')
+    .executeTakeFirst();
+}
+
+export async function stepsOf(db: Db, { escalationId }: MonitorRow): Promise<{ after: string; channels: string[] }[]> {
+  const escalation = await db
+    .selectFrom('escalations')
+    .select('steps')
+    .where('id', '=', escalationId ?? '')
+    .executeTakeFirst();
+  return escalation ? fromJson(escalation.steps) : [];
+}
+
+/** When a step of the monitor's escalation is due, if it has such a step. */
+export async function stepTime(db: Db, monitor: MonitorRow, step: number, now: number): Promise<number | null> {
+  const after = (await stepsOf(db, monitor))[step]?.after;
+  return after ? now + Math.round(toMilliseconds(after)) : null;
+}
+
+/** The open broken links: how many, and those on the most pages. */
+export async function brokenLinksOf(db: Db, monitor: MonitorRow, which: 'all' | 'new'): Promise<BrokenLinks> {
+  const broken = db
+    .selectFrom('findings')
+    .where((eb) => eb.and({ monitorId: monitor.id, state: 'open', group: 'broken' }))
+    .$if(which === 'new', (query) => query.where('announced', '=', 0));
+  const { count } = await broken.select((eb) => eb.fn.countAll<number>().as('count')).executeTakeFirstOrThrow();
+  const worst = await broken
+    .selectAll()
+    .orderBy((eb) => eb('url', '=', monitor.url), 'desc')
+    .orderBy('pageCount', 'desc')
+    .orderBy('url')
+    .limit(LINKS_NAMED)
+    .execute();
+  const refs = await firstReferences(db, worst, 1);
+  return { count, named: worst.map((finding) => ({ finding, page: refs.get(finding.id)?.[0]?.page ?? null })) };
+}
+
+/**
+ * Saves the incident, adds the alert to its timeline, and queues it for `channels` and for those that have heard of
+ * the incident before. An escalation's step goes to its own channels alone.
+ */
+export async function announce(
+  context: Context,
+  trx: Db,
+  monitor: MonitorRow,
+  incident: IncidentRow | undefined,
+  alert: Alert,
+  channels = fromJson(monitor.channels),
+): Promise<void> {
+  const told = [...new Set([...(incident ? fromJson(incident.told) : []), ...channels])];
+  if (incident) {
+    await saveRows(trx, 'incidents', [{ ...incident, title: incident.title || alert.title, told: toJson(told) }]);
+    const text = [`${alert.title}.`, ...alert.text].join(' ');
+    await trx
+      .insertInto('timeline')
+      .values({ id: newId(), incidentId: incident.id, event: alert.event, text, at: context.now() })
+      .execute();
+  }
+  await queueAlert(trx, monitor.workspaceId, alert.event === 'incident.escalated' ? channels : told, alert, context.now());
+}

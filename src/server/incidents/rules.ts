@@ -1,0 +1,57 @@
+// When an incident opens and resolves, and what is worth a message. Pure.
+import type { AlertEvent } from '../alerts/alert.ts';
+import type { Trouble } from '../db/tables.ts';
+import type { Group, MonitorStatus } from '../nouns.ts';
+
+/** A site that is restarting looks like this, so these wait for a second run. */
+const MAY_PASS: readonly Trouble['kind'][] = ['start-unanswered', 'blind'];
+
+export function nextTrouble(
+  before: Trouble | null,
+  problem: Pick<Trouble, 'kind' | 'message'> | undefined,
+  now: number,
+): Trouble | null {
+  if (!problem) return null;
+  const confirmed = before !== null || !MAY_PASS.includes(problem.kind);
+  return { ...problem, since: before?.since ?? now, confirmed, announced: before?.announced ?? false };
+}
+
+/** A monitor as it stands after a change. */
+export interface Situation {
+  hasRun: boolean;
+  summarized: boolean;
+  hasIncident: boolean;
+  trouble: Trouble | null;
+  /** Its open findings. */
+  counts: Record<Group, number>;
+  /** The broken links that no alert has named yet, and how many of those are on a domain that is gone. */
+  newlyBroken: number;
+  newlyGone: number;
+  recovered: number;
+}
+
+export function statusOf({ hasRun, trouble, counts }: Situation): MonitorStatus {
+  if (trouble) return 'cannot-check';
+  if (counts.broken > 0) return 'broken';
+  if (counts.awaiting > 0) return 'likely-broken';
+  return hasRun ? 'ok' : 'new';
+}
+
+/** The one message that the change calls for, if any. */
+export function eventOf(situation: Situation): AlertEvent | undefined {
+  const { hasRun, summarized, hasIncident, trouble, counts, newlyBroken, newlyGone, recovered } = situation;
+  const isDown = counts.broken > 0 || trouble?.confirmed === true;
+  if (!hasIncident) {
+    if (isDown) return 'incident.opened';
+    // The first summary waits for pending confirmations, so that it stays the only message of the first run.
+    return hasRun && !summarized && counts.awaiting === 0 && !trouble ? 'monitor.summary' : undefined;
+  }
+  if (!isDown) return 'incident.resolved';
+  if (trouble?.confirmed && !trouble.announced) return 'monitor.trouble';
+  if (newlyBroken > 0) return newlyGone === newlyBroken ? 'domain.gone' : 'link.broke';
+  return recovered > 0 ? 'link.recovered' : undefined;
+}
+
+/** Whether the event asks somebody to act. */
+export const isBadNews = (event: AlertEvent): boolean =>
+  ['incident.opened', 'incident.escalated', 'link.broke', 'domain.gone', 'monitor.trouble'].includes(event);

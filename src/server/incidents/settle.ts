@@ -1,0 +1,121 @@
+// Brings a monitor's status and incident in line with its findings, and queues the message that this calls for.
+import { sql } from 'kysely';
+import type { Alert } from '../alerts/alert.ts';
+import { causeOf, composeAlert, type News } from '../alerts/compose.ts';
+import type { Context } from '../context.ts';
+import { fromJson, toJson } from '../db/json.ts';
+import type { Db, IncidentRow, MonitorRow } from '../db/tables.ts';
+import { countFindings } from '../findings/counts.ts';
+import { newId } from '../ids.ts';
+import { MONITOR_STATUSES } from '../nouns.ts';
+import { activeIncident, announce, brokenLinksOf, stepTime } from './queries.ts';
+import { eventOf, isBadNews, type Situation, statusOf } from './rules.ts';
+
+export interface Changes {
+  /** The URLs that an alert called broken, and that no longer are. */
+  recovered?: string[];
+  /** How the run went, if a run is the cause. */
+  sentence?: string;
+}
+
+async function situationOf(trx: Db, monitor: MonitorRow, hasIncident: boolean, recovered: number): Promise<Situation> {
+  const news = await trx
+    .selectFrom('findings')
+    .select((eb) => [
+      eb.fn.countAll<number>().as('newlyBroken'),
+      sql<number>`count(case when observed like '%"reason":"no-such-host"%' then 1 end)`.as('newlyGone'),
+    ])
+    .where((eb) => eb.and({ monitorId: monitor.id, state: 'open', group: 'broken', announced: 0 }))
+    .executeTakeFirstOrThrow();
+  const { open } = await countFindings(trx, monitor.id);
+  const { lastRunId, summarized, trouble } = monitor;
+  return {
+    ...news,
+    hasRun: lastRunId !== null,
+    summarized: summarized === 1,
+    hasIncident,
+    trouble: fromJson(trouble),
+    counts: open,
+    recovered,
+  };
+}
+
+async function nextIncident(
+  trx: Db,
+  monitor: MonitorRow,
+  before: IncidentRow | undefined,
+  news: News,
+  now: number,
+): Promise<IncidentRow | undefined> {
+  if (news.event === 'incident.resolved') return before && { ...before, state: 'resolved', resolvedAt: now, escalateAt: null };
+  if (!isBadNews(news.event)) return before;
+  const cause = causeOf(monitor, news);
+  // An escalation under way goes on. One that was acknowledged, or never began, starts over for the new break.
+  if (before?.state === 'open' && before.escalates) return { ...before, cause };
+  return {
+    id: newId(),
+    workspaceId: monitor.workspaceId,
+    monitorId: monitor.id,
+    title: '',
+    told: toJson<string[]>([]),
+    openedAt: now,
+    resolvedAt: null,
+    ...before,
+    cause,
+    state: 'open',
+    episode: (before?.episode ?? 0) + 1,
+    escalates: news.firstRun ? 0 : 1,
+    step: 0,
+    escalateAt: news.firstRun ? null : await stepTime(trx, monitor, 0, now),
+    acknowledgedAt: null,
+    acknowledgedBy: null,
+  };
+}
+
+/** Call it at the end of every withMonitor that changes findings. */
+export async function settle(
+  context: Context,
+  trx: Db,
+  monitor: MonitorRow,
+  { recovered = [], sentence }: Changes = {},
+): Promise<void> {
+  const before = await activeIncident(trx, monitor.id);
+  const situation = await situationOf(trx, monitor, before !== undefined, recovered.length);
+  const { counts, trouble } = situation;
+  const event = eventOf(situation);
+  await trx
+    .updateTable('monitors')
+    .set({
+      counts: toJson(counts),
+      attention: MONITOR_STATUSES.indexOf(statusOf(situation)),
+      ...(event && { summarized: 1, trouble: trouble && toJson({ ...trouble, announced: trouble.confirmed }) }),
+    })
+    .where('id', '=', monitor.id)
+    .execute();
+  if (!event) return;
+
+  const firstRun = !situation.summarized;
+  const broken = await brokenLinksOf(trx, monitor, event === 'incident.opened' ? 'all' : 'new');
+  const news: News = { event, firstRun, sentence, counts, trouble: trouble?.confirmed ? trouble : null, broken, recovered };
+  const incident = await nextIncident(trx, monitor, before, news, context.now());
+  await announce(context, trx, monitor, incident, composeAlert(context, monitor, incident, news));
+  // The first summary has spoken for the likely broken links too.
+  await trx
+    .updateTable('findings')
+    .set({ announced: 1 })
+    .where((eb) => eb.and({ monitorId: monitor.id, state: 'open', announced: 0 }))
+    .where('group', 'in', firstRun ? ['broken', 'awaiting'] : ['broken'])
+    .execute();
+}
+
+/** Tells those who heard of a monitor's incident that it ends with the monitor. */
+export async function abandonIncident(context: Context, trx: Db, monitor: MonitorRow): Promise<void> {
+  const incident = await activeIncident(trx, monitor.id);
+  if (!incident) return;
+  const alert: Alert = {
+    ...composeAlert(context, monitor, incident, { event: 'incident.resolved', counts: fromJson(monitor.counts) }),
+    title: `${monitor.name}: no longer monitored`,
+    text: ['The monitor was deleted, which ends its incident.'],
+  };
+  await announce(context, trx, monitor, incident, alert, []);
+}

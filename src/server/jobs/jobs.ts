@@ -1,0 +1,18 @@
+// Work is a row first and a job second. A kind of job says which rows want work, so a restart finds them all again.
+import type { Context } from '../context.ts';
+
+export interface JobKind {
+  /** How many run at once in one process. */
+  concurrency(context: Context): number;
+  /** Up to `limit` ids that want work now, most urgent first. Those being worked on may be among them. */
+  due(context: Context, limit: number): Promise<string[]>;
+  /** May be called again for an id whose work is done, or was cut short. `stop` fires when the process is to end. */
+  work(context: Context, id: string, stop: AbortSignal): Promise<void>;
+}
+
+export interface Jobs {
+  /** Looks for work now, not at the next tick. Call it after the rows are committed. */
+  wake(): void;
+  /** Resolves when every job has come to rest. */
+  stop(): Promise<void>;
+}

@@ -1,0 +1,18 @@
+import { deliveryJob } from '../alerts/deliver.ts';
+import { recheckJob } from '../findings/recheck.ts';
+import { snoozeJob } from '../findings/triage.ts';
+import { escalationJob } from '../incidents/escalate.ts';
+import { retentionJob } from '../operations/retention.ts';
+import { runJob } from '../runs/job.ts';
+import { scheduleJob } from '../runs/queue.ts';
+import type { JobKind } from './jobs.ts';
+
+export const JOB_KINDS: Record<string, JobKind> = {
+  schedule: scheduleJob,
+  run: runJob,
+  recheck: recheckJob,
+  snooze: snoozeJob,
+  escalation: escalationJob,
+  delivery: deliveryJob,
+  retention: retentionJob,
+};

@@ -1,0 +1,124 @@
+// Turns what a person sent into a monitor's row.
+import { unescape as percentDecode } from 'node:querystring';
+import type { Settings } from '../../settings/schema.ts';
+import { toStartUrl } from '../../settings/start-url.ts';
+import { UsageError } from '../../usage-error.ts';
+import type { Context } from '../context.ts';
+import { fromJson, toJson } from '../db/json.ts';
+import type { Db, MonitorRow } from '../db/tables.ts';
+import { noCounts } from '../findings/counts.ts';
+import { badField } from '../http/problem.ts';
+import { newId } from '../ids.ts';
+import { MONITOR_STATUSES } from '../nouns.ts';
+import { cronFault, nextRunAfter, type Schedule } from './schedule.ts';
+import type { Defaults, MonitorChange, NewMonitor } from './schemas.ts';
+import { OPEN_SETTINGS, pick, SECRET_SETTINGS, secretsOf } from './settings.ts';
+
+/** A user and password in the URL become `basicAuth`, so that they are stored encrypted. */
+export function readStartUrl(typed: string, field = 'url'): { url: URL; basicAuth?: string } {
+  try {
+    const url = toStartUrl(typed);
+    const basicAuth = url.username || url.password ? percentDecode(`${url.username}:${url.password}`) : undefined;
+    url.username = url.password = '';
+    return { url, basicAuth };
+  } catch (error) {
+    throw error instanceof UsageError ? badField(field, error.message) : error;
+  }
+}
+
+export async function checkChannels(db: Db, workspaceId: string, ids: readonly string[], field: string): Promise<void> {
+  if (ids.length === 0) return;
+  const known = await db
+    .selectFrom('channels')
+    .select('id')
+    .where('workspaceId', '=', workspaceId)
+    .where('id', 'in', ids)
+    .execute();
+  const missing = ids.find((id) => !known.some((channel) => channel.id === id));
+  if (missing) throw badField(field, `there is no channel ${JSON.stringify(missing)}`);
+}
+
+/** The checks that a schema cannot make. */
+export async function checkChoices(db: Db, workspaceId: string, choices: Defaults, prefix = ''): Promise<void> {
+  const { every, cron, channels = [], escalation, settings = {} } = choices;
+  if (every && cron) throw badField(`${prefix}cron`, 'cannot be given together with every');
+  const fault = cron && cronFault(cron, Date.now());
+  if (fault) throw badField(`${prefix}cron`, fault);
+  for (const name of ['page', 'sitemap', 'baseUrl'] as const) {
+    if ([settings[name] || []].flat().some((url) => /^\s*\w+:\/\/[^/?#]*@/.test(url))) {
+      throw badField(`${prefix}settings.${name}`, 'cannot hold a password: put it in basicAuth');
+    }
+  }
+  await checkChannels(db, workspaceId, channels, `${prefix}channels`);
+  const escalations = db.selectFrom('escalations').select('id').where('workspaceId', '=', workspaceId);
+  if (escalation && !(await escalations.where('id', '=', escalation).executeTakeFirst())) {
+    throw badField(`${prefix}escalation`, 'there is no such escalation');
+  }
+}
+
+function scheduleOf({ every, cron, timezone }: Defaults, before: Schedule): Schedule {
+  const pattern = cron ?? (every ? null : before.cron);
+  if (pattern) return { every: null, cron: pattern, timezone: timezone ?? before.timezone ?? 'UTC' };
+  return { every: every ?? before.every, cron: null, timezone: null };
+}
+
+const nameOf = (url: URL): string => `${url.host}${url.pathname.replace(/\/$/, '')}`.slice(0, 200);
+
+export function changeMonitor({ vault, now }: Context, before: MonitorRow, change: MonitorChange): MonitorRow {
+  const oldUrl = new URL(before.url);
+  const { url, basicAuth } = readStartUrl(change.url ?? before.url);
+  // Whoever may edit a monitor could otherwise read its secrets by pointing it at a server of their own.
+  const kept = url.origin === oldUrl.origin ? SECRET_SETTINGS.filter((name) => !change.forget?.includes(name)) : [];
+  const secrets: Settings = {
+    ...pick(secretsOf(vault, before), kept),
+    ...pick({ basicAuth, ...change.settings }, SECRET_SETTINGS),
+  };
+  const schedule = scheduleOf(change, before);
+  const rescheduled = schedule.every !== before.every || schedule.cron !== before.cron || schedule.timezone !== before.timezone;
+  const paused = change.paused ?? before.nextRunAt === null;
+  const keptTime = rescheduled ? null : before.nextRunAt;
+  return {
+    ...before,
+    ...schedule,
+    url: url.href,
+    name: change.name ?? (before.name === nameOf(oldUrl) ? nameOf(url) : before.name),
+    confirmAfter: change.confirmAfter ?? before.confirmAfter,
+    settings: change.settings ? toJson(pick(change.settings, OPEN_SETTINGS)) : before.settings,
+    sealed: Object.keys(secrets).length > 0 ? vault.seal(secrets) : null,
+    channels: change.channels ? toJson([...new Set(change.channels)]) : before.channels,
+    escalationId: change.escalation === undefined ? before.escalationId : change.escalation,
+    nextRunAt: paused ? null : (keptTime ?? nextRunAfter(before.id, schedule, now())),
+  };
+}
+
+export async function defaultsOf(db: Db, workspaceId: string): Promise<Defaults> {
+  return fromJson(
+    (await db.selectFrom('workspaces').select('defaults').where('id', '=', workspaceId).executeTakeFirstOrThrow()).defaults,
+  );
+}
+
+/** What was sent, over the workspace's defaults, over ours. */
+export function newMonitor(context: Context, workspaceId: string, defaults: Defaults, given: NewMonitor): MonitorRow {
+  const { url } = readStartUrl(given.url);
+  const blank: MonitorRow = {
+    id: newId(),
+    workspaceId,
+    name: nameOf(url),
+    url: url.href,
+    ...scheduleOf(defaults, { every: '1d', cron: null, timezone: null }),
+    confirmAfter: defaults.confirmAfter ?? '10m',
+    settings: toJson({}),
+    sealed: null,
+    channels: toJson(defaults.channels ?? []),
+    escalationId: defaults.escalation ?? null,
+    nextRunAt: null,
+    lastRunId: null,
+    attention: MONITOR_STATUSES.indexOf('new'),
+    counts: toJson(noCounts()),
+    trouble: null,
+    summarized: 0,
+    createdAt: context.now(),
+  };
+  const settings = { ...defaults.settings, ...given.settings };
+  return changeMonitor(context, blank, { paused: false, timezone: defaults.timezone, ...given, settings });
+}

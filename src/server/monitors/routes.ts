@@ -1,0 +1,176 @@
+import { sql } from 'kysely';
+import { z } from 'zod';
+import type { Context } from '../context.ts';
+import { fromJson } from '../db/json.ts';
+import { holds, saveRows } from '../db/rows.ts';
+import type { Db, MonitorRow } from '../db/tables.ts';
+import { noCounts } from '../findings/counts.ts';
+import { listOf, type Order, pageOf, pageQuery, textKey } from '../http/paging.ts';
+import { allow, byId, id, nothing, type Routes, several } from '../http/route.ts';
+import { abandonIncident } from '../incidents/settle.ts';
+import { GROUPS, MONITOR_STATUSES, type MonitorStatus, type Trigger } from '../nouns.ts';
+import { cancelRuns, newRun, queueRun } from '../runs/queue.ts';
+import { changeMonitor, checkChoices, defaultsOf, newMonitor } from './input.ts';
+import { getMonitor, showMonitors, withMonitor } from './queries.ts';
+import {
+  importSchema,
+  type Monitor,
+  type MonitorChange,
+  monitorChangeSchema,
+  monitorSchema,
+  newMonitorSchema,
+  type Overview,
+  overviewSchema,
+} from './schemas.ts';
+import { readUrlList } from './url-list.ts';
+
+const ATTENTION_FIRST: Order = {
+  direction: 'asc',
+  keys: [[sql.ref('attention'), 'number'], textKey('name'), [sql.ref('id'), 'string']],
+};
+
+async function addMonitors({ db, jobs, now }: Context, monitors: MonitorRow[], trigger: Trigger): Promise<void> {
+  const firstRuns = monitors.filter(({ nextRunAt }) => nextRunAt !== null).map(({ id }) => newRun(id, trigger, now()));
+  await db.transaction().execute(async (trx) => {
+    await saveRows(trx, 'monitors', monitors);
+    await saveRows(trx, 'runs', firstRuns);
+  });
+  jobs.wake();
+}
+
+async function overviewOf(db: Db, workspaceId: string): Promise<Overview> {
+  const monitors = await db
+    .selectFrom('monitors')
+    .select(['attention', 'counts', 'nextRunAt'])
+    .where('workspaceId', '=', workspaceId)
+    .execute();
+  const { incidents } = await db
+    .selectFrom('incidents')
+    .select((eb) => eb.fn.countAll<number>().as('incidents'))
+    .where('workspaceId', '=', workspaceId)
+    .where('state', '!=', 'resolved')
+    .executeTakeFirstOrThrow();
+  const statuses = Object.fromEntries(MONITOR_STATUSES.map((status) => [status, 0])) as Overview['statuses'];
+  const findings = noCounts();
+  for (const monitor of monitors) {
+    statuses[MONITOR_STATUSES[monitor.attention] as MonitorStatus]++;
+    const counts = fromJson(monitor.counts);
+    for (const group of GROUPS) findings[group] += counts[group];
+  }
+  return {
+    monitors: monitors.length,
+    paused: monitors.filter(({ nextRunAt }) => nextRunAt === null).length,
+    statuses,
+    findings,
+    incidents,
+  };
+}
+
+export const monitorRoutes: Routes = (app, context) => {
+  const { db, now } = context;
+  const response = { 200: monitorSchema };
+  const read = async (workspaceId: string, id: string): Promise<Monitor> =>
+    (await showMonitors(context, [await getMonitor(db, workspaceId, id)]))[0] as Monitor;
+
+  async function update(workspaceId: string, id: string, change: MonitorChange): Promise<Monitor> {
+    await getMonitor(db, workspaceId, id);
+    await checkChoices(db, workspaceId, change);
+    await withMonitor(context, id, async (trx, before) => {
+      const after = changeMonitor(context, before, change);
+      await saveRows(trx, 'monitors', [after]);
+      if (after.url === before.url) return;
+      // What a run under way would report is about the old address.
+      await cancelRuns(trx, id, now());
+      if (after.nextRunAt !== null) await queueRun(trx, id, 'manual', now());
+    });
+    return read(workspaceId, id);
+  }
+
+  app.get(
+    '/api/v1/overview',
+    allow('viewer', "The workspace's totals", { response: { 200: overviewSchema } }),
+    ({ workspaceId }) => overviewOf(db, workspaceId),
+  );
+
+  const filters = pageQuery.extend({ search: z.string().max(500).optional(), status: several(MONITOR_STATUSES).optional() });
+  app.get(
+    '/api/v1/monitors',
+    allow('viewer', 'List monitors, those that need attention first', {
+      querystring: filters,
+      response: { 200: listOf(monitorSchema) },
+    }),
+    async ({ workspaceId, query }) => {
+      let monitors = db.selectFrom('monitors').selectAll().where('workspaceId', '=', workspaceId);
+      if (query.search) monitors = monitors.where(holds(sql`lower(name || ' ' || url)`, query.search));
+      if (query.status)
+        monitors = monitors.where(
+          'attention',
+          'in',
+          query.status.map((status) => MONITOR_STATUSES.indexOf(status)),
+        );
+      const { items, next } = await pageOf(monitors, ATTENTION_FIRST, query);
+      return { items: await showMonitors(context, items), next };
+    },
+  );
+
+  app.post(
+    '/api/v1/monitors',
+    allow('editor', 'Add a monitor; its first run starts at once', { body: newMonitorSchema, response: { 201: monitorSchema } }),
+    async ({ workspaceId, body }, reply) => {
+      await checkChoices(db, workspaceId, body);
+      const monitor = newMonitor(context, workspaceId, await defaultsOf(db, workspaceId), body);
+      await addMonitors(context, [monitor], 'manual');
+      return reply.code(201).send(await read(workspaceId, monitor.id));
+    },
+  );
+
+  const imported = z.object({
+    items: z.array(z.object({ id, url: z.string() })),
+    skipped: z.array(z.string()).describe('Monitored already'),
+  });
+  app.post(
+    '/api/v1/monitors/import',
+    allow('editor', 'Add a monitor for each URL of a list', { body: importSchema, response: { 201: imported } }),
+    async ({ workspaceId, body }, reply) => {
+      const { urls, ...shared } = body;
+      await checkChoices(db, workspaceId, shared);
+      const defaults = await defaultsOf(db, workspaceId);
+      const known = new Set(
+        (await db.selectFrom('monitors').select('url').where('workspaceId', '=', workspaceId).execute()).map(({ url }) => url),
+      );
+      const items: MonitorRow[] = [];
+      const skipped: string[] = [];
+      for (const url of readUrlList(urls)) {
+        const monitor = newMonitor(context, workspaceId, defaults, { ...shared, url });
+        if (known.has(monitor.url)) skipped.push(monitor.url);
+        else items.push(monitor);
+        known.add(monitor.url);
+      }
+      await addMonitors(context, items, 'import');
+      return reply.code(201).send({ items, skipped });
+    },
+  );
+
+  app.get('/api/v1/monitors/:id', allow('viewer', 'A monitor', { params: byId, response }), ({ workspaceId, params }) =>
+    read(workspaceId, params.id),
+  );
+
+  app.patch(
+    '/api/v1/monitors/:id',
+    allow('editor', 'Change, pause or resume a monitor', { params: byId, body: monitorChangeSchema, response }),
+    ({ workspaceId, params, body }) => update(workspaceId, params.id, body),
+  );
+
+  app.delete(
+    '/api/v1/monitors/:id',
+    allow('editor', 'Delete a monitor and its history', { params: byId, response: nothing }),
+    async ({ workspaceId, params }, reply) => {
+      await getMonitor(db, workspaceId, params.id);
+      await withMonitor(context, params.id, async (trx, monitor) => {
+        await abandonIncident(context, trx, monitor);
+        await trx.deleteFrom('monitors').where('id', '=', monitor.id).execute();
+      });
+      return reply.code(204).send();
+    },
+  );
+};

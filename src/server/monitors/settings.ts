@@ -1,0 +1,30 @@
+import { DEFINITIONS, SETTING_NAMES, type SettingName, type Settings } from '../../settings/schema.ts';
+import { networkOf } from '../accounts/workspaces.ts';
+import type { Context } from '../context.ts';
+import { fromJson } from '../db/json.ts';
+import type { MonitorRow } from '../db/tables.ts';
+import type { Vault } from '../vault.ts';
+
+/** The settings that may come through the API: none reads a local file or widens what can be reached. */
+export const API_SETTINGS: SettingName[] = SETTING_NAMES.filter((name) => !DEFINITIONS[name].local);
+export const OPEN_SETTINGS: SettingName[] = API_SETTINGS.filter((name) => !DEFINITIONS[name].secret);
+export const SECRET_SETTINGS: SettingName[] = API_SETTINGS.filter((name) => DEFINITIONS[name].secret);
+
+/** Nobody is waiting for a monitor, so it goes easier on a site than the command does. */
+const GENTLE: Settings = { rate: 5, budget: '30m' };
+
+export const pick = (settings: Settings, names: readonly SettingName[]): Settings =>
+  Object.fromEntries(names.filter((name) => settings[name] !== undefined).map((name) => [name, settings[name]]));
+
+export const settingsInForce = (monitor: MonitorRow): Settings => ({
+  ...GENTLE,
+  ...pick(fromJson(monitor.settings), OPEN_SETTINGS),
+});
+
+export const secretsOf = (vault: Vault, { sealed }: MonitorRow): Settings => (sealed ? vault.open<Settings>(sealed) : {});
+
+/** Everything that the engine is given for a monitor. */
+export async function engineSettings(context: Context, monitor: MonitorRow): Promise<Settings> {
+  const allowNetwork = await networkOf(context, monitor.workspaceId);
+  return { ...settingsInForce(monitor), ...secretsOf(context.vault, monitor), allowNetwork };
+}

@@ -1,0 +1,39 @@
+// The server's enumerations, shared by its rows, its API and the dashboard.
+
+/** From least to most trusted. */
+export const ROLES = ['viewer', 'editor', 'owner'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Most in need of attention first. */
+export const MONITOR_STATUSES = ['cannot-check', 'broken', 'likely-broken', 'new', 'ok'] as const;
+export type MonitorStatus = (typeof MONITOR_STATUSES)[number];
+
+export const RUN_STATES = ['queued', 'running', 'done', 'failed', 'cancelled'] as const;
+export type RunState = (typeof RUN_STATES)[number];
+export const ACTIVE: RunState[] = ['queued', 'running'];
+
+export const TRIGGERS = ['manual', 'schedule', 'import', 'recovery'] as const;
+export type Trigger = (typeof TRIGGERS)[number];
+
+/** `awaiting` is a failure that awaits confirmation. `noted` works, but has a note such as a missing fragment. */
+export const GROUPS = ['broken', 'awaiting', 'blocked', 'unverified', 'noted'] as const;
+export type Group = (typeof GROUPS)[number];
+
+export const FINDING_STATES = ['open', 'snoozed', 'ignored', 'closed'] as const;
+export type FindingState = (typeof FINDING_STATES)[number];
+
+/** It works again, no page holds it any more, or the settings leave it out. */
+export const CLOSINGS = ['works', 'removed', 'excluded'] as const;
+export type Closing = (typeof CLOSINGS)[number];
+
+export const INCIDENT_STATES = ['open', 'acknowledged', 'resolved'] as const;
+export type IncidentState = (typeof INCIDENT_STATES)[number];
+
+export const CAUSES = ['broken-links', 'start-page', 'cannot-check'] as const;
+export type Cause = (typeof CAUSES)[number];
+
+export const CHANNEL_TYPES = ['email', 'webhook', 'slack', 'discord', 'teams', 'pagerduty'] as const;
+export type ChannelType = (typeof CHANNEL_TYPES)[number];
+
+export const DELIVERY_STATES = ['pending', 'sent', 'failed'] as const;
+export type DeliveryState = (typeof DELIVERY_STATES)[number];

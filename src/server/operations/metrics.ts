@@ -1,0 +1,71 @@
+import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import type { Context } from '../context.ts';
+import { fromJson } from '../db/json.ts';
+import type { Db } from '../db/tables.ts';
+import { type App, allow } from '../http/route.ts';
+import { DELIVERY_STATES, GROUPS, INCIDENT_STATES, MONITOR_STATUSES, RUN_STATES } from '../nouns.ts';
+import { SECOND } from '../time.ts';
+
+type Counts = (readonly [label: string, count: number])[];
+
+async function byState(db: Db, table: 'runs' | 'incidents' | 'deliveries', states: readonly string[]): Promise<Counts> {
+  const rows = await db
+    .selectFrom(table)
+    .select((eb) => ['state', eb.fn.countAll<number>().as('count')])
+    .groupBy('state')
+    .execute();
+  return states.map((state) => [state, rows.find((row) => row.state === state)?.count ?? 0]);
+}
+
+/** The gauges come from the database, so every server of an installation gives the same. */
+function startMetrics(app: App, { db }: Context): Registry {
+  const register = new Registry();
+  collectDefaultMetrics({ register });
+
+  function gauge(name: string, label: string, help: string, count: () => Promise<Counts>): void {
+    const metric: Gauge = new Gauge({
+      name: `linkproof_${name}`,
+      help,
+      labelNames: [label],
+      registers: [register],
+      async collect() {
+        for (const [value, amount] of await count()) metric.set({ [label]: value }, amount);
+      },
+    });
+  }
+  const monitors = () => db.selectFrom('monitors').select(['attention', 'counts']).execute();
+  gauge('monitors', 'status', 'Monitors', async () => {
+    const rows = await monitors();
+    return MONITOR_STATUSES.map((status, at) => [status, rows.filter(({ attention }) => attention === at).length]);
+  });
+  gauge('findings', 'group', 'Open findings', async () => {
+    const counts = (await monitors()).map((row) => fromJson(row.counts));
+    return GROUPS.map((group) => [group, counts.reduce((sum, each) => sum + each[group], 0)]);
+  });
+  gauge('runs', 'state', 'Stored runs', () => byState(db, 'runs', RUN_STATES));
+  gauge('incidents', 'state', 'Stored incidents', () => byState(db, 'incidents', INCIDENT_STATES));
+  gauge('deliveries', 'state', 'Stored deliveries of alerts', () => byState(db, 'deliveries', DELIVERY_STATES));
+
+  const labelNames = ['method', 'route', 'status'];
+  const durations = new Histogram({
+    name: 'linkproof_request_seconds',
+    help: 'Time to answer a request',
+    labelNames,
+    registers: [register],
+  });
+  app.addHook('onResponse', async (request, reply) => {
+    durations.observe(
+      { method: request.method, route: request.routeOptions.url ?? 'none', status: reply.statusCode },
+      reply.elapsedTime / SECOND,
+    );
+  });
+  return register;
+}
+
+/** Call it on the root of the app, where it can time every route. */
+export function serveMetrics(app: App, context: Context): void {
+  const register = startMetrics(app, context);
+  app.get('/metrics', allow('metrics', 'Prometheus metrics', {}), async (_request, reply) =>
+    reply.type(register.contentType).send(await register.metrics()),
+  );
+}

@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { readMeta } from '../db/meta.ts';
+import { Refusal } from '../http/problem.ts';
+import { allow, type Routes } from '../http/route.ts';
+
+export const operationRoutes: Routes = (app, { db }) => {
+  app.get(
+    '/healthz',
+    allow('public', 'Whether the server is ready', { response: { 200: z.object({ status: z.literal('ok') }) } }),
+    async () => {
+      await readMeta(db, 'schema').catch(() => {
+        throw new Refusal(503, 'The database does not answer.');
+      });
+      return { status: 'ok' } as const;
+    },
+  );
+
+  app.get('/api/v1/openapi.json', allow('known', 'This description of the API', {}), async () => app.swagger());
+};

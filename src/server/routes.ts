@@ -1,0 +1,30 @@
+import { memberRoutes } from './accounts/member-routes.ts';
+import { sessionRoutes } from './accounts/session-routes.ts';
+import { tokenRoutes } from './accounts/token-routes.ts';
+import { workspaceRoutes } from './accounts/workspace-routes.ts';
+import { channelRoutes } from './alerts/channel-routes.ts';
+import { deliveryRoutes } from './alerts/delivery-routes.ts';
+import { findingRoutes } from './findings/routes.ts';
+import { triageRoutes } from './findings/triage-routes.ts';
+import type { Routes } from './http/route.ts';
+import { escalationRoutes } from './incidents/escalation-routes.ts';
+import { incidentRoutes } from './incidents/routes.ts';
+import { monitorRoutes } from './monitors/routes.ts';
+import { operationRoutes } from './operations/routes.ts';
+import { runRoutes } from './runs/routes.ts';
+
+export const ROUTES: Routes[] = [
+  operationRoutes,
+  sessionRoutes,
+  workspaceRoutes,
+  memberRoutes,
+  tokenRoutes,
+  monitorRoutes,
+  runRoutes,
+  findingRoutes,
+  triageRoutes,
+  incidentRoutes,
+  escalationRoutes,
+  channelRoutes,
+  deliveryRoutes,
+];

@@ -1,0 +1,83 @@
+import type { Db, RunRow } from '../db/tables.ts';
+import { newId } from '../ids.ts';
+import type { JobKind } from '../jobs/jobs.ts';
+import { withMonitor } from '../monitors/queries.ts';
+import { nextRunAfter } from '../monitors/schedule.ts';
+import { ACTIVE, type Trigger } from '../nouns.ts';
+
+export const newRun = (monitorId: string, trigger: Trigger, now: number): RunRow => ({
+  id: newId(),
+  monitorId,
+  state: 'queued',
+  trigger,
+  attempt: 0,
+  crashes: 0,
+  progress: null,
+  summary: null,
+  details: null,
+  sentence: null,
+  added: 0,
+  fixed: 0,
+  queuedAt: now,
+  startedAt: null,
+  heartbeatAt: null,
+  finishedAt: null,
+});
+
+/** A monitor's runs never overlap: one that is queued or running is returned instead of a second. Call it under withMonitor. */
+export async function queueRun(trx: Db, monitorId: string, trigger: Trigger, now: number): Promise<RunRow> {
+  const active = await trx
+    .selectFrom('runs')
+    .selectAll()
+    .where('monitorId', '=', monitorId)
+    .where('state', 'in', ACTIVE)
+    .executeTakeFirst();
+  if (!active)
+    return trx
+      .insertInto('runs')
+      .values(newRun(monitorId, trigger, now))
+      .returningAll()
+      .executeTakeFirstOrThrow();
+  // Somebody is now waiting for it, which moves it up the queue.
+  if (trigger === 'manual' && active.state === 'queued')
+    await trx.updateTable('runs').set({ trigger }).where('id', '=', active.id).execute();
+  return active;
+}
+
+/** The job notices at its next heartbeat, in whichever process it runs. */
+export async function cancelRuns(db: Db, monitorId: string, now: number, only?: string): Promise<void> {
+  await db
+    .updateTable('runs')
+    .set({ state: 'cancelled', sentence: 'Cancelled. Nothing was changed.', progress: null, finishedAt: now })
+    .where('monitorId', '=', monitorId)
+    .where('state', 'in', ACTIVE)
+    .$if(only !== undefined, (query) => query.where('id', '=', only as string))
+    .execute();
+}
+
+/** Queues a run for each monitor whose time has come. */
+export const scheduleJob: JobKind = {
+  concurrency: () => 8,
+  async due({ db, now }, limit) {
+    const monitors = await db
+      .selectFrom('monitors')
+      .select('id')
+      .where('nextRunAt', '<=', now())
+      .orderBy('nextRunAt')
+      .limit(limit)
+      .execute();
+    return monitors.map(({ id }) => id);
+  },
+  async work(context, id) {
+    await withMonitor(context, id, async (trx, monitor) => {
+      const now = context.now();
+      if (monitor.nextRunAt === null || monitor.nextRunAt > now) return;
+      await queueRun(trx, id, 'schedule', now);
+      await trx
+        .updateTable('monitors')
+        .set({ nextRunAt: nextRunAfter(id, monitor, now) })
+        .where('id', '=', id)
+        .execute();
+    });
+  },
+};

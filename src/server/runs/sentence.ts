@@ -1,0 +1,25 @@
+import { counted, grouped } from '../../report/plain-text.ts';
+import type { NotChecked, Report } from '../../report/types.ts';
+
+const LIMITS: [NotChecked['reason'], string][] = [
+  ['out-of-time', 'the time limit'],
+  ['request-budget', 'the limit on requests'],
+  ['over-limit', 'the limit on links'],
+];
+
+/** How a run went, in plain words. */
+export function sentenceOf({ summary, notChecked, problem }: Report, awaiting: number): string {
+  if (problem) return problem.message;
+  const left = (reason: NotChecked['reason']): number => notChecked.find((entry) => entry.reason === reason)?.count ?? 0;
+  const doubtful = summary.blocked + summary.unverified;
+  const limit = LIMITS.find(([reason]) => left(reason) > 0);
+  return [
+    `Checked ${counted(summary.checked, 'link')}, found ${summary.broken ? grouped(summary.broken) : 'none'} broken.`,
+    awaiting > 0 && `${counted(awaiting, 'failure awaits', 'failures await')} confirmation.`,
+    doubtful > 0 && `${grouped(doubtful)} could not be verified.`,
+    limit && `Stopped at ${limit[1]} with ${grouped(left(limit[0]))} left.`,
+    !limit && !summary.complete && 'Part of the site was not checked.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}

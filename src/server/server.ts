@@ -1,0 +1,95 @@
+import type { AddressInfo } from 'node:net';
+import { UsageError } from '../usage-error.ts';
+import { issuePass, needsSetup } from './accounts/passes.ts';
+import { firstWorkspace } from './accounts/workspaces.ts';
+import type { Config } from './config.ts';
+import type { Context } from './context.ts';
+import { migrate } from './db/migrate.ts';
+import { claimDataFolder, openDatabase } from './db/open.ts';
+import { buildApp } from './http/app.ts';
+import type { App } from './http/route.ts';
+import { JOB_KINDS } from './jobs/kinds.ts';
+import { localJobs } from './jobs/local.ts';
+import { createLog } from './log.ts';
+import { SECOND } from './time.ts';
+import { openVault, secretFor } from './vault.ts';
+
+export interface Server {
+  /** Where it listens. */
+  url: string;
+  /** Present until there is an administrator. */
+  setupLink?: string;
+  stop(): Promise<void>;
+}
+
+/** Time for requests under way to be answered. */
+const DRAIN = 5 * SECOND;
+
+/** Opens the database, brings it up to date and unlocks its credentials. No jobs run yet. */
+export async function openContext(config: Config, now: () => number = Date.now): Promise<Context> {
+  // PostgreSQL without a secret is refused before anything is written.
+  if (config.database) secretFor(config);
+  const db = await openDatabase(config);
+  try {
+    await migrate(db);
+    const vault = await openVault(db, config);
+    await firstWorkspace(db, now());
+    return {
+      config: { ...config },
+      db,
+      vault,
+      now,
+      log: createLog(config.logLevel),
+      jobs: { wake: () => {}, stop: async () => {} },
+    };
+  } catch (error) {
+    await db.destroy();
+    throw error;
+  }
+}
+
+async function listen(app: App, { host, port }: Config): Promise<string> {
+  try {
+    await app.listen({ host, port });
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (!syscall) throw error;
+    throw new UsageError(
+      code === 'EADDRINUSE'
+        ? `Port ${port} is in use. Give another with --port.`
+        : `Cannot listen on ${host} port ${port} (${code}).`,
+    );
+  }
+  const name = ['0.0.0.0', '::'].includes(host) ? 'localhost' : host;
+  return `http://${name.includes(':') ? `[${name}]` : name}:${(app.server.address() as AddressInfo).port}`;
+}
+
+async function closeApp(app: App): Promise<void> {
+  const impatience = setTimeout(() => app.server.closeAllConnections(), DRAIN);
+  // A connection that was busy when the server closed is not closed for us when it falls idle.
+  const sweep = setInterval(() => app.server.closeIdleConnections(), 100);
+  await app.close();
+  clearTimeout(impatience);
+  clearInterval(sweep);
+}
+
+export async function startServer(config: Config): Promise<Server> {
+  const releaseFolder = claimDataFolder(config);
+  const context = await openContext(config);
+  const app = await buildApp(context);
+  async function stop(): Promise<void> {
+    await Promise.all([closeApp(app), context.jobs.stop()]);
+    await context.db.destroy();
+    releaseFolder();
+  }
+  try {
+    const url = await listen(app, config);
+    context.config.publicUrl ||= url;
+    context.jobs = localJobs(context, JOB_KINDS);
+    const setup = (await needsSetup(context.db)) ? await issuePass(context, 'setup') : undefined;
+    return { url, setupLink: setup?.link, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
