@@ -1,7 +1,8 @@
 // Which pages a run can speak for. Pure.
-import type { NotChecked, Report, ReportLink } from '../../report/types.ts';
+import type { Report, ReportLink } from '../../report/types.ts';
 import { matcher } from '../../settings/patterns.ts';
 import type { Settings } from '../../settings/schema.ts';
+import type { Gap } from '../../vocabulary.ts';
 import { works } from './judge.ts';
 
 export interface Coverage {
@@ -12,8 +13,6 @@ export interface Coverage {
   /** The run shows that the page holds no link but those that the report places on it. */
   speaksFor(page: string): boolean;
 }
-
-const HIDES_PAGES: readonly NotChecked['reason'][] = ['unread-pages', 'partly-read', 'unread-sitemap', 'network-down'];
 
 export const startFailed = ({ links, start }: Report): boolean => links.some((link) => start.includes(link.url) && !works(link));
 
@@ -33,9 +32,10 @@ export function coverageOf(report: Report, settings: Settings, knownPages: Reado
     if (isDead(link) || (works(link) && link.finalUrl !== link.url)) gone.add(link.url);
     else if (!works(link) && !isExcluded(link.url)) unread.add(link.url).add(link.finalUrl);
   }
+  const lists = (gap: Gap): boolean => report.notChecked.some(({ reason }) => reason === gap);
+  const sampled = (settings.level === 'quick' || settings.level === 'surface') && lists('unread-pages');
   // A page that failed may be the only way to others.
-  const hidesPages =
-    [...unread].some((url) => knownPages.has(url)) || report.notChecked.some(({ reason }) => HIDES_PAGES.includes(reason));
+  const hidesPages = sampled || lists('unread-sitemap') || [...unread].some((url) => knownPages.has(url));
   const complete = siteIsUp && report.summary.complete && !hidesPages;
   const isGone = (page: string): boolean => siteIsUp && gone.has(page) && !read.has(page);
   return {

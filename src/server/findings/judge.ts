@@ -96,6 +96,11 @@ export function judged(before: FindingRow, link: ReportLink, { now, confirmAfter
   const wallLasts = observed.verdict === 'blocked' && now - (doubt.doubtSince ?? now) >= LONG_ENOUGH;
   if (isFailing(before) && before.group === 'broken' && doubt.doubt && !wallLasts) return changed(before, checked);
 
+  // A failure on our own side is no second check.
+  if (isFailing(before) && observed.reason === 'local-failure' && doubt.doubt) {
+    return changed(before, { ...checked, recheckAt: canRecheck(before) ? now + confirmAfterMs : null });
+  }
+
   const group = groupOf(before, observed);
   const fails = group === 'broken' || group === 'awaiting';
   const next = changed(before, {

@@ -52,18 +52,11 @@ export async function saveKnown(trx: Db, known: Known[]): Promise<void> {
   );
 }
 
-/** URLs that differ only in a masked secret look alike. The report has the worst first, and that one stands for all. */
-function linksByUrl({ links }: Report): Map<string, ReportLink> {
-  const byUrl = new Map<string, ReportLink>();
-  for (const link of links) if (!byUrl.has(link.url)) byUrl.set(link.url, link);
-  return byUrl;
-}
-
 export async function recordReport(trx: Db, monitor: MonitorRow, run: RunRow, report: Report, now: number): Promise<Recorded> {
   const knownPages = await lastReadOf(trx, monitor.id);
   const coverage = coverageOf(report, settingsInForce(monitor), knownPages);
   const facts: RunFacts = { ...checkOf(monitor, report, now), startedAt: run.startedAt as number, coverage, knownPages };
-  const links = new Map([...linksByUrl(report)].map(([url, link]) => [idOf(monitor.id, url), link]));
+  const links = new Map(report.links.map((link) => [idOf(monitor.id, link.url), link]));
   const open = await trx
     .selectFrom('findings')
     .select('id')

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { matcher } from '../../settings/patterns.ts';
+import { Gate } from '../../crawl/gate.ts';
+import type { Matcher } from '../../settings/patterns.ts';
 import { Refusal } from '../http/problem.ts';
 import { allow, byId, id, type Routes } from '../http/route.ts';
 import { getMonitor } from '../monitors/queries.ts';
@@ -12,6 +13,12 @@ import { applyTriage } from './triage.ts';
 const LONGEST_WAIT = 30 * SECOND;
 const EXAMPLES = 20;
 const MOST_TRIED = 20_000;
+
+/** The crawl's own reading of the patterns, @social included. */
+function matcher(ignore: string[]): Matcher {
+  const gate = new Gate({ ignore });
+  return (url) => gate.unwanted(url) !== undefined;
+}
 
 export const triageRoutes: Routes = (app, context) => {
   const { db, now } = context;
@@ -91,11 +98,10 @@ export const triageRoutes: Routes = (app, context) => {
         ? await db.selectFrom('links').select('url').where('monitorId', '=', monitor.id).limit(MOST_TRIED).execute()
         : [];
       const matched = links.map(({ url }) => url).filter(matcher(body.patterns));
-      const asSent = (url: string): string => (URL.canParse(url) ? new URL(url).href : url);
       return {
         urls: body.urls.map((url) => ({
           url,
-          pattern: body.patterns.find((pattern) => matcher([pattern])(asSent(url))) ?? null,
+          pattern: body.patterns.find((pattern) => matcher([pattern])(URL.canParse(url) ? new URL(url).href : url)) ?? null,
         })),
         known: { tried: links.length, matched: matched.length, examples: matched.sort().slice(0, EXAMPLES) },
       };

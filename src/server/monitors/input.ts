@@ -1,7 +1,6 @@
 // Turns what a person sent into a monitor's row.
-import { unescape as percentDecode } from 'node:querystring';
+import { seedsOf } from '../../crawl/seeds.ts';
 import type { Settings } from '../../settings/schema.ts';
-import { toStartUrl } from '../../settings/start-url.ts';
 import { UsageError } from '../../usage-error.ts';
 import type { Context } from '../context.ts';
 import { fromJson, toJson } from '../db/json.ts';
@@ -14,16 +13,20 @@ import { cronFault, nextRunAfter, type Schedule } from './schedule.ts';
 import type { Defaults, MonitorChange, NewMonitor } from './schemas.ts';
 import { OPEN_SETTINGS, pick, SECRET_SETTINGS, secretsOf } from './settings.ts';
 
-/** A user and password in the URL become `basicAuth`, so that they are stored encrypted. */
-export function readStartUrl(typed: string, field = 'url'): { url: URL; basicAuth?: string } {
+/** Blames a field for what the engine would refuse. */
+function asField<Value>(field: string, read: () => Value): Value {
   try {
-    const url = toStartUrl(typed);
-    const basicAuth = url.username || url.password ? percentDecode(`${url.username}:${url.password}`) : undefined;
-    url.username = url.password = '';
-    return { url, basicAuth };
+    return read();
   } catch (error) {
     throw error instanceof UsageError ? badField(field, error.message) : error;
   }
+}
+
+/** A user and password in the URL become `basicAuth`, so that they are stored encrypted. */
+export function readStartUrl(typed: string): { url: URL; basicAuth?: string } {
+  const { starts, signIns } = asField('url', () => seedsOf([typed], {}));
+  const url = new URL(starts[0] as string);
+  return { url, basicAuth: signIns.get(url.origin) };
 }
 
 export async function checkChannels(db: Db, workspaceId: string, ids: readonly string[], field: string): Promise<void> {
@@ -48,6 +51,9 @@ export async function checkChoices(db: Db, workspaceId: string, choices: Default
     if ([settings[name] || []].flat().some((url) => /^\s*\w+:\/\/[^/?#]*@/.test(url))) {
       throw badField(`${prefix}settings.${name}`, 'cannot hold a password: put it in basicAuth');
     }
+  }
+  for (const name of ['page', 'sitemap'] as const) {
+    asField(`${prefix}settings.${name}`, () => seedsOf(['https://example.com/'], pick(settings, [name])));
   }
   await checkChannels(db, workspaceId, channels, `${prefix}channels`);
   const escalations = db.selectFrom('escalations').select('id').where('workspaceId', '=', workspaceId);

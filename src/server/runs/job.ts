@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Report } from '../../report/types.ts';
 import type { Context } from '../context.ts';
-import { toJson } from '../db/json.ts';
+import { fromJson, toJson } from '../db/json.ts';
 import type { RunProgress, RunRow } from '../db/tables.ts';
 import type { JobKind } from '../jobs/jobs.ts';
 import { engineSettings } from '../monitors/settings.ts';
@@ -49,10 +49,16 @@ async function beat({ db, now, log }: Context, run: RunRow, progress: RunProgres
 async function crawlSite(context: Context, run: RunRow, stop: AbortSignal): Promise<Report | Error> {
   const { db } = context;
   const monitor = await db.selectFrom('monitors').selectAll().where('id', '=', run.monitorId).executeTakeFirstOrThrow();
+  const last = await db
+    .selectFrom('runs')
+    .select('summary')
+    .where('id', '=', monitor.lastRunId ?? '')
+    .executeTakeFirst();
+  const wasCut = last !== undefined && !fromJson(last.summary)?.complete;
   const task = {
     url: monitor.url,
     settings: await engineSettings(context, monitor),
-    harness: { lastRead: await lastReadOf(db, monitor.id) },
+    harness: { lastRead: wasCut ? await lastReadOf(db, monitor.id) : undefined },
   };
   const progress: RunProgress = { pages: 0, found: 0, checked: 0, broken: 0, waiting: 0, requests: 0, seconds: 0, sample: [] };
   const ending = new AbortController();

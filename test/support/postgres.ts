@@ -1,0 +1,52 @@
+// A real PostgreSQL, in a cluster of the tests' own.
+import { execFileSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import pg from 'pg';
+import { freePort } from './ports.ts';
+
+const DEBIAN = '/usr/lib/postgresql';
+
+function program(name) {
+  const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => b - a) : [];
+  return versions.map((version) => join(DEBIAN, version, 'bin', name)).find(existsSync) ?? name;
+}
+
+/** PostgreSQL refuses to run as root. */
+function account() {
+  const idOf = (flag) => Number(execFileSync('id', [flag, 'postgres']));
+  return process.getuid?.() === 0 ? { uid: idOf('-u'), gid: idOf('-g') } : {};
+}
+
+/** Resolves to { url, restart, stop }. */
+export async function startCluster() {
+  const user = account();
+  const folder = mkdtempSync(join(tmpdir(), 'linkproof-pg-'));
+  if (user.uid) chownSync(folder, user.uid, user.gid);
+  const run = (name, ...args) =>
+    execFileSync(program(name), ['-D', join(folder, 'data'), ...args], { ...user, cwd: folder, stdio: 'pipe' });
+  const port = await freePort();
+  const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=off -c max_connections=300`;
+  const control = (...args) => run('pg_ctl', '-w', '-l', join(folder, 'log'), '-o', options, ...args);
+  run('initdb', '-U', 'linkproof', '-A', 'trust', '-E', 'UTF8', '--locale=C', '--no-sync');
+  control('start');
+  return {
+    url: `postgres://linkproof@127.0.0.1:${port}/postgres`,
+    restart: () => control('-m', 'fast', 'restart'),
+    stop() {
+      control('-m', 'immediate', 'stop');
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+/** The URL of a new, empty database in the cluster. */
+export async function newDatabase(clusterUrl) {
+  const name = `test_${randomBytes(6).toString('hex')}`;
+  const client = new pg.Client(clusterUrl);
+  await client.connect();
+  await client.query(`create database ${name}`).finally(() => client.end());
+  return clusterUrl.replace(/\w+$/, name);
+}

@@ -1,0 +1,116 @@
+// Runs the built `linkproof serve`, and talks to it as a client does.
+import { expect, inject, vi } from 'vitest';
+import { linkproof, scratchFolder } from './command.ts';
+import { newDatabase } from './postgres.ts';
+
+export const DATABASES = ['SQLite', 'PostgreSQL'];
+export const SECRET = 'a secret that only the tests use';
+export const PASSWORD = 'plums and quinces';
+
+/** Resolves to what `check` returns, once that is truthy and it does not throw. */
+export const until = (check) =>
+  vi.waitFor(async () => (await check()) || expect.fail(`Still waiting for ${check}`), { timeout: 45_000, interval: 40 });
+
+/** An empty installation: the flags and variables that name it. */
+export async function newStorage(database = 'SQLite') {
+  const data = scratchFolder();
+  if (database === 'SQLite') return { data, args: ['--data', data], env: {} };
+  const url = await newDatabase(inject('postgres'));
+  return { data, database: url, args: ['--database', url], env: { LINKPROOF_SECRET: SECRET } };
+}
+
+/**
+ * `request` resolves to { status, headers, body }. The others expect success and resolve to the body.
+ * A path without a leading slash is under /api/v1.
+ */
+export function client(origin, headers = {}) {
+  async function request(method, path, body = undefined) {
+    const response = await fetch(new URL(path, `${origin}/api/v1/`), {
+      method,
+      headers: { ...(body !== undefined && { 'content-type': 'application/json' }), ...headers },
+      body: body === undefined || typeof body === 'string' ? body : JSON.stringify(body),
+    });
+    const text = Buffer.from(await response.arrayBuffer()).toString();
+    return {
+      status: response.status,
+      headers: response.headers,
+      body: /json/.test(response.headers.get('content-type')) ? JSON.parse(text) : text,
+    };
+  }
+  const succeeding = (method) => async (path, body) => {
+    const answer = await request(method, path, body);
+    if (answer.status >= 300) throw new Error(`${method} ${path}: ${answer.status} ${JSON.stringify(answer.body)}`);
+    return answer.body;
+  };
+  const api = {
+    request,
+    get: succeeding('GET'),
+    post: succeeding('POST'),
+    put: succeeding('PUT'),
+    patch: succeeding('PATCH'),
+    delete: succeeding('DELETE'),
+    list: async (path) => (await api.get(path)).items,
+    with: (more) => client(origin, { ...headers, ...more }),
+    withToken: (token) => client(origin, { authorization: `Bearer ${token}` }),
+    /** Resolves to the run once it has ended. */
+    ended: (id) => until(() => api.get(`runs/${id}`).then((run) => run.finishedAt && run)),
+    run: async (monitor) => api.ended((await api.post(`monitors/${monitor.id}/runs`)).id),
+    /** Adds a monitor, and waits for its first run. */
+    async monitor(url, { settings, ...fields } = {}) {
+      const monitor = await api.post('monitors', { url, settings: { rate: 1000, ...settings }, ...fields });
+      return { ...monitor, firstRun: await api.ended(monitor.recentRuns[0].id) };
+    },
+    findings: (monitor, query = '') => api.list(`monitors/${monitor.id}/findings?${query}`),
+    /** Resolves once no alert is waiting to be sent. */
+    delivered: () => until(async () => (await api.list('deliveries?state=pending')).length === 0),
+  };
+  return api;
+}
+
+export async function createToken(storage) {
+  const { code, stdout, stderr } = await linkproof(['token', 'create', ...storage.args], storage);
+  expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+  return stdout.trim();
+}
+
+/**
+ * Serves until the test ends, and may reach loopback unless `args` are given.
+ * Give an earlier server's `storage` and `token` to start it again.
+ */
+export async function serve({ database = 'SQLite', storage, token, args = ['--allow-network', '127.0.0.0/8'], env = {} } = {}) {
+  storage ??= await newStorage(database);
+  const exited = linkproof(['serve', '--port', '0', ...storage.args, ...args], { env: { ...storage.env, ...env } });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    exited.child[name].on('data', (text) => {
+      output[name] += text;
+    });
+  }
+  const failed = exited.then(({ stderr }) => Promise.reject(new Error(`The server ended: ${stderr}`)));
+  const listening = new Promise((resolve) => exited.child.stdout.once('data', resolve));
+  const [made] = await Promise.all([token ?? createToken(storage), Promise.race([listening, failed])]);
+  const url = output.stdout.match(/http:\S+/)[0];
+  const stranger = client(url);
+  return {
+    url,
+    storage,
+    token: made,
+    output,
+    setupToken: output.stdout.match(/\/setup#(\S+)/)?.[1],
+    api: stranger.withToken(made),
+    stranger,
+    /** Resolves to { code, stdout, stderr }. */
+    stop(signal = 'SIGTERM') {
+      exited.child.kill(signal);
+      return exited;
+    },
+  };
+}
+
+/** A client with the cookie that a sign-in route answered with. */
+export async function signedIn(server, path, body) {
+  const answer = await server.stranger.request('POST', path, body);
+  expect(answer.status, JSON.stringify(answer.body)).toBe(200);
+  const cookie = answer.headers.get('set-cookie').split(';')[0];
+  return { ...client(server.url, { cookie, 'x-csrf-token': answer.body.csrfToken }), cookie, session: answer.body };
+}
