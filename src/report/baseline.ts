@@ -4,12 +4,6 @@ import type { Fixed, Place, Report, ReportLink } from './types.ts';
 
 export { readBaseline } from './baseline-file.ts';
 
-declare module './types.ts' {
-  interface Report {
-    carried?: Fixed[];
-  }
-}
-
 /** The part of a report that a comparison reads. */
 export interface Baseline extends Pick<Report, 'site' | 'startedAt' | 'carried'> {
   links: (Pick<ReportLink, 'url' | 'verdict'> & { notes: readonly string[]; foundOn?: Spot[] | undefined })[];
@@ -62,6 +56,16 @@ function witness(report: Report, name: Naming): (url: string, page: string) => b
   };
 }
 
+const HIDES_NO_PAGE = ['action-link', 'carries-token', 'private-address', 'unsafe-port', 'external-off'];
+
+const sawEveryPage = ({ summary, notChecked, links }: Report): boolean =>
+  summary.complete &&
+  summary.pages > 0 &&
+  notChecked.every(({ reason }) => HIDES_NO_PAGE.includes(reason)) &&
+  links.every(
+    ({ internal, verdict, reason }) => !internal || reason === 'not-found' || ['ok', 'redirect', 'skipped'].includes(verdict),
+  );
+
 /** `report` with what is new, what was known and since when, and what is fixed. Neither argument is changed. */
 export function applyBaseline(report: Report, baseline: Baseline): Report {
   const name = siteRelative(report);
@@ -84,13 +88,17 @@ export function applyBaseline(report: Report, baseline: Baseline): Report {
   });
 
   const isGone = witness(report, name);
+  // A page that a whole crawl no longer reaches would otherwise be carried for ever.
+  const reached = sawEveryPage(report)
+    ? new Set(report.links.flatMap((link) => [name(link.url), name(link.finalUrl)]))
+    : undefined;
   const [fixed, carried]: [Fixed[], Fixed[]] = [[], []];
   for (const [key, fault] of known) {
     if (met.has(key) || !key.startsWith('fault\n')) continue;
     const [, url = '', page = ''] = key.split('\n');
     // Carried faults are read back with this report's root, which may not be the baseline's.
     if (isGone(url, page)) fixed.push(fault);
-    else carried.push({ url, page, since: fault.since });
+    else if (!page || !reached || reached.has(page)) carried.push({ url, page, since: fault.since });
   }
   return { ...report, links, fixed, carried };
 }

@@ -2,7 +2,7 @@
 import type { Finding } from './findings.ts';
 import type { View } from './formats.ts';
 import { counted, grouped, oneLine } from './plain-text.ts';
-import { type Entry, entriesOf, livingFolders, needsAttention, placesOf, sectionsOf } from './sections.ts';
+import { type Entry, entriesOf, livingFolders, placesOf, sectionsOf } from './sections.ts';
 import type { Place, Report } from './types.ts';
 import { headlineOf, isWebUrl, messageOf, positionOf, remarksOf, repositoryPath, totalsOf, warningsOf } from './wording.ts';
 
@@ -61,7 +61,7 @@ export function* githubReport(report: Report, view: View): Iterable<string> {
   for (const warning of warningsOf(report, view.failOn)) yield command('error', { title }, [warning]);
   yield command('notice', { title }, [headlineOf(report), totalsOf(report), ...remarksOf(report)]);
   const living = livingFolders(report);
-  const slots = sectionsOf(report, view.failOn, needsAttention).flatMap((section) => slotsOf(section.findings, living));
+  const slots = sectionsOf(report, view.failOn).flatMap((section) => slotsOf(section.findings, living));
   const counts: Record<Level, number> = { error: 0, warning: 0, notice: 1 };
   let left = 0;
   // Every target gets one annotation before any gets a second.

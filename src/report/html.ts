@@ -30,7 +30,7 @@ function* headHtml(report: Report, view: View): Iterable<string> {
 function foldedHtml(entry: Entry): string {
   const [{ topic, reason }] = entry.findings;
   const folder = escaped(entry.folder ?? '');
-  return `<p class="box"><b>${grouped(entry.findings.length)} links under ${folder}</b> are ${topic} in the same way (${reason}), on ${counted(pageCountOf(placesOf(entry)), 'page')}. No link into that folder works.
+  return `<p class="box"><b>${grouped(entry.findings.length)} links under ${folder}</b> are ${topic} in the same way (${reason}), on ${counted(pageCountOf(placesOf(entry)), 'page')}. Nothing that was checked there works.
 <button type="button" value="${topic}" data-search="${folder}" hidden>Show them</button></p>\n`;
 }
 
@@ -48,7 +48,7 @@ function filtersHtml(findings: readonly Finding[]): string {
 
 function* findingsHtml(report: Report, view: View): Iterable<string> {
   const living = livingFolders(report);
-  const sections = sectionsOf(report, [...view.failOn, 'skipped'], () => true).map(({ findings }) => entriesOf(findings, living));
+  const sections = sectionsOf(report, [...view.failOn, 'skipped'], true).map(({ findings }) => entriesOf(findings, living));
   // Folded links follow the others of their section, which they would bury.
   const entries = sections.flatMap((some) => some.sort((a, b) => Number(Boolean(a.folder)) - Number(Boolean(b.folder))));
   const findings = entries.flatMap((entry) => entry.findings);

@@ -2,7 +2,7 @@
 import { groupBy } from './findings.ts';
 import type { View } from './formats.ts';
 import { counted, grouped, oneLine } from './plain-text.ts';
-import { type Entry, entriesOf, livingFolders, needsAttention, placesOf, type Section, sectionsOf } from './sections.ts';
+import { type Entry, entriesOf, livingFolders, placesOf, type Section, sectionsOf } from './sections.ts';
 import type { Place, Report } from './types.ts';
 import * as say from './wording.ts';
 
@@ -71,7 +71,7 @@ export function* markdownReport(report: Report, view: View): Iterable<string> {
   for (const warning of say.warningsOf(report, view.failOn)) yield `\n> **Warning:** ${plain(warning)}\n`;
   for (const notice of [...report.notices, ...say.comparisonOf({ ...report, fixed: [] })]) yield `\n> ${plain(notice)}\n`;
   const living = livingFolders(report);
-  const sections = sectionsOf(report, view.failOn, view.verbose ? () => true : needsAttention);
+  const sections = sectionsOf(report, view.failOn, view.verbose);
   let room = view.verbose ? VERBOSE_ROOM : ROOM;
   for (const [index, section] of sections.entries()) {
     const leading = view.verbose || (section.topic === 'broken' && !section.known) || section.findings[0]?.fails;

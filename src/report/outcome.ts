@@ -7,7 +7,7 @@ export type Outcome = 'passed' | 'failed' | 'not-made' | 'interrupted';
 export function obstacleOf(report: Report): string | undefined {
   if (report.problem) return report.problem.message;
   const starts = new Set(report.start);
-  const start = report.links.find((link) => link.verdict === 'broken' && starts.has(link.url));
+  const start = report.links.find((link) => link.verdict === 'broken' && !link.read && starts.has(link.url));
   if (start) return `The start page ${start.url} is broken, so its links were not checked.`;
   return report.summary.checked === 0 && report.summary.pages === 0 && !report.interrupted ? 'Nothing was checked.' : undefined;
 }

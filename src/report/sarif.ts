@@ -5,7 +5,7 @@ import { type Finding, groupBy } from './findings.ts';
 import type { View } from './formats.ts';
 import { jsonList, toJson } from './json.ts';
 import { counted, oneLine } from './plain-text.ts';
-import { needsAttention, sectionsOf, TITLES } from './sections.ts';
+import { sectionsOf, TITLES } from './sections.ts';
 import { type Naming, siteRelative } from './site-relative.ts';
 import type { Place, Report } from './types.ts';
 import { isWebUrl, messageOf, remarksOf, repositoryPath, warningsOf } from './wording.ts';
@@ -90,7 +90,7 @@ function ruleOf(finding: Finding): object {
 }
 
 export function* sarifReport(report: Report, view: View): Iterable<string> {
-  const findings = sectionsOf(report, view.failOn, needsAttention).flatMap((section) => section.findings);
+  const findings = sectionsOf(report, view.failOn).flatMap((section) => section.findings);
   const slots = slotsOf(findings, report.start[0] ?? '.');
   const left = findings.reduce((sum, { places }) => sum + (places.length || 1), -slots.length);
   const warnings = warningsOf(report, view.failOn);

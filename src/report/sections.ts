@@ -36,12 +36,15 @@ const COMPARED_TITLES: Partial<Record<Topic, [fresh: string, known: string]>> = 
   'missing-fragment': ['Newly missing fragments', 'Fragments still missing'],
 };
 
-/** A redirect works, so it is worth a reader's time only when there is a better address to use. */
-export const needsAttention = (finding: Finding): boolean =>
-  finding.topic !== 'redirect' || finding.named || finding.suggestions.length > 0;
+/** A redirect is worth a reader's time only when there is a better address. Our own outage is told once, not for each link. */
+function needsAttention({ topic, reason, named, suggestions }: Finding, networkDown: boolean): boolean {
+  return named || (topic === 'redirect' ? suggestions.length > 0 : !(networkDown && reason === 'local-failure'));
+}
 
-export function sectionsOf(report: Report, failOn: readonly string[], keep: (finding: Finding) => boolean): Section[] {
-  const byTopic = groupBy([...findingsOf(report, failOn)].filter(keep), (finding) => finding.topic);
+export function sectionsOf(report: Report, failOn: readonly string[], everything = false): Section[] {
+  const networkDown = report.notChecked.some(({ reason }) => reason === 'network-down');
+  const kept = [...findingsOf(report, failOn)].filter((finding) => everything || needsAttention(finding, networkDown));
+  const byTopic = groupBy(kept, (finding) => finding.topic);
   const sections = (Object.keys(TITLES) as Topic[]).flatMap((topic): Section[] => {
     const findings = (byTopic.get(topic) ?? []).sort((a, b) => Number(b.fails) - Number(a.fails));
     const titles = report.fixed && COMPARED_TITLES[topic];
@@ -72,8 +75,8 @@ function foldersOf(url: string): string[] {
 /** The folders in which a link works. Faults there are separate ones, however many. */
 export function livingFolders(report: Report): Set<string> {
   const living = new Set<string>();
-  for (const { url, verdict } of report.links) {
-    if (verdict !== 'ok' && verdict !== 'redirect') continue;
+  for (const { url, verdict, read } of report.links) {
+    if (verdict !== 'ok' && verdict !== 'redirect' && !read) continue;
     if (living.has(url.slice(0, url.lastIndexOf('/') + 1))) continue;
     for (const folder of foldersOf(url)) living.add(folder);
   }

@@ -22,7 +22,7 @@ const MARKS: Partial<Record<Topic, [string, Style]>> = {
   redirect: ['→', 'cyan'],
 };
 const LONGEST_URL = 400;
-const EXAMPLES = 3;
+const EXAMPLES = 2;
 
 function* placeLines(places: readonly Place[], most: number, pen: Pen): Iterable<string> {
   const pages = new Set<string>();
@@ -44,9 +44,9 @@ function* placeLines(places: readonly Place[], most: number, pen: Pen): Iterable
   yield pen.prose('     ', `and ${rest}`, 'dim');
 }
 
-function* folderLines(folder: string, findings: readonly Finding[], pen: Pen): Iterable<string> {
+function examplesLine(folder: string, findings: readonly Finding[], pen: Pen): string {
   const names = findings.slice(0, EXAMPLES).map(({ url }) => shortened(url.slice(folder.length) || '/', 60));
-  yield pen.prose('  ', `${names.join(', ')} and ${grouped(findings.length - EXAMPLES)} more`, 'dim');
+  return pen.prose('  ', `such as ${names.join(' and ')}`, 'dim');
 }
 
 export function* entryLines(entry: Entry, detail: Detail, pen: Pen): Iterable<string> {
@@ -55,8 +55,8 @@ export function* entryLines(entry: Entry, detail: Detail, pen: Pen): Iterable<st
   const [mark, style] = MARKS[finding.topic] ?? ['!', 'yellow'];
   const target = folder ? `${grouped(findings.length)} links under ${folder}` : finding.url;
   yield `${pen.paint(mark, style)} ${pen.paint(detail.hops ? target : shortened(target, LONGEST_URL), 'bold')}\n`;
-  if (folder && detail.places) yield* folderLines(folder, findings, pen);
-  const dead = folder && finding.topic === 'broken' ? 'No link into this folder works.' : '';
+  if (folder && detail.places) yield examplesLine(folder, findings, pen);
+  const dead = folder && finding.topic === 'broken' ? 'Nothing that was checked there works.' : '';
   const sentences = [detail.evidence && finding.evidence, dead, historyOf(finding)].filter(Boolean);
   if (sentences.length) yield pen.prose('  ', sentences.join(' '));
   if (detail.hops) for (const { status, to } of finding.link.redirects) yield `  ${pen.paint(`${status} → ${to}`, 'dim')}\n`;

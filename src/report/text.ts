@@ -3,11 +3,11 @@ import { type Finding, groupBy } from './findings.ts';
 import type { View } from './formats.ts';
 import { outcomeOf } from './outcome.ts';
 import { counted, grouped } from './plain-text.ts';
-import { type Entry, entriesOf, livingFolders, needsAttention, type Section, sectionsOf } from './sections.ts';
+import { type Entry, entriesOf, livingFolders, type Section, sectionsOf } from './sections.ts';
 import { newPen, type Pen } from './terminal.ts';
 import { entryLines } from './text-entry.ts';
 import type { Report } from './types.ts';
-import { comparisonOf, gapOf, headlineOf, subjectOf, totalsOf, warningsOf } from './wording.ts';
+import { comparisonOf, gapOf, headlineOf, shortened, subjectOf, totalsOf, warningsOf } from './wording.ts';
 
 /** How many entries a section shows in full, how many in all, and with how many places the shorter ones come. */
 interface Room {
@@ -17,6 +17,8 @@ interface Room {
 }
 
 const FEW = 5;
+/** The user asked for these gaps or knows their cause, so examples would add nothing. */
+const SELF_EVIDENT = ['ignored', 'external-off', 'internal-off', 'interrupted', 'network-down'];
 
 function roomFor({ topic, findings, known }: Section, view: View): Room {
   if (view.verbose) return { full: Infinity, all: Infinity, places: Infinity };
@@ -64,17 +66,25 @@ function* comparisonLines(report: Report, view: View, pen: Pen): Iterable<string
 
 function* notCheckedLines(report: Report, view: View, pen: Pen): Iterable<string> {
   if (report.notChecked.length) yield `\n${pen.paint('Not checked', 'bold')}\n`;
-  const skipped = groupBy(view.verbose ? report.links.filter((link) => link.verdict === 'skipped') : [], (link) => link.reason);
+  const skipped = groupBy(
+    report.links.filter((link) => link.verdict === 'skipped'),
+    (link) => link.reason,
+  );
   for (const gap of report.notChecked) {
     yield pen.prose('- ', gapOf(gap));
     const examples = gap.examples ?? skipped.get(gap.reason as never)?.map((link) => link.url) ?? [];
-    for (const url of view.verbose ? examples : examples.slice(0, 3)) yield `    ${pen.paint(url, 'dim')}\n`;
+    const shown = view.verbose
+      ? examples
+      : examples.slice(0, SELF_EVIDENT.includes(gap.reason) ? 0 : 3).map((url) => shortened(url, 200));
+    for (const url of shown) yield `    ${pen.paint(url, 'dim')}\n`;
   }
 }
 
 function* bodyLines(report: Report, view: View, pen: Pen): Iterable<string> {
   const essential = (finding: Finding): boolean => finding.fails || (finding.topic === 'broken' && finding.change !== 'still');
-  const sections = sectionsOf(report, view.failOn, view.quiet ? essential : view.verbose ? () => true : needsAttention);
+  const sections = sectionsOf(report, view.failOn, view.verbose)
+    .map((section) => (view.quiet ? { ...section, findings: section.findings.filter(essential) } : section))
+    .filter((section) => section.findings.length);
   const living = sections.length && !view.verbose ? livingFolders(report) : undefined;
   for (const section of sections) {
     const entries = living ? entriesOf(section.findings, living) : section.findings.map((one): Entry => ({ findings: [one] }));

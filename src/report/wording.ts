@@ -41,7 +41,32 @@ export function historyOf({ since, change }: Finding): string {
 export const messageOf = (finding: Finding): string =>
   [`${finding.url}: ${finding.evidence}`, historyOf(finding), ...finding.suggestions.map(adviceOf)].filter(Boolean).join(' ');
 
-export const gapOf = ({ reason, count, remedy }: NotChecked): string => `${reason} (${grouped(count)}): ${remedy}`;
+const GAP_NAMES: Partial<Record<NotChecked['reason'], [noun: string, which: string]>> = {
+  ignored: ['link', 'that you ignore'],
+  'action-link': ['link', 'that may do something, such as log out'],
+  'carries-token': ['link', 'with a secret'],
+  'private-address': ['link', 'to a private address'],
+  'unsafe-port': ['link', 'to a port that browsers refuse'],
+  robots: ['link', 'that robots.txt forbids'],
+  'external-off': ['link', 'to other sites'],
+  'internal-off': ['link', 'within the site'],
+  'over-limit': ['link', 'past a limit'],
+  'out-of-time': ['link', 'left when time ran out'],
+  'request-budget': ['link', 'left when requests ran out'],
+  'out-of-credits': ['link', 'left when credits ran out'],
+  interrupted: ['link', 'left when the run was stopped'],
+  trap: ['link', 'in an endless pattern'],
+  'unread-pages': ['page', 'checked but not read'],
+  'partly-read': ['page', 'read only in part'],
+  'built-by-script': ['page', 'built by script'],
+  'unread-sitemap': ['sitemap', 'that could not be read'],
+  'network-down': ['link', "out of this machine's reach"],
+};
+
+export function gapOf({ reason, count, remedy }: NotChecked): string {
+  const [noun, which] = GAP_NAMES[reason] ?? ['link', 'skipped'];
+  return `${counted(count, noun)} ${which} (${reason}). ${remedy}`;
+}
 
 export function subjectOf({ start }: Report): string {
   return start.length > 3 ? `${start.slice(0, 2).join(', ')} and ${grouped(start.length - 2)} more` : start.join(', ');

@@ -68,6 +68,14 @@ test.each([
   expect(applyBaseline(before, between).links[0]).toMatchObject({ change: 'still', foundOn: [{ since: THEN }] });
 });
 
+test('a page that is no longer reached is not fixed, and is forgotten only after a whole crawl', () => {
+  expect(applyBaseline(later([read('/')]), before)).toMatchObject({ fixed: [], carried: [] });
+  const shallow = later([read('/')], { notChecked: [{ reason: 'unread-pages', count: 1, remedy: '' }] });
+  for (const now of [shallow, later([read('/'), link('/b', 'server-error', ['/'])])]) {
+    expect(applyBaseline(now, before)).toMatchObject({ fixed: [], carried: [{ url: '/gone', page: '/a' }] });
+  }
+});
+
 test('each missing fragment is compared on its own', () => {
   const missing = (...names) =>
     report([
@@ -93,7 +101,10 @@ test('a broken start page never passes, even when the baseline holds it', () => 
 });
 
 test('a baseline written by version 0.1 opens, whole', async () => {
-  const now = applyBaseline(mixed(), await readBaseline(fileURLToPath(new URL('fixtures/baseline-0.1.json', import.meta.url))));
+  const now = applyBaseline(
+    mixed({ summary: { complete: false } }),
+    await readBaseline(fileURLToPath(new URL('fixtures/baseline-0.1.json', import.meta.url))),
+  );
   expect(outcome(now, ['broken', 'missing-fragment', 'blocked'])).toBe('passed');
   expect(now.links[0].foundOn[0].since).toBe(THEN);
   expect(now.carried).toEqual([{ url: '/lost', page: '/unread', since: THEN }]);

@@ -64,6 +64,16 @@ test('what is left out is counted by reason', async () => {
   );
 });
 
+test('our own outage is told once, not for each link', async () => {
+  const links = many(30, (n) => link(`https://host${n}.test/`, 'local-failure', ['/']));
+  const text = await render(
+    'text',
+    report([...links, read('/')], { notChecked: [{ reason: 'network-down', count: 30, remedy: '' }] }),
+  );
+  expect(text).toContain("30 links out of this machine's reach");
+  expect(text).not.toContain('.test');
+});
+
 test('-q shows only what is broken or fails, and nothing for a clean site', async () => {
   const text = await render('text', mixed(), { quiet: true, failOn: ['missing-fragment'] });
   expect(text).toMatch(/^Broken[\s\S]*#taem/);
