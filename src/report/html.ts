@@ -53,6 +53,7 @@ function* findingsHtml(report: Report, view: View): Iterable<string> {
   const entries = sections.flatMap((some) => some.sort((a, b) => Number(Boolean(a.folder)) - Number(Boolean(b.folder))));
   const findings = entries.flatMap((entry) => entry.findings);
   if (!findings.length) return;
+  yield '<h2>Findings</h2>';
   const folded = entries.filter((entry) => entry.folder && entry.findings[0].topic === 'broken');
   yield* folded
     .sort((a, b) => b.findings.length - a.findings.length)
@@ -61,7 +62,7 @@ function* findingsHtml(report: Report, view: View): Iterable<string> {
   const headers = ['Result', 'Link', 'Status', 'Pages'].map(
     (name, index) => `<th scope="col"${index ? '' : ' aria-sort="ascending"'}><button type="button">${name}</button></th>`,
   );
-  yield `<h2>Findings</h2>${filtersHtml(findings)}<table><thead><tr>${headers.join('')}</tr></thead><tbody>\n`;
+  yield `${filtersHtml(findings)}<table><thead><tr>${headers.join('')}</tr></thead><tbody>\n`;
   for (const finding of findings) yield rowHtml(finding);
   yield `</tbody></table><button type="button" id="more" hidden>Show more</button><script>${SCRIPT}</script>\n`;
 }
@@ -79,7 +80,8 @@ function* notCheckedHtml({ notChecked }: Report): Iterable<string> {
   if (!notChecked.length) return;
   yield '<h2>Not checked</h2><ul class="box">\n';
   for (const gap of notChecked) {
-    yield `<li>${escaped(gapOf(gap))}${gap.examples?.map((url) => `<p class="soft">${escaped(url)}</p>`).join('') ?? ''}</li>\n`;
+    const examples = gap.examples?.map((url) => `<p class="soft">${escaped(url)}</p>`).join('');
+    yield `<li>${escaped(gapOf(gap))}${examples ? `<details><summary>Examples</summary>${examples}</details>` : ''}</li>\n`;
   }
   yield '</ul>\n';
 }
