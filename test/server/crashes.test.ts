@@ -1,0 +1,80 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { serveHook } from '../support/receivers.ts';
+import { DATABASES, serve, until } from '../support/server.ts';
+import { linksTo, page, serveSite } from '../support/site.ts';
+
+const KILLS = 20;
+/** Enough that storing them takes a while, so that some kills fall inside the transaction. */
+const LINKS_A_ROUND = 30;
+
+describe.each(DATABASES)('on %s', (database) => {
+  test(`kill -9 at ${KILLS} random moments loses no finding and no alert, and leaves no run stuck`, {
+    timeout: 300_000,
+  }, async () => {
+    const dead = [];
+    const site = await serveSite({ '/': (...exchange) => linksTo(...dead)(...exchange) });
+    const hook = await serveHook();
+    hook.answer = (_request, response) => setTimeout(() => response.end(), 80);
+    let server = await serve({ database });
+    const channel = await server.api.post('channels', { type: 'webhook', url: hook.url });
+    const monitor = await server.api.monitor(site.url, { channels: [channel.id], settings: { rate: 100_000, sitemap: false } });
+
+    const delays = fc.sample(fc.noBias(fc.integer({ min: 0, max: 100 })), { seed: 7420, numRuns: KILLS });
+    for (const [round, delay] of delays.entries()) {
+      const added = Array.from({ length: LINKS_A_ROUND }, (_, at) => `/dead/${round}/${at}`);
+      dead.push(...added);
+      const posts = hook.posts.length;
+      await server.api.post(`monitors/${monitor.id}/runs`);
+      // In turn: anywhere in the run, about when its result is stored, and while its alert is on the way.
+      const reached = [() => true, () => site.hits(added.at(-1)).length > 0, () => hook.posts.length > posts][round % 3];
+      await until(async () => reached() || !(await server.api.post(`monitors/${monitor.id}/runs`)));
+      await sleep(round % 3 ? delay : delay * 4);
+      await server.stop('SIGKILL');
+      server = await serve(server);
+    }
+
+    const { api } = server;
+    await until(async () => !(await api.get(`monitors/${monitor.id}`)).activeRun);
+    await api.run(monitor);
+    await api.delivered();
+    const runs = await api.list(`monitors/${monitor.id}/runs`);
+    expect(new Set(runs.map(({ state }) => state))).toEqual(new Set(['done']));
+    expect(runs.reduce((sum, { added }) => sum + added, 0)).toBe(dead.length);
+    expect(await api.get(`monitors/${monitor.id}/findings/counts`)).toMatchObject({
+      open: { broken: dead.length },
+      states: { closed: 0 },
+    });
+    expect(await api.list('incidents')).toHaveLength(1);
+
+    // A kill may repeat an alert, but then under the same id.
+    const alerts = new Map(hook.posts.map(({ body }) => [body.id, body]));
+    expect([...alerts.values()].reduce((sum, { brokenCount }) => sum + brokenCount, 0)).toBe(dead.length);
+    expect((await api.list('deliveries?state=sent')).map(({ id }) => id).sort()).toEqual([...alerts.keys()].sort());
+  });
+
+  test('SIGTERM ends the server cleanly, and the run that it cut short goes on after a restart', async () => {
+    const site = await serveSite({ '/': () => {} });
+    const server = await serve({ database });
+    const { activeRun } = await server.api.post('monitors', { url: site.url, settings: { rate: 1000, timeout: '5m' } });
+    const events = await fetch(`${server.url}/api/v1/runs/${activeRun.id}/events`, {
+      headers: { authorization: `Bearer ${server.token}` },
+    });
+    await until(() => site.hits('/').length);
+    const { code, stderr } = await server.stop();
+    expect(code).toBe(0);
+    expect(await events.text()).toContain('event: progress');
+    expect(
+      new Set(
+        stderr
+          .trim()
+          .split('\n')
+          .map((line) => JSON.parse(line).level),
+      ),
+    ).toEqual(new Set(['info']));
+
+    site.routes['/'] = page();
+    expect(await (await serve(server)).api.ended(activeRun.id)).toMatchObject({ state: 'done' });
+  });
+});
