@@ -1,4 +1,6 @@
 #!/usr/bin/env node
+import { existsSync } from 'node:fs';
+import { nearest } from '../nearest.ts';
 import { oneLine } from '../report/plain-text.ts';
 // Loads only the command that is asked for, so that each starts quickly.
 import { UsageError } from '../usage-error.ts';
@@ -17,6 +19,8 @@ async function main(args: string[]): Promise<number> {
     return first ? 0 : 3;
   }
   const named = Object.hasOwn(COMMANDS, first);
+  const meant = !named && /^[a-z]+$/.test(first) && !existsSync(first) && nearest(first, Object.keys(COMMANDS));
+  if (meant) throw new UsageError(`There is no command "${first}". Did you mean "${meant}"?`);
   const command = await (COMMANDS[named ? first : 'check'] as (typeof COMMANDS)[string]).load();
   return command.run(named ? rest : args);
 }

@@ -11,7 +11,7 @@ export function ranking(mayBeCut: boolean, lastRead?: ReadonlyMap<string, number
   const age = new Map(byAge.map(([url], index) => [url, index + 1]));
   return (link, isPage) => {
     // Below every other link, so that each page's links are checked before time goes to the next page.
-    if (isPage && age.size) return -(age.get(link.url) ?? 0) * ID_SPAN - link.id;
+    if (isPage && age.size) return 1 / ((age.get(link.url) ?? 0) * ID_SPAN + link.id + 1);
     // When nothing will be cut, pages go ahead of their ties, so that other hosts get to start early.
     return ((link.pageCount || 1) * 2 + (isPage && !mayBeCut ? 1 : 0)) * ID_SPAN - link.id;
   };

@@ -44,13 +44,9 @@ function hash(text: string): number {
   return value;
 }
 
-/** Its text, and its links apart from those to its own variants: a gallery's pages differ only in their pictures. */
-function contentOf(url: string, { source, references }: Document): number {
-  const name = pathOf(url).replace(/.*\//, '');
-  const elsewhere = references.filter(
-    ({ url: href, kind }) => kind !== 'link' || !href.includes('?') || !withoutQuery(href).endsWith(name),
-  );
-  return hash(outlineOf(source).text + elsewhere.map(({ url: href }) => href).join());
+/** Its text and what it refers to, for a gallery's pages differ only in their pictures. A link's query may be a session's. */
+function contentOf({ source, references }: Document): number {
+  return hash(outlineOf(source).text + references.map(({ url, kind }) => (kind === 'link' ? withoutQuery(url) : url)).join());
 }
 
 /** What a page inherits from the page that it was first found on. */
@@ -109,7 +105,7 @@ export class Traps {
     const pattern = queryPattern(url);
     const texts = this.#texts.get(pattern) ?? { seen: new Set<number>(), repeats: 0 };
     this.#texts.set(pattern, texts);
-    const content = contentOf(url, document);
+    const content = contentOf(document);
     texts.repeats = texts.seen.has(content) ? texts.repeats + 1 : 0;
     texts.seen.add(content);
   }

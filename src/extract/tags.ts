@@ -53,7 +53,7 @@ export class Tags {
   closing = false;
   selfClosing = false;
   /** The offsets of its `<` and just past its `>`. */
-  start = 0;
+  start = -1;
   end = 0;
   /** Where the text of a raw-text element ends; otherwise the same as `end`. */
   contentEnd = 0;

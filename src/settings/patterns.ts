@@ -3,8 +3,9 @@ export type Matcher = (url: string) => boolean;
 
 /** URLs are compared as they are sent, so a pattern typed with accents or spaces is also tried escaped. */
 function spellings(pattern: string): string[] {
-  const escaped = pattern.replace(/[^\x21-\x7e]+/gu, (run) => encodeURIComponent(Buffer.from(run).toString()));
-  return escaped === pattern ? [pattern] : [pattern, escaped];
+  const forms = [pattern, pattern.normalize('NFC'), pattern.normalize('NFD')];
+  const escaped = forms.map((form) => form.replace(/[^\x21-\x7e]+/gu, (run) => encodeURIComponent(Buffer.from(run).toString())));
+  return [...new Set([...forms, ...escaped])];
 }
 
 // No regular expression: a pattern with many stars would backtrack on a long URL.

@@ -24,10 +24,9 @@ export function toStartUrl(typed: string): URL {
 /** A page or sitemap: a whole URL, a bare host with a path, or a path on the start's site. */
 export function toSeedUrl(typed: string, start: string): string {
   const text = typed.trim();
-  const isWhole = /^[a-z][a-z\d+.-]*:|^https?\/\//i.test(text) || /^(?:www\.|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}\/)/i.test(text);
-  if (isWhole) return toStartUrl(text).href;
   const { host } = new URL(start);
   if (text === host || text.startsWith(`${host}/`)) return toSeedUrl(`/${text.slice(host.length + 1)}`, start);
+  if (/^(?:[a-z][a-z\d+.-]*:|https?\/\/|www\.|[\w.-]+\.[a-z]{2,}\/)/i.test(text)) return toStartUrl(text).href;
   if (!URL.canParse(text, start)) throw new UsageError(`"${text}" is not a valid URL.`);
   return Object.assign(new URL(text, start), { hash: '' }).href;
 }

@@ -15,7 +15,7 @@ const SUBJECTS = words(LANGUAGES.map(({ subjects }) => subjects));
 const FILLERS = words(LANGUAGES.map(({ fillers }) => fillers));
 const SPACED = LANGUAGES.flatMap(({ phrases }) => phrases).sort((a, b) => b.length - a.length);
 const PHRASE = new RegExp(`(?<= )(?:${SPACED.join('|')})(?= )|${UNSPACED_PHRASES.join('|')}`, 'g');
-const SEPARATOR = /\s[-–—/~]+\s|[|·•»«›:]|[–—]/;
+const SEPARATOR = /\s[-–—/~]+\s|[|·•»«›:]|[–—]|(?<=^nothing found) for /i;
 
 const normal = (text: string): string =>
   ` ${text
