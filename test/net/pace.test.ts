@@ -1,0 +1,149 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { Pacer } from '../../src/net/pace.ts';
+import { retryAfterMs, Throttle } from '../../src/net/throttle.ts';
+import { Window } from '../../src/net/window.ts';
+import { CLI } from '../support/command.ts';
+import { crawl, crawlLinks, inTurn, otherSite, silent } from '../support/run.ts';
+import { linksTo, listen, page, reply, serveSite } from '../support/site.ts';
+
+const numbered = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+
+describe('the window', () => {
+  /** The sizes that it takes against a server that works on `slots` requests at once, and queues the rest. */
+  function sizesAgainst(slotsAt, rounds = 40) {
+    const window = new Window(32);
+    return numbered(rounds, (turn) => {
+      const { size, round } = window;
+      for (let i = 0; i < Math.max(size, 4); i++) window.answered(round, 'GET', 100 * Math.max(1, size / slotsAt(turn)), true);
+      return size;
+    });
+  }
+
+  test('grows from 4 to 32 while answers stay quick', () => {
+    const sizes = sizesAgainst(() => 100);
+    expect([sizes[0], sizes[5], sizes.at(-1)]).toEqual([4, 32, 32]);
+  });
+  test('stays near what a small server can take', () => expect(Math.max(...sizesAgainst(() => 4))).toBeLessThanOrEqual(8));
+  test('backs off when the server slows, and returns when it recovers', () => {
+    const sizes = sizesAgainst((turn) => (turn >= 10 && turn < 20 ? 4 : 100));
+    expect(sizes[19]).toBeLessThanOrEqual(8);
+    expect(sizes.at(-1)).toBe(32);
+  });
+});
+
+describe('the throttle', () => {
+  test("reads both forms of Retry-After, a date by the server's own clock", () => {
+    expect(retryAfterMs('7', undefined, 0)).toBe(7000);
+    expect(retryAfterMs('Sun, 03 Jan 2027 10:00:05 GMT', 'Sun, 03 Jan 2027 10:00:00 GMT', 0)).toBe(5000);
+    expect(retryAfterMs('Sun Jan  3 10:00:05 2027', undefined, Date.UTC(2027, 0, 3, 10))).toBe(5000);
+    expect([retryAfterMs('soon', undefined, 0), retryAfterMs('-1', undefined, 0)]).toEqual([undefined, undefined]);
+  });
+
+  test('resumes at the rate that got through before', () => {
+    const throttle = new Throttle();
+    for (let i = 0; i < 20; i++) throttle.gotThrough(1000);
+    throttle.refused(1000, 2000, false);
+    expect([throttle.pausedUntil, throttle.gapMs(3000)]).toEqual([3000, 100]);
+  });
+
+  test('gives a host up only for three long waits, or 30 s with nothing through', () => {
+    const patient = new Throttle();
+    expect(numbered(3, () => [patient.refused(0, 3_600_000, false), patient.givenUp])).toEqual([
+      [false, false],
+      [false, false],
+      [false, true],
+    ]);
+    const stuck = new Throttle();
+    let now = 0;
+    while (stuck.refused(now, undefined, false)) now = stuck.pausedUntil;
+    expect(now).toBe(30_000);
+  });
+});
+
+describe('the pacer', () => {
+  afterEach(() => vi.useRealTimers());
+
+  test('spaces requests evenly at --rate, over all hosts, the best ranked first', () => {
+    vi.useFakeTimers();
+    const pacer = new Pacer({ concurrency: 10, rate: 4, forHost: () => ({ own: false, concurrency: 4 }) });
+    const starts = [];
+    for (const rank of [9, 1, 3, 2])
+      pacer.wait(pacer.lane(`h${rank}`), rank, () => starts.push([rank, Math.round(performance.now() / 50) * 50]));
+    vi.advanceTimersByTime(2000);
+    expect(starts).toEqual([
+      [9, 0],
+      [3, 250],
+      [2, 500],
+      [1, 750],
+    ]);
+  });
+
+  test('keeps room for the site and for further hosts while many stay silent', () => {
+    const pacer = new Pacer({ concurrency: 128, forHost: (host) => ({ own: host === 'own', concurrency: 4 }) });
+    const hosts = [...numbered(50, (i) => `silent${i}`), 'quick', 'own'];
+    for (const host of hosts) for (let i = 0; i < 4; i++) pacer.wait(pacer.lane(host), 0, () => {});
+    expect([pacer.lane('quick').active, pacer.lane('own').active]).toEqual([1, 4]);
+  });
+});
+
+test('a throttled site is crawled to its end, and gets no request while it has asked for a pause', async () => {
+  let pausedUntil = 0;
+  let early = 0;
+  let served = 0;
+  const limited = (request, response) => {
+    if (Date.now() < pausedUntil) early++;
+    else if (++served === 5) pausedUntil = Date.now() + 1000;
+    (Date.now() < pausedUntil ? reply(429, '', { 'retry-after': '1' }) : page())(request, response);
+  };
+  const report = await crawl(await serveSite({ '/': linksTo(...numbered(12, (i) => `/p${i}`)), '*': limited }), {
+    sitemap: false,
+    hostConcurrency: 1,
+  });
+  expect([report.summary.ok, early]).toEqual([13, 0]);
+});
+
+test('one URL that asks for a long wait does not cost the rest of the site', async () => {
+  const site = await serveSite({
+    '/': linksTo('/search', ...numbered(9, (i) => `/p${i}`)),
+    '/search': inTurn(reply(429, '', { 'retry-after': '0' }), reply(429, '', { 'retry-after': '600' })),
+    '*': page(),
+  });
+  const report = await crawl(site, { sitemap: false });
+  expect([report.said('/search'), report.summary.ok]).toEqual(['blocked rate-limited', 10]);
+});
+
+test('another host gets at most four requests at once', async () => {
+  let [busy, most] = [0, 0];
+  const other = await otherSite({
+    '*': (request, response) => {
+      most = Math.max(most, ++busy);
+      setTimeout(() => {
+        busy--;
+        page()(request, response);
+      }, 30);
+    },
+  });
+  await crawlLinks(numbered(40, (i) => other.url + i));
+  expect(most).toBeLessThanOrEqual(4);
+  expect(other.requests).toHaveLength(40);
+});
+
+test('once four URLs of a host have timed out twice, the rest are not waited for', async () => {
+  const other = await otherSite({ '*': silent });
+  const only = numbered(40, (i) => ({ url: other.url + i, kind: 'link' }));
+  const report = await crawl('http://own.test/', { timeout: '200ms' }, { only });
+  expect(report.summary.unverified).toBe(40);
+  expect(other.requests.length).toBeLessThanOrEqual(16);
+});
+
+test('a thousand hosts fit in 256 file descriptors', async () => {
+  const port = await listen(createServer({ keepAliveTimeout: 60_000 }, page()));
+  const site = await serveSite({ '/': linksTo(...numbered(1000, (i) => `http://host-${i}.localhost:${port}/`)) });
+  const args = [process.execPath, CLI, site.url, '-f', 'json', '--allow-network', '127.0.0.1'];
+  const child = spawn('sh', ['-c', 'ulimit -n 256 && exec "$@"', 'sh', ...args], { env: { PATH: process.env.PATH } });
+  const [chunks] = await Promise.all([child.stdout.toArray(), once(child, 'close')]);
+  expect(JSON.parse(Buffer.concat(chunks)).summary).toMatchObject({ ok: 1001, requests: 1003 });
+});
