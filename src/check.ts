@@ -39,6 +39,8 @@ export interface CheckOptions extends Settings {
 export interface Engine extends ProbeContext {
   rules: Rules;
   graph: Graph;
+  /** A URL as the report shows it. */
+  mask: (text: string) => string;
 }
 
 /** What only the command and the server may decide. */
@@ -61,6 +63,10 @@ export interface Harness {
   layers?: readonly ((next: Prober, engine: Engine) => Prober)[];
   /** Maps each URL that a page refers to onto the one to check. */
   rewrite?: (url: string) => string;
+  /** The path of the local file that a URL stands for. Reports show the path and patterns match it; it is never an action or a trap. */
+  fileOf?: (url: string) => string | undefined;
+  /** Opens the crawl in the usual opening's stead. */
+  open?: typeof open;
   /** Has the last word on the report, while the graph and the network are still there. */
   amend?: readonly ((report: Report, engine: Engine) => Report | Promise<Report>)[];
 }
@@ -87,10 +93,11 @@ export async function runCheck(targets: readonly string[], options: CheckOptions
   const { signal, onLink, onProgress, onTrace, ...given } = options;
   const settings = parseSettings(given);
   const seeds = seedsOf(targets, settings);
-  const rules = new Rules(harness.only ? { ...settings, depth: 0 } : settings);
+  const rules = new Rules(harness.only ? { ...settings, depth: 0 } : settings, harness.fileOf);
   for (const start of seeds.starts) rules.scope.add(start);
   const identity = new Identity(settings, seeds.starts, seeds.signIns);
-  const mask = masker(identity.secrets.filter((secret) => !seeds.starts.some((start) => start.includes(secret))));
+  const hide = masker(identity.secrets.filter((secret) => !seeds.starts.some((start) => start.includes(secret))));
+  const mask = harness.fileOf ? (text: string): string => hide(harness.fileOf?.(text) ?? text) : hide;
   const network = new Network({
     ...harness,
     ...settings,
@@ -104,13 +111,14 @@ export async function runCheck(targets: readonly string[], options: CheckOptions
     identity,
     rules,
     graph,
+    mask,
     method: settings.method ?? 'auto',
     timeoutMs: toMilliseconds(settings.timeout ?? '10s'),
     maxRedirects: settings.maxRedirects ?? 20,
     maxPageBytes: harness.maxPageBytes ?? MAX_PAGE_BYTES,
     trace: onTrace && ((url, line) => onTrace({ url: mask(url), line: mask(line) })),
   };
-  const presenter: Presenter = { graph, rules, mask, judge: judging(settings.policy, settings.rules) };
+  const presenter: Presenter = { graph, rules, mask, judge: judging(settings.policy, settings.rules, harness.fileOf) };
   const ledger = new Ledger(graph, presenter.judge, onLink && ((link) => onLink(toReportLink(link, presenter))));
   const probe = (harness.layers ?? []).reduce((next, layer) => layer(next, engine), prober(engine));
   const rank = ranking(rules.plan.pagesInWaves || settings.budget !== undefined, harness.lastRead);
@@ -137,7 +145,9 @@ export async function runCheck(targets: readonly string[], options: CheckOptions
   if (signal?.aborted) interrupt();
   signal?.addEventListener('abort', interrupt);
   try {
-    const opening = harness.only ? addOnly(crawl, harness.only, seeds.starts) : await open(crawl, presenter, seeds);
+    const opening = harness.only
+      ? addOnly(crawl, harness.only, seeds.starts)
+      : await (harness.open ?? open)(crawl, presenter, seeds);
     await crawl.run();
     progress();
     const ending = { startedAt, seconds: seconds(), requests: network.requests, interrupted: signal?.aborted === true };

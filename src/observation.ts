@@ -52,6 +52,8 @@ export interface Outcome {
   dropsFragment?: boolean;
   /** It looks like a soft 404, but the evidence fell short. */
   doubtful?: boolean;
+  /** An earlier run saw this, so it says nothing about the network now. */
+  cached?: true;
 }
 
 export const NOTHING: readonly never[] = Object.freeze([]);

@@ -49,6 +49,7 @@ export const DEFAULT_VERDICTS = {
   'out-of-credits': 'skipped',
   interrupted: 'skipped',
   trap: 'skipped',
+  'outside-root': 'skipped',
 } as const satisfies Record<string, Verdict>;
 export type Reason = keyof typeof DEFAULT_VERDICTS;
 export const REASONS = Object.keys(DEFAULT_VERDICTS) as [Reason, ...Reason[]];

@@ -41,8 +41,13 @@ function checkCommand(): Command {
   const command = newCommand('check', 'Checks the links of a site, a folder or files.').usage(
     '<url | folder | file>... [options]',
   );
-  command.argument('[targets...]').addHelpText('after', EPILOGUE);
-  for (const name of SETTING_NAMES) {
+  return withSettings(command.addHelpText('after', EPILOGUE), SETTING_NAMES);
+}
+
+/** Gives a command its targets, the flags of these settings and the config's flags. */
+export function withSettings(command: Command, names: readonly SettingName[]): Command {
+  command.argument('[targets...]');
+  for (const name of names) {
     const { flag, help, group, takes }: Definition = DEFINITIONS[name];
     if (!flag) continue;
     const option = new Option(flag, help);
@@ -57,8 +62,7 @@ function checkCommand(): Command {
 }
 
 /** Undefined means that help was asked for, and has been shown. */
-export function parseInvocation(args: string[]): Invocation | undefined {
-  const command = checkCommand();
+export function parseInvocation(args: string[], command = checkCommand()): Invocation | undefined {
   if (!parseArguments(command, args)) return undefined;
   const typed = (name: SettingName): boolean => command.getOptionValueSource(name) === 'cli';
   const flags = Object.fromEntries(SETTING_NAMES.filter(typed).map((name) => [name, command.getOptionValue(name)]));

@@ -180,7 +180,9 @@ export class Crawl {
     const { network } = this.#parts;
     const mayBeTrap =
       link.kinds & FOLLOWED && !link.given && link.depth > 0 && (link.internal || this.#parts.rules.readable(link));
-    const cause = network.stopped ?? (mayBeTrap ? this.#traps.bar(link.url) : undefined);
+    const cause =
+      network.stopped ??
+      (mayBeTrap && this.#parts.rules.gate.fileOf(link.url) === undefined ? this.#traps.bar(link.url) : undefined);
     if (!cause) return void this.#launch(link, stepAside, 0);
     this.#skip(link, cause);
     stepAside();

@@ -18,13 +18,16 @@ const TOO_LONG: Cause = { reason: 'over-limit', evidence: 'The URL is longer tha
 const SECRET: Cause = { reason: 'carries-token', evidence: 'It carries a secret, which a request might use up.' };
 
 export class Gate {
+  /** The path of the local file that a URL stands for. */
+  readonly fileOf: (url: string) => string | undefined;
   readonly #ignored: Matcher;
   readonly #ignoresSocial: boolean;
   readonly #excluded: Matcher;
   readonly #allowed: Matcher;
   readonly #checksExternal: boolean;
 
-  constructor(settings: Settings) {
+  constructor(settings: Settings, fileOf: Gate['fileOf'] = () => undefined) {
+    this.fileOf = fileOf;
     this.#ignored = matcher(settings.ignore?.filter((pattern) => pattern !== '@social'));
     this.#ignoresSocial = settings.ignore?.includes('@social') ?? false;
     this.#excluded = matcher(settings.excludePage);
@@ -34,15 +37,16 @@ export class Gate {
 
   /** Only the user's patterns. */
   unwanted(url: string): Cause | undefined {
-    if (this.#ignored(url) || (this.#ignoresSocial && blockerOf(url)?.social)) return IGNORED;
-    return this.#excluded(url) ? EXCLUDED : undefined;
+    const name = this.fileOf(url) ?? url;
+    if (this.#ignored(name) || (this.#ignoresSocial && blockerOf(url)?.social)) return IGNORED;
+    return this.#excluded(name) ? EXCLUDED : undefined;
   }
 
   bar(url: string, kind: Kind, internal: boolean): Cause | undefined {
     if (url.length > MAX_URL_LENGTH) return TOO_LONG;
     const cause = this.unwanted(url) ?? (internal || this.#checksExternal ? undefined : EXTERNAL_OFF);
     // Every visitor's browser requests images, scripts and styles anyway.
-    if (cause || !isFollowed(kind) || this.#allowed(url)) return cause;
+    if (cause || !isFollowed(kind) || this.#allowed(url) || this.fileOf(url) !== undefined) return cause;
     const action = actionIn(url);
     if (action)
       return { reason: 'action-link', evidence: `It looks like an action (${action}), which a request would carry out.` };

@@ -87,7 +87,7 @@ export class Ledger {
 
   #shared(outcome: Outcome): Outcome {
     if (outcome.redirects !== NOTHING || outcome.notes !== NOTHING || outcome.asksPassword || outcome.doubtful) return outcome;
-    const key = `${outcome.method}${outcome.status}${outcome.isPage}${outcome.reason}${outcome.evidence ?? ''}`;
+    const key = `${outcome.method}${outcome.status}${outcome.isPage}${outcome.cached}${outcome.reason}${outcome.evidence ?? ''}`;
     const known = this.#plainOutcomes.get(key);
     if (!known && this.#plainOutcomes.size < 1000) this.#plainOutcomes.set(key, outcome);
     return known ?? outcome;

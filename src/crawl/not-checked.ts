@@ -18,6 +18,7 @@ const REMEDIES: Partial<Record<Reason | Gap, string>> = {
   'out-of-credits': "Ask the server's operator for more credits.",
   interrupted: 'Run it again, to its end.',
   trap: 'If one is a real page, name it with --page URL.',
+  'outside-root': 'Name a folder that holds them with --root.',
   'partly-read': 'They were too large, too slow or cut off; open them, or raise --timeout.',
   'built-by-script': 'Their links are written by script: run with --render auto.',
   'unread-sitemap': 'Check that each is an XML or plain-text sitemap of at most 50 MB.',

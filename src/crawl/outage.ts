@@ -24,6 +24,7 @@ export function cutOffLinks(links: Iterable<Link>, namesResolve: boolean): Link[
   for (const link of links) {
     const outcome = link.outcome as Outcome;
     if (link.internal || !link.reported || !outcome?.method || DEFAULT_VERDICTS[outcome.reason] === 'skipped') continue;
+    if (outcome.cached) continue;
     if (outcome.status !== null || outcome.redirects.length || !SILENCE.includes(outcome.reason)) return [];
     silent.push(link);
   }

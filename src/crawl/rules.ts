@@ -19,10 +19,10 @@ export class Rules {
   /** Other sites' pages that the site itself links to. Kept only when they will be read. */
   readonly #neighbours = new Set<Link>();
 
-  constructor(settings: Settings) {
+  constructor(settings: Settings, fileOf?: Gate['fileOf']) {
     this.plan = planOf(settings);
     this.scope = new Scope(settings.exactHost, settings.within);
-    this.gate = new Gate(settings);
+    this.gate = new Gate(settings, fileOf);
     this.#settings = settings;
     const kinds: readonly Kind[] = settings.kinds?.length ? settings.kinds : KINDS;
     this.#wantedKinds = kinds.reduce((bits, kind) => bits | KIND_BIT[kind], 0);

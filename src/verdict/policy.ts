@@ -26,13 +26,17 @@ export function verdictUnder(policy: Policy, reason: Reason, status: number | nu
 export type Judge = (url: string, outcome: Outcome, internal: boolean) => Judgement;
 
 /** The first rule that fits a link wins over the policy. */
-export function judging(policy: Policy = 'visitor', rules: readonly Rule[] = []): Judge {
+export function judging(
+  policy: Policy = 'visitor',
+  rules: readonly Rule[] = [],
+  fileOf?: (url: string) => string | undefined,
+): Judge {
   const compiled = rules.map((rule) => ({ ...rule, covers: matcher([rule.url ?? '*']) }));
   return (url, outcome, internal) => {
     const { reason, evidence } = chainCause(url, outcome, internal) ?? outcome;
     const { status } = outcome;
     const rule = compiled.find(
-      (each) => (each.reason ?? reason) === reason && (each.status ?? status) === status && each.covers(url),
+      (each) => (each.reason ?? reason) === reason && (each.status ?? status) === status && each.covers(fileOf?.(url) ?? url),
     );
     const verdict = rule?.verdict ?? verdictUnder(policy, reason, status);
     const toHome = (reason === 'moved' || reason === 'redirected') && landsOnHome(url, finalUrlOf(url, outcome));
