@@ -79,11 +79,13 @@ function hostPace(settings: Settings, host: string, own: boolean): HostPace {
   return { own, concurrency: named?.concurrency ?? settings.hostConcurrency ?? (own ? 32 : 4), rate: named?.rate };
 }
 
-function addOnly(crawl: Crawl, only: NonNullable<Harness['only']>, starts: readonly string[]): Opening {
+function addOnly(crawl: Crawl, only: NonNullable<Harness['only']>, starts: readonly string[], renders: boolean): Opening {
   const resolve = resolver(starts[0] as string, undefined, 'utf-8');
   for (const { url, kind } of only) {
     const found = resolve(url);
-    crawl.add(found?.url ?? url, kind, found?.valid ?? false);
+    // Only rendering reports a URL with a fragment: a route, which is a page of its own.
+    const route = renders && found && /^!?\/./.test(found.fragment) ? `#${found.fragment}` : '';
+    crawl.add(found ? found.url + route : url, kind, found?.valid ?? false);
   }
   return { starts, site: [...starts], crawled: false, notices: [], unreadSitemaps: [] };
 }
@@ -146,7 +148,7 @@ export async function runCheck(targets: readonly string[], options: CheckOptions
   signal?.addEventListener('abort', interrupt);
   try {
     const opening = harness.only
-      ? addOnly(crawl, harness.only, seeds.starts)
+      ? addOnly(crawl, harness.only, seeds.starts, Boolean(settings.render))
       : await (harness.open ?? open)(crawl, presenter, seeds);
     await crawl.run();
     progress();

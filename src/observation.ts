@@ -54,6 +54,8 @@ export interface Outcome {
   doubtful?: boolean;
   /** An earlier run saw this, so it says nothing about the network now. */
   cached?: true;
+  /** A browser opened it, and this is what it saw. */
+  seenInBrowser?: boolean;
 }
 
 export const NOTHING: readonly never[] = Object.freeze([]);

@@ -276,7 +276,7 @@ export class Crawl {
       const found = resolve(reference.url);
       // `url(#blur)` and `<use href="#icon">` point inside the document itself.
       if (!found || (reference.kind !== 'link' && reference.url.trimStart().startsWith('#'))) continue;
-      const url = found.valid ? this.rewrite(found.url) : found.url;
+      const url = found.valid ? this.rewrite(found.url) + (reference.route ? `#${found.fragment}` : '') : found.url;
       if (found.valid && !rules.counts(url, page, document)) continue;
       const link = graph.admit(url.length > MAX_URL_LENGTH ? `${url.slice(0, MAX_URL_LENGTH)}…` : url, found.valid);
       if (!link) continue;

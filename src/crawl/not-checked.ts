@@ -19,7 +19,7 @@ const REMEDIES: Partial<Record<Reason | Gap, string>> = {
   interrupted: 'Run it again, to its end.',
   trap: 'If one is a real page, name it with --page URL.',
   'outside-root': 'Name a folder that holds them with --root.',
-  'partly-read': 'They were too large, too slow or cut off; open them, or raise --timeout.',
+  'partly-read': 'They were too large, too slow or cut off; open them, or raise --timeout. With --render, -v says why.',
   'built-by-script': 'Their links are written by script: run with --render auto.',
   'unread-sitemap': 'Check that each is an XML or plain-text sitemap of at most 50 MB.',
   'network-down': "Check this machine's connection, DNS and proxy, and run it again.",

@@ -11,6 +11,8 @@ export interface Reference {
   element: number;
   /** Other sites load it when the page is shared; the page itself does not. */
   forOthers?: true;
+  /** Its fragment is a route of an application, and so names a page of its own. Only rendering sets this. */
+  route?: true;
 }
 
 /** A page, stylesheet or sitemap, read for its links. Its strings may be slices that keep the whole source alive. */

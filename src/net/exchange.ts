@@ -13,6 +13,8 @@ export interface Request extends Message {
   wants(status: number, headers: Headers): number;
   /** All of the body matters, so once it has begun it gets twice the time. */
   patient?: boolean;
+  /** Called when its wait in our own queue is over. */
+  started?(): void;
 }
 
 export interface Clients {

@@ -68,6 +68,23 @@ export class Network {
     });
   }
 
+  /** Paces and counts a request that the browser makes by itself. A host that is silent to us may still answer that. */
+  turn(url: string, rank = 0): Promise<Cause | undefined> {
+    const lane = this.lane(hostOf(url));
+    const refusal = (): Cause | undefined =>
+      this.stopped ?? this.overBudget ?? (lane.throttle.givenUp ? STILL_THROTTLED : undefined);
+    return new Promise((resolve) => {
+      if (refusal()) return resolve(refusal());
+      this.#pacer.wait(lane, rank, (granted) => {
+        if (granted) queueMicrotask(() => this.#pacer.release(lane));
+        const cause = refusal();
+        if (!cause && !granted) return queueMicrotask(() => resolve(this.turn(url, rank)));
+        if (!cause) this.requests++;
+        resolve(cause);
+      });
+    });
+  }
+
   /** Frees the requests that wait for a host, if it has now been given up. */
   review(lane: Lane): void {
     if (this.#refusal(lane)) this.#pacer.callOff(lane);
@@ -104,6 +121,7 @@ export class Network {
   }
 
   #run(lane: Lane, request: Request, resolve: (result: Answer | Cause) => void): void {
+    request.started?.();
     const { round } = lane.window;
     const startedAt = performance.now();
     this.#exchange(request, (result, latencyMs) => {

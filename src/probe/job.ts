@@ -15,6 +15,8 @@ export interface Job {
   needs(url: string): 'links' | 'anchors' | 'bytes' | undefined;
   /** We only guessed at it, so a failure gets no second try. */
   isGuess?: boolean;
+  /** The last answer is wanted with the outcome, whatever that is. */
+  keepsAnswer?: boolean;
   /** Why this hop must not be requested, if it must not. */
   bar(url: string): Cause | undefined | Promise<Cause | undefined>;
   /** The crawl's own result for a hop, so that a URL is requested once however it is reached. */
@@ -29,7 +31,7 @@ export interface Probed {
   document?: Document;
   /** When `links` or `anchors` were needed, and it is a page whose anchors are all known. */
   anchors?: Anchors;
-  /** When `bytes` were needed. */
+  /** When `bytes` were needed, or the job keeps it. */
   answer?: Answer;
 }
 

@@ -71,7 +71,7 @@ function harvest(job: Job, end: Ending, answer: Answer): Probed {
     outcome: outcomeOf(end, undefined, partly ? ['partly-read'] : []),
     document,
     anchors: knowsAnchors ? packAnchors(page.anchors) : undefined,
-    answer: needs === 'bytes' ? answer : undefined,
+    answer: needs === 'bytes' || job.keepsAnswer ? answer : undefined,
   };
 }
 
@@ -85,7 +85,7 @@ export function prober(context: ProbeContext): Prober {
     if (end.method === 'HEAD' && !headSettles(context, job, end)) end = await follow(context, job, 'GET');
     if (end.shared) return joined(end, end.shared, context.maxRedirects);
     const { answer, page } = end;
-    if (end.cause || !answer) return { outcome: outcomeOf(end, end.cause, []) };
+    if (end.cause || !answer) return { outcome: outcomeOf(end, end.cause, []), answer: job.keepsAnswer ? answer : undefined };
 
     const suspicion = page && !job.isGuess && suspectSoft404(job.url, page, saysNoindex(page, answer), !answer.cut);
     if (!suspicion) return harvest(job, end, answer);

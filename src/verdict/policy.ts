@@ -33,7 +33,9 @@ export function judging(
 ): Judge {
   const compiled = rules.map((rule) => ({ ...rule, covers: matcher([rule.url ?? '*']) }));
   return (url, outcome, internal) => {
-    const { reason, evidence } = chainCause(url, outcome, internal) ?? outcome;
+    const chain = chainCause(url, outcome, internal);
+    const { reason } = chain ?? outcome;
+    const evidence = chain && outcome.seenInBrowser ? `${chain.evidence} A browser saw it.` : (chain ?? outcome).evidence;
     const { status } = outcome;
     const rule = compiled.find(
       (each) => (each.reason ?? reason) === reason && (each.status ?? status) === status && each.covers(fileOf?.(url) ?? url),
