@@ -4,6 +4,7 @@ import { tokenRoutes } from './accounts/token-routes.ts';
 import { workspaceRoutes } from './accounts/workspace-routes.ts';
 import { channelRoutes } from './alerts/channel-routes.ts';
 import { deliveryRoutes } from './alerts/delivery-routes.ts';
+import { dashboardRoutes } from './dashboard/routes.ts';
 import { findingRoutes } from './findings/routes.ts';
 import { triageRoutes } from './findings/triage-routes.ts';
 import type { Routes } from './http/route.ts';
@@ -12,6 +13,8 @@ import { incidentRoutes } from './incidents/routes.ts';
 import { monitorRoutes } from './monitors/routes.ts';
 import { operationRoutes } from './operations/routes.ts';
 import { runRoutes } from './runs/routes.ts';
+import { scanRoutes } from './scans/routes.ts';
+import { publicReportRoutes, shareRoutes } from './shares/routes.ts';
 
 export const ROUTES: Routes[] = [
   operationRoutes,
@@ -27,4 +30,8 @@ export const ROUTES: Routes[] = [
   escalationRoutes,
   channelRoutes,
   deliveryRoutes,
+  scanRoutes,
+  shareRoutes,
+  publicReportRoutes,
+  dashboardRoutes,
 ];

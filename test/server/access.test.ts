@@ -18,6 +18,13 @@ const PUBLIC = [
   'POST /api/v1/password-resets/accept',
   'POST /api/v1/invitations/preview',
   'POST /api/v1/invitations/accept',
+  // These three let a stranger in only with --anonymous-scans: scans.test.ts walks them.
+  'POST /api/v1/scans',
+  'GET /api/v1/scans/{id}',
+  'DELETE /api/v1/scans/{id}',
+  'GET /api/v1/reports/{token}',
+  'GET /api/v1/reports/{token}/links',
+  'GET /api/v1/reports/{token}/badge.svg',
 ];
 
 /** Bodies that pass validation, so that only the check of the workspace stands in the way. */
@@ -61,6 +68,8 @@ describe.each(DATABASES)('on %s', (database) => {
     const ids = {
       ...Object.fromEntries(lists.map((noun, at) => [noun, before[at][0].id])),
       runs: monitor.firstRun.id,
+      scans: (await api.post('scans', { url: site.url })).id,
+      shares: (await api.post(`monitors/${monitor.id}/shares`)).id,
       findings: (await api.findings(monitor))[0].id,
     };
 

@@ -7,6 +7,7 @@ import { jsonSchemaTransform, serializerCompiler, validatorCompiler, type ZodTyp
 import { VERSION } from '../../version.ts';
 import { guardRoutes } from '../accounts/access.ts';
 import type { Context } from '../context.ts';
+import { CONTENT_SECURITY_POLICY } from '../dashboard/policy.ts';
 import { serveMetrics } from '../operations/metrics.ts';
 import { ROUTES } from '../routes.ts';
 import { answerError, badField, problemSchema, Refusal } from './problem.ts';
@@ -65,8 +66,8 @@ export async function buildApp(context: Context): Promise<App> {
   acceptOnlyJson(app);
 
   await app.register(helmet, {
-    // Either would break a server that is reached over plain HTTP, and a proxy that adds TLS knows best.
-    contentSecurityPolicy: { directives: { upgradeInsecureRequests: null } },
+    contentSecurityPolicy: CONTENT_SECURITY_POLICY,
+    // It would break a server that is reached over plain HTTP, and a proxy that adds TLS knows best.
     strictTransportSecurity: false,
   });
   await app.register(cookie);

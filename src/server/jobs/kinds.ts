@@ -5,11 +5,13 @@ import { escalationJob } from '../incidents/escalate.ts';
 import { retentionJob } from '../operations/retention.ts';
 import { runJob } from '../runs/job.ts';
 import { scheduleJob } from '../runs/queue.ts';
+import { scanJob } from '../scans/job.ts';
 import type { JobKind } from './jobs.ts';
 
 export const JOB_KINDS: Record<string, JobKind> = {
   schedule: scheduleJob,
   run: runJob,
+  scan: scanJob,
   recheck: recheckJob,
   snooze: snoozeJob,
   escalation: escalationJob,

@@ -1,0 +1,87 @@
+// A scan is the engine on one page. It confirms nothing later, so the engine's own second tries have the last word.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sql, type Updateable } from 'kysely';
+import { obstacleOf } from '../../report/outcome.ts';
+import { worstFirst } from '../../report/summary.ts';
+import type { Report, ReportLink } from '../../report/types.ts';
+import { networkOf } from '../accounts/workspaces.ts';
+import type { Context } from '../context.ts';
+import { toJson } from '../db/json.ts';
+import { storable } from '../db/rows.ts';
+import type { Db, ScanRow } from '../db/tables.ts';
+import type { JobKind } from '../jobs/jobs.ts';
+import { ACTIVE } from '../nouns.ts';
+import { crawl } from '../runs/crawl.ts';
+import { memberTask, visitorTask } from './limits.ts';
+import { presentLink, presentReport } from './present.ts';
+
+const AT_ONCE = 3;
+const PROGRESS_MS = 300;
+/** A page that was being scanned at this many deaths of the process may be their cause. */
+const MOST_ATTEMPTS = 5;
+
+/** False when the scan has been deleted, or taken up again elsewhere. */
+async function write(db: Db, { id, attempt }: ScanRow, fields: Updateable<ScanRow>): Promise<boolean> {
+  const update = db.updateTable('scans').set(fields).where('id', '=', id).where('attempt', '=', attempt);
+  return (await update.executeTakeFirstOrThrow()).numUpdatedRows > 0;
+}
+
+async function scanPage(context: Context, scan: ScanRow, stop: AbortSignal): Promise<Report | Error> {
+  const anonymous = scan.workspaceId === null;
+  const task = anonymous ? visitorTask(scan.url) : memberTask(scan.url, await networkOf(context, scan.workspaceId));
+  const progress = { found: 0, checked: 0, broken: 0, links: [] as ReportLink[] };
+  const ending = new AbortController();
+  const end = (): void => ending.abort();
+  stop.addEventListener('abort', end, { signal: ending.signal });
+  if (stop.aborted) end();
+
+  async function storeProgress(): Promise<void> {
+    while (await sleep(PROGRESS_MS, true, { signal: ending.signal }).catch(() => false)) {
+      progress.links.sort(worstFirst);
+      if (!(await write(context.db, scan, { progress: toJson(progress) }))) end();
+    }
+  }
+  const storing = storeProgress().catch((err: unknown) => context.log.warn({ err }, "could not store a scan's progress"));
+  const outcome = await crawl(
+    { ...task, stream: 'all' },
+    {
+      signal: ending.signal,
+      onProgress: ({ found, checked, broken }) => Object.assign(progress, { found, checked, broken }),
+      onLink: (link) => link.verdict !== 'skipped' && progress.links.push(presentLink(link, anonymous)),
+    },
+  ).catch((error: Error) => error);
+  end();
+  await storing;
+  return outcome instanceof Error ? outcome : presentReport(outcome, anonymous);
+}
+
+/** The summary stays in `progress`, so that a list of scans reads no report. */
+function ending(outcome: Report | Error): Updateable<ScanRow> {
+  if (outcome instanceof Error) return { state: 'failed', progress: null, error: 'The scan could not be finished.' };
+  const obstacle = obstacleOf(outcome);
+  return { state: 'done', progress: toJson(outcome.summary), report: toJson(outcome), error: obstacle && storable(obstacle) };
+}
+
+export const scanJob: JobKind = {
+  concurrency: () => AT_ONCE,
+  async due({ db }, limit) {
+    const membersFirst = sql`case when state = 'running' then 0 when "workspaceId" is not null then 1 else 2 end`;
+    const waiting = db.selectFrom('scans').select('id').where('state', 'in', ACTIVE);
+    return (await waiting.orderBy(membersFirst).orderBy('createdAt').limit(limit).execute()).map(({ id }) => id);
+  },
+  async work(context, id, stop) {
+    const { db, now, log } = context;
+    const scan = await db
+      .updateTable('scans')
+      .set({ state: 'running', attempt: sql`attempt + 1`, startedAt: now(), progress: null })
+      .where('id', '=', id)
+      .where('state', 'in', ACTIVE)
+      .returningAll()
+      .executeTakeFirst();
+    if (!scan) return;
+    const outcome = scan.attempt > MOST_ATTEMPTS ? new Error('It was cut short too often.') : await scanPage(context, scan, stop);
+    if (outcome instanceof Error && stop.aborted) return void (await write(db, scan, { state: 'queued', progress: null }));
+    const stored = await write(db, scan, { ...ending(outcome), finishedAt: now() });
+    if (stored && outcome instanceof Error) log.error({ err: outcome }, 'scan failed');
+  },
+};
