@@ -61,12 +61,8 @@ export interface Outcome {
 export const NOTHING: readonly never[] = Object.freeze([]);
 
 /** The outcome of a link that got no answer, or was never requested. */
-export const unanswered = (cause: Cause): Outcome => ({
-  ...cause,
-  status: null,
-  method: null,
-  redirects: NOTHING,
-  notes: NOTHING,
-});
+export function unanswered({ reason, evidence, address }: Cause): Outcome {
+  return { reason, evidence, address, status: null, method: null, redirects: NOTHING, notes: NOTHING };
+}
 
 export const finalUrlOf = (url: string, outcome: Outcome): string => outcome.redirects.at(-1)?.to ?? url;

@@ -9,6 +9,7 @@ import { interruptSignal } from './interrupt.ts';
 import { type Output, planOutputs } from './output-plan.ts';
 import { checkOutputs, writeReports } from './outputs.ts';
 import { startDisplay } from './progress.ts';
+import { tuneRuntime } from './runtime.ts';
 
 const EXIT_CODES: Record<Outcome, number> = { passed: 0, 'not-made': 1, failed: 2, interrupted: 130 };
 
@@ -31,6 +32,7 @@ export async function run(args: string[]): Promise<number> {
   await checkOutputs(outputs, inputs, settings.baseline);
   if (awaitsFirstBaseline(settings.baseline, outputs)) delete settings.baseline;
 
+  tuneRuntime();
   const { checkTargets } = await import('../targets.ts');
   const display = startDisplay(process.stderr, settings);
   const options = { ...settings, ...display.listeners, signal: interruptSignal() };

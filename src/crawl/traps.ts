@@ -1,6 +1,7 @@
 // Parts of a site that never end: calendars, paths that grow, and a shop's filters.
 import type { Document } from '../extract/document.ts';
 import { outlineOf } from '../extract/outline.ts';
+import { hashOf } from '../hash.ts';
 import type { Cause } from '../observation.ts';
 import { pathOf, queryOf } from '../url-parts.ts';
 
@@ -38,15 +39,9 @@ function repeatsSegment(url: string): boolean {
   return [...counts].some(([segment, count]) => segment !== '' && count >= MOST_REPEATED_SEGMENTS);
 }
 
-function hash(text: string): number {
-  let value = 0x811c9dc5;
-  for (let i = 0; i < text.length; i++) value = Math.imul(value ^ text.charCodeAt(i), 0x01000193);
-  return value;
-}
-
 /** Its text and what it refers to, for a gallery's pages differ only in their pictures. A link's query may be a session's. */
 function contentOf({ source, references }: Document): number {
-  return hash(outlineOf(source).text + references.map(({ url, kind }) => (kind === 'link' ? withoutQuery(url) : url)).join());
+  return hashOf(outlineOf(source).text + references.map(({ url, kind }) => (kind === 'link' ? withoutQuery(url) : url)).join());
 }
 
 /** What a page inherits from the page that it was first found on. */
@@ -76,7 +71,7 @@ export class Traps {
     const isChain = series !== undefined && found.slice(1).every((next) => seriesOf(next) === series);
     const length = isChain && descent?.series === series ? descent.length + 1 : 1;
     const below = (next: string): boolean => url.endsWith('/') && next.endsWith('/') && next.startsWith(url);
-    const own = found.some(below) ? hash(document.source) : undefined;
+    const own = found.some(below) ? hashOf(document.source) : undefined;
     const echoes = own !== undefined && descent?.parent === own && ++this.#echoes > MOST_ECHOES;
     for (const next of found) {
       const isBelow = below(next);

@@ -1,22 +1,42 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { hashOf } from '../hash.ts';
 
-/** The anchors of a page, sorted into one string. A large site keeps these for every page, so they must be small. */
-export type Anchors = string & { readonly packed: unique symbol };
+/** The anchors of a page. A large site keeps these for every page, so they are one string and not a set of many. */
+export interface Anchors {
+  /** Each stands between two line breaks. */
+  readonly names: string;
+  /** Where each starts, by its hash. Made at the first look into a long list. */
+  index?: Int32Array;
+}
+
+const NONE: Anchors = { names: '\n' };
+const SEARCHED_DIRECTLY = 200;
 
 export const packAnchors = (names: readonly string[]): Anchors =>
-  ['', ...names.filter((name) => !name.includes('\n')).sort(), ''].join('\n') as Anchors;
+  names.length ? { names: ['', ...new Set(names.filter((name) => !name.includes('\n'))), ''].join('\n') } : NONE;
 
-export const unpackAnchors = (anchors: Anchors): string[] => anchors.split('\n').slice(1, -1);
+export const unpackAnchors = ({ names }: Anchors): string[] => names.split('\n').slice(1, -1);
+
+function indexOf(names: string): Int32Array {
+  const starts: number[] = [];
+  for (let at = 0; at >= 0; at = names.indexOf('\n', at + 1)) starts.push(at + 1);
+  const index = new Int32Array(starts.length * 2);
+  for (let i = 1; i < starts.length; i++) {
+    let slot = hashOf(names, starts[i - 1], (starts[i] as number) - 1) % index.length;
+    while (index[slot]) slot = (slot + 1) % index.length;
+    index[slot] = starts[i - 1] as number;
+  }
+  return index;
+}
 
 function holds(anchors: Anchors, name: string): boolean {
-  // Both bounds are always line breaks.
-  for (let low = 0, high = anchors.length - 1; low < high; ) {
-    const start = anchors.lastIndexOf('\n', (low + high - 1) >> 1);
-    const end = anchors.indexOf('\n', start + 1);
-    const middle = anchors.slice(start + 1, end);
-    if (middle === name) return true;
-    if (middle < name) low = end;
-    else high = start;
+  const { names } = anchors;
+  if (names.length < SEARCHED_DIRECTLY) return !name.includes('\n') && names.includes(`\n${name}\n`);
+  anchors.index ??= indexOf(names);
+  const { index } = anchors;
+  for (let slot = hashOf(name) % index.length; index[slot]; slot = (slot + 1) % index.length) {
+    const start = index[slot] as number;
+    if (names.charCodeAt(start + name.length) === 10 && names.startsWith(name, start)) return true;
   }
   return false;
 }

@@ -10,6 +10,15 @@ const GREATER = 62;
 const isSpace = (code: number): boolean => code === 32 || code === 10 || code === 9 || code === 13 || code === 12;
 const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
 
+/** Whether `name`, which is in lower case, stands at `start` in any case. */
+function spells(html: string, start: number, name: string): boolean {
+  for (let i = 0; i < name.length; i++) {
+    const code = html.charCodeAt(start + i);
+    if ((code >= 65 && code <= 90 ? code | 32 : code) !== name.charCodeAt(i)) return false;
+  }
+  return true;
+}
+
 /** Elements whose content is text, whatever it looks like, and what ends it. */
 const RAW_TEXT = new Map(
   ['script', 'style', 'textarea', 'title', 'xmp', 'iframe', 'noembed', 'noframes'].map((name) => [
@@ -62,7 +71,7 @@ export class Tags {
   readonly #html: string;
   readonly #pass: RegExp | undefined;
   #count = 0;
-  readonly #names: string[] = [];
+  /** Four offsets for each attribute: the start and end of its name, and of its value. */
   readonly #spans: number[] = [];
 
   /** With `pass` (see `passOver`), tags that it matches may not be visited. Without it, comments are visited, with no name. */
@@ -94,7 +103,7 @@ export class Tags {
   get(name: string): string | undefined {
     const index = this.#indexOf(name);
     if (index < 0) return undefined;
-    const value = this.#html.slice(this.#spans[index * 2], this.#spans[index * 2 + 1]);
+    const value = this.#html.slice(this.#spans[index + 2], this.#spans[index + 3]);
     return value.includes('&') ? decodeHTMLAttribute(value) : value;
   }
 
@@ -104,11 +113,15 @@ export class Tags {
 
   /** Where the value of an attribute that is present starts. */
   offsetOf(name: string): number {
-    return this.#spans[this.#indexOf(name) * 2] as number;
+    return this.#spans[this.#indexOf(name) + 2] as number;
   }
 
   #indexOf(name: string): number {
-    for (let i = 0; i < this.#count; i++) if (this.#names[i] === name) return i;
+    const spans = this.#spans;
+    for (let index = 0; index < this.#count * 4; index += 4) {
+      const start = spans[index] as number;
+      if (spans[index + 1] === start + name.length && spells(this.#html, start, name)) return index;
+    }
     return -1;
   }
 
@@ -131,7 +144,7 @@ export class Tags {
   #readTag(from: number): boolean {
     const html = this.#html;
     let at = this.#nameEnd(from, GREATER);
-    this.name = this.#lowered(from, at);
+    this.name = at === from + 1 && spells(html, from, 'a') ? 'a' : html.slice(from, at).toLowerCase();
     this.#count = 0;
     for (this.selfClosing = false; at < html.length; ) {
       const code = html.charCodeAt(at);
@@ -149,8 +162,9 @@ export class Tags {
   #readAttribute(from: number): number {
     const html = this.#html;
     let at = this.#nameEnd(from + 1, EQUALS);
-    const index = this.#count++;
-    this.#names[index] = this.#lowered(from, at);
+    const index = this.#count++ * 4;
+    this.#spans[index] = from;
+    this.#spans[index + 1] = at;
     while (isSpace(html.charCodeAt(at))) at++;
     let start = at;
     let end = at;
@@ -168,8 +182,8 @@ export class Tags {
         end = at;
       }
     }
-    this.#spans[index * 2] = start;
-    this.#spans[index * 2 + 1] = end;
+    this.#spans[index + 2] = start;
+    this.#spans[index + 3] = end;
     return at;
   }
 
@@ -181,10 +195,6 @@ export class Tags {
       if (code <= GREATER && (code === stop || code === GREATER || code === SLASH || isSpace(code))) break;
     }
     return at;
-  }
-
-  #lowered(from: number, to: number): string {
-    return this.#html.slice(from, to).toLowerCase();
   }
 
   #enter(): void {

@@ -115,10 +115,10 @@ test('an href resolves to what URL makes of it', () => {
 test('packed anchors hold exactly the names that were put in', () => {
   const name = soup(['a', 'b', 'é', '-', ' '], 3).filter(Boolean);
   fc.assert(
-    fc.property(fc.array(name), name, (names, wanted) => {
+    fc.property(fc.array(name, { maxLength: 400, size: 'max' }), name, (names, wanted) => {
       expect(hasAnchor(packAnchors(names), wanted)).toBe(names.includes(wanted));
     }),
-    SEEDED,
+    { ...SEEDED, numRuns: 300 },
   );
 });
 
