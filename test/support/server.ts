@@ -58,7 +58,7 @@ export function client(origin, headers = {}) {
     /** Adds a monitor, and waits for its first run. */
     async monitor(url, { settings, ...fields } = {}) {
       const monitor = await api.post('monitors', { url, settings: { rate: 1000, ...settings }, ...fields });
-      return { ...monitor, firstRun: await api.ended(monitor.recentRuns[0].id) };
+      return { ...monitor, firstRun: await api.ended((monitor.activeRun ?? monitor.lastRun).id) };
     },
     findings: (monitor, query = '') => api.list(`monitors/${monitor.id}/findings?${query}`),
     /** Resolves once no alert is waiting to be sent. */

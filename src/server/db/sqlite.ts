@@ -23,7 +23,9 @@ interface Handle {
 
 function openHandle(path: string): Handle {
   const database = new Database(path);
-  database.exec('pragma busy_timeout = 30000; pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on');
+  database.exec(
+    'pragma busy_timeout = 30000; pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on; pragma cache_size = -32000',
+  );
   // libsql frees a statement only when it is collected, which is late.
   const statements = new Map<string, Database.Statement>();
   return {

@@ -5,7 +5,7 @@ import type { NotChecked, Place, Problem, Progress, Report, ReportLink, Summary 
 import type { Settings } from '../../settings/schema.ts';
 import type { Kind, Reason } from '../../vocabulary.ts';
 import type { Alert, AlertEvent } from '../alerts/alert.ts';
-import type { Defaults } from '../monitors/schemas.ts';
+import type { Defaults, Monitor } from '../monitors/schemas.ts';
 import type * as nouns from '../nouns.ts';
 import type { Json } from './json.ts';
 
@@ -112,6 +112,8 @@ export interface MonitorRow {
   nextRunAt: number | null;
   /** The latest run that was done or failed. */
   lastRunId: string | null;
+  /** The latest that were done or failed, newest first. */
+  recentRuns: Json<Monitor['recentRuns']>;
   /** Its status, as an index into MONITOR_STATUSES. */
   attention: number;
   /** Its open findings. */
@@ -178,7 +180,7 @@ export interface FindingRow {
   group: nouns.Group;
   state: nouns.FindingState;
   kind: Kind;
-  /** Its URL and texts, in lower case. */
+  /** The start of its URL and of its texts, in lower case. */
   search: string;
   count: number;
   pageCount: number;
@@ -197,8 +199,8 @@ export interface FindingRow {
   closedAs: nouns.Closing | null;
 }
 
-/** A finding on one page. */
-export interface ReferenceRow {
+/** A finding on one page. It has a copy of what findings are filtered by, so that pages are counted without a join. */
+export interface ReferenceRow extends Pick<FindingRow, 'state' | 'group' | 'kind'> {
   id: string;
   findingId: string;
   monitorId: string;

@@ -23,7 +23,12 @@ export interface RunFacts extends Check {
 
 const LEFT_OUT: readonly Reason[] = ['ignored', 'external-off', 'internal-off'];
 const PLACES_KEPT = 20;
-const SEARCHED_TEXT = 500;
+
+/** Short enough for PostgreSQL to index, in any script. */
+const searchOf = (url: string, texts = ''): string =>
+  storable(`${url.slice(0, 500)}\n${texts.slice(0, 800)}`)
+    .toLowerCase()
+    .slice(0, 800);
 
 export const isFinding = (link: ReportLink): boolean => (works(link) ? link.notes.length > 0 : link.verdict !== 'skipped');
 
@@ -36,7 +41,7 @@ export const blankFinding = (monitorId: string, link: ReportLink, lastWorked: nu
   group: 'noted',
   state: 'closed',
   kind: 'link',
-  search: storable(link.url).toLowerCase(),
+  search: searchOf(link.url),
   count: 0,
   pageCount: 0,
   firstSeen: 0,
@@ -64,13 +69,13 @@ function placesByPage(places: readonly Place[]): Map<string, Omit<Place, 'page'>
 /** Sums up the open references. One link among images makes it a link. */
 function withTotals(finding: FindingRow, open: ReferenceRow[]): FindingRow {
   const places = open.flatMap((ref) => fromJson(ref.places));
-  const texts = [...new Set(places.map(({ text }) => text))].join('\n').slice(0, SEARCHED_TEXT);
+  const texts = [...new Set(places.map(({ text }) => text))].join('\n');
   return {
     ...finding,
     count: open.reduce((sum, ref) => sum + ref.count, 0),
     pageCount: open.length,
     kind: (places.find(({ kind }) => kind === 'link') ?? places[0])?.kind ?? 'link',
-    search: storable(`${finding.url}\n${texts}`).toLowerCase(),
+    search: searchOf(finding.url, texts),
   };
 }
 
@@ -92,6 +97,9 @@ function matchPages(
       id: idOf(finding.id, page),
       findingId: finding.id,
       monitorId: finding.monitorId,
+      state: finding.state,
+      group: finding.group,
+      kind: finding.kind,
       pageId: idOf(finding.monitorId, page),
       page,
       places: toJson(onPage.slice(0, PLACES_KEPT)),

@@ -33,16 +33,8 @@ export async function countsByPage(db: Db, monitorId: string, pageIds: string[])
     .where('monitorId', '=', monitorId)
     .where('pageId', 'in', pageIds)
     .where('closedAt', 'is', null)
-    .where((eb) =>
-      eb.exists(
-        eb
-          .selectFrom('findings')
-          .select('id')
-          .whereRef('findings.id', '=', 'findingId')
-          .where('state', '=', 'open')
-          .where('group', '=', 'broken'),
-      ),
-    )
+    .where('state', '=', 'open')
+    .where('group', '=', 'broken')
     .groupBy('pageId')
     .execute();
   return new Map(rows.map(({ pageId, count }) => [pageId, count]));

@@ -1,10 +1,10 @@
-import { sql } from 'kysely';
+import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely';
 import type { z } from 'zod';
 import type { Context } from '../context.ts';
 import { fromJson } from '../db/json.ts';
 import { holds } from '../db/rows.ts';
-import type { Db, FindingRow, ReferenceRow } from '../db/tables.ts';
-import { type Key, type Order, textKey } from '../http/paging.ts';
+import type { Db, FindingRow, ReferenceRow, Tables } from '../db/tables.ts';
+import type { Key, Order } from '../http/paging.ts';
 import { found } from '../http/problem.ts';
 import { FINDING_STATES, GROUPS } from '../nouns.ts';
 import { iso, isoOrNull } from '../time.ts';
@@ -20,7 +20,7 @@ const id: Key = [sql.ref('id'), 'string'];
 export const ORDERS: Record<z.infer<typeof sortSchema>, Order> = {
   newest: { direction: 'desc', keys: [firstSeen, pageCount, id] },
   widespread: { direction: 'desc', keys: [pageCount, firstSeen, id] },
-  url: { direction: 'asc', keys: [textKey('url'), id] },
+  url: { direction: 'asc', keys: [[sql.ref('search'), 'string'], id] },
 };
 
 export async function getFinding(db: Db, workspaceId: string, id: string): Promise<FindingRow> {
@@ -28,14 +28,20 @@ export async function getFinding(db: Db, workspaceId: string, id: string): Promi
   return found(await findings.where('workspaceId', '=', workspaceId).where('findings.id', '=', id).executeTakeFirst(), 'finding');
 }
 
+/** The part of a filter that holds for a finding and for its references alike. */
+export function standing({ state, group, kind, run }: Filter): Expression<SqlBool> {
+  const eb = expressionBuilder<Tables, 'findings'>();
+  return eb.and([
+    eb('state', 'in', state ?? (run ? FINDING_STATES : ['open'])),
+    eb('group', 'in', group ?? GROUPS.filter((each) => run || each !== 'noted')),
+    ...(kind ? [eb('kind', kind === 'links' ? '=' : '!=', 'link')] : []),
+  ]);
+}
+
 /** A monitor's findings that match, with no columns selected yet. */
-export function findingsOf(db: Db, monitorId: string, { state, group, kind, search, page, run, change }: Filter) {
-  let query = db
-    .selectFrom('findings')
-    .where('findings.monitorId', '=', monitorId)
-    .where('state', 'in', state ?? (run ? FINDING_STATES : ['open']))
-    .where('group', 'in', group ?? GROUPS.filter((each) => run || each !== 'noted'));
-  if (kind) query = query.where('kind', kind === 'links' ? '=' : '!=', 'link');
+export function findingsOf(db: Db, monitorId: string, filter: Filter) {
+  const { state, search, page, run, change } = filter;
+  let query = db.selectFrom('findings').where('findings.monitorId', '=', monitorId).where(standing(filter));
   if (search) query = query.where(holds(sql.ref('search'), search));
   if (page) {
     const onPage = db.selectFrom('refs').select('findingId').where('refs.monitorId', '=', monitorId).where('pageId', '=', page);

@@ -1,4 +1,5 @@
 // Stores what a run found, a batch of links at a time.
+import { type SqlBool, sql } from 'kysely';
 import type { Report, ReportLink } from '../../report/types.ts';
 import { toMilliseconds } from '../../settings/values.ts';
 import { batches, saveRows } from '../db/rows.ts';
@@ -39,17 +40,28 @@ export async function loadKnown(trx: Db, ids: string[]): Promise<Map<string, Kno
   return known;
 }
 
+/** The one way to store findings, because their references have to follow. */
 export async function saveKnown(trx: Db, known: Known[]): Promise<void> {
-  await saveRows(
-    trx,
-    'findings',
-    known.map(({ finding }) => finding),
-  );
+  if (known.length === 0) return;
+  const findings = known.map(({ finding }) => finding);
+  await saveRows(trx, 'findings', findings);
   await saveRows(
     trx,
     'refs',
     known.flatMap(({ refs }) => refs),
   );
+  await trx
+    .updateTable('refs')
+    .from('findings')
+    .set((eb) => ({ state: eb.ref('findings.state'), group: eb.ref('findings.group'), kind: eb.ref('findings.kind') }))
+    .whereRef('findings.id', '=', 'refs.findingId')
+    .where(
+      'findings.id',
+      'in',
+      findings.map(({ id }) => id),
+    )
+    .where(sql<SqlBool>`(refs.state, refs."group", refs.kind) <> (findings.state, findings."group", findings.kind)`)
+    .execute();
 }
 
 export async function recordReport(trx: Db, monitor: MonitorRow, run: RunRow, report: Report, now: number): Promise<Recorded> {

@@ -7,7 +7,7 @@ import { allow, byId, type Routes } from '../http/route.ts';
 import { getMonitor } from '../monitors/queries.ts';
 import { countFindings } from './counts.ts';
 import { findingsCsv } from './csv.ts';
-import { findingsOf, getFinding, ORDERS, referencesOf, showFindings, showReference } from './queries.ts';
+import { findingsOf, getFinding, ORDERS, referencesOf, showFindings, showReference, standing } from './queries.ts';
 import {
   type AffectedPage,
   affectedPageSchema,
@@ -33,7 +33,10 @@ async function affectedPages(db: Db, monitorId: string, query: Filter & PageQuer
     .selectFrom('refs')
     .select((eb) => ['pageId', eb.fn.countAll<number>().as('findings')])
     .where('refs.monitorId', '=', monitorId)
-    .where('findingId', 'in', findingsOf(db, monitorId, query).select('findings.id'))
+    .where(standing(query))
+    .$if(Boolean(query.search || query.run || query.page), (refs) =>
+      refs.where('findingId', 'in', findingsOf(db, monitorId, query).select('findings.id')),
+    )
     .$if(!query.state?.includes('closed'), (refs) => refs.where('refs.closedAt', 'is', null))
     .groupBy('pageId');
   const page = await pageOf(db.selectFrom(counted.as('counted')).selectAll(), MOST_FINDINGS_FIRST, query);

@@ -1,13 +1,14 @@
 // What people do with findings: recheck, snooze, ignore and reopen.
 import { toMilliseconds } from '../../settings/values.ts';
 import type { Context } from '../context.ts';
-import { batches, saveRows } from '../db/rows.ts';
+import { batches } from '../db/rows.ts';
 import type { Db, FindingRow } from '../db/tables.ts';
 import { badField } from '../http/problem.ts';
 import { settle } from '../incidents/settle.ts';
 import type { JobKind } from '../jobs/jobs.ts';
 import { withMonitor } from '../monitors/queries.ts';
 import { canRecheck, changed } from './judge.ts';
+import { saveKnown } from './record.ts';
 import type { Triage } from './schemas.ts';
 
 /** Undefined when the action does not apply. What comes back from being set aside is news again. Pure. */
@@ -32,7 +33,10 @@ async function applyTo(trx: Db, monitorId: string, ids: string[], triage: Triage
     );
     if (findings.length < batch.length) throw badField('ids', 'holds one that is not a finding of this monitor');
     const results = findings.flatMap((finding) => triaged(finding, triage, now) ?? []);
-    await saveRows(trx, 'findings', results);
+    await saveKnown(
+      trx,
+      results.map((finding) => ({ finding, refs: [] })),
+    );
     count += results.length;
   }
   return count;

@@ -5,7 +5,7 @@ import { badField } from './problem.ts';
 
 export const pageQuery = z.object({
   limit: z.coerce.number().int().min(1).max(500).default(100),
-  cursor: z.string().max(4000).optional().describe('The `next` of the page before'),
+  cursor: z.string().max(8000).optional().describe('The `next` of the page before'),
 });
 export type PageQuery = z.infer<typeof pageQuery>;
 

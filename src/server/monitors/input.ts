@@ -119,6 +119,7 @@ export function newMonitor(context: Context, workspaceId: string, defaults: Defa
     escalationId: defaults.escalation ?? null,
     nextRunAt: null,
     lastRunId: null,
+    recentRuns: toJson([]),
     attention: MONITOR_STATUSES.indexOf('new'),
     counts: toJson(noCounts()),
     trouble: null,

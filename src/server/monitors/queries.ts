@@ -1,14 +1,17 @@
+import { type SqlBool, sql } from 'kysely';
 import type { Context } from '../context.ts';
 import { fromJson } from '../db/json.ts';
-import type { Db, MonitorRow } from '../db/tables.ts';
+import type { Db, MonitorRow, RunRow } from '../db/tables.ts';
 import { found } from '../http/problem.ts';
-import { ACTIVE, MONITOR_STATUSES, type MonitorStatus } from '../nouns.ts';
+import { MONITOR_STATUSES, type MonitorStatus } from '../nouns.ts';
+import type { RunBrief } from '../runs/schemas.ts';
 import { showRunBrief } from '../runs/show.ts';
 import { iso, isoOrNull } from '../time.ts';
 import type { Monitor } from './schemas.ts';
 import { secretsOf, settingsInForce } from './settings.ts';
 
-const RECENT_RUNS = 20;
+/** Spelled as in the index of active runs, which SQLite would otherwise pass over. */
+const IS_ACTIVE = sql<SqlBool>`state in ('queued', 'running')`;
 
 export async function getMonitor(db: Db, workspaceId: string, id: string): Promise<MonitorRow> {
   return found(
@@ -38,49 +41,20 @@ export async function withMonitor<Result>(
   return result;
 }
 
-/** One short index scan for each monitor, however long its history. */
-async function recentRunsOf(db: Db, ids: string[]): Promise<Map<string, Monitor['recentRuns']>> {
-  const oldestShown = db
-    .selectFrom('monitors')
-    .where('monitors.id', 'in', ids)
-    .select((eb) => {
-      const runs = eb.selectFrom('runs').select('runs.id').whereRef('monitorId', '=', 'monitors.id');
-      return [
-        'monitors.id',
-        eb.fn
-          .coalesce(
-            runs
-              .orderBy('runs.id', 'desc')
-              .limit(1)
-              .offset(RECENT_RUNS - 1),
-            eb.val(''),
-          )
-          .as('oldest'),
-      ];
-    });
-  const rows = await db
-    .selectFrom(oldestShown.as('shown'))
-    .innerJoin('runs', (join) => join.onRef('runs.monitorId', '=', 'shown.id').onRef('runs.id', '>=', 'shown.oldest'))
-    .select(['runs.id', 'monitorId', 'state', 'finishedAt', 'summary'])
-    .orderBy('runs.id', 'desc')
-    .execute();
-  const recent = new Map<string, Monitor['recentRuns']>(ids.map((id) => [id, []]));
-  for (const { id, monitorId, state, finishedAt, summary } of rows) {
-    const { broken = null, health = null } = fromJson(summary) ?? {};
-    recent.get(monitorId)?.push({ id, state, finishedAt: isoOrNull(finishedAt), broken, health });
-  }
-  return recent;
-}
-
 export async function showMonitors({ db, vault }: Context, rows: MonitorRow[]): Promise<Monitor[]> {
   if (rows.length === 0) return [];
   const ids = rows.map(({ id }) => id);
-  const recent = await recentRunsOf(db, ids);
-  const activeIdOf = (id: string): string | undefined => recent.get(id)?.find(({ state }) => ACTIVE.includes(state))?.id;
-  const runIds = rows.flatMap(({ id, lastRunId }) => [activeIdOf(id) ?? '', lastRunId ?? '']);
-  const runs = new Map(
-    (await db.selectFrom('runs').selectAll().where('id', 'in', runIds).execute()).map((run) => [run.id, showRunBrief(run)]),
-  );
+  const runs = db.selectFrom('runs').selectAll();
+  const lastRuns = await runs
+    .where(
+      'id',
+      'in',
+      rows.map(({ lastRunId }) => lastRunId ?? ''),
+    )
+    .execute();
+  const activeRuns = await runs.where('monitorId', 'in', ids).where(IS_ACTIVE).execute();
+  const runOf = (among: RunRow[], { id }: MonitorRow): RunBrief | null =>
+    among.filter(({ monitorId }) => monitorId === id).map(showRunBrief)[0] ?? null;
   const incidents = await db
     .selectFrom('incidents')
     .select(['id', 'monitorId', 'state'])
@@ -90,7 +64,7 @@ export async function showMonitors({ db, vault }: Context, rows: MonitorRow[]): 
   return rows.map((row) => {
     const { header = [], basicAuth } = secretsOf(vault, row);
     const trouble = fromJson(row.trouble);
-    const lastRun = runs.get(row.lastRunId ?? '') ?? null;
+    const lastRun = runOf(lastRuns, row);
     return {
       ...row,
       status: MONITOR_STATUSES[row.attention] as MonitorStatus,
@@ -104,9 +78,9 @@ export async function showMonitors({ db, vault }: Context, rows: MonitorRow[]): 
       health: lastRun?.summary?.health ?? null,
       trouble: trouble && { ...trouble, since: iso(trouble.since) },
       incident: incidents.find(({ monitorId }) => monitorId === row.id) ?? null,
-      activeRun: runs.get(activeIdOf(row.id) ?? '') ?? null,
+      activeRun: runOf(activeRuns, row),
       lastRun,
-      recentRuns: recent.get(row.id) ?? [],
+      recentRuns: fromJson(row.recentRuns),
       nextRunAt: isoOrNull(row.nextRunAt),
       createdAt: iso(row.createdAt),
     };

@@ -83,7 +83,7 @@ export const monitorSchema = z.object({
         .pick({ id: true, state: true, finishedAt: true })
         .extend({ broken: z.number().nullable(), health: z.number().nullable() }),
     )
-    .describe('Newest first'),
+    .describe('The latest 20 that were done or failed, newest first'),
   nextRunAt: time.nullable(),
   createdAt: time,
 });

@@ -1,6 +1,6 @@
 // A run's result, its changes to findings and incidents, and the alerts that they cause are one transaction.
 import { oneLine } from '../../report/plain-text.ts';
-import type { Report } from '../../report/types.ts';
+import type { Report, Summary } from '../../report/types.ts';
 import { toMilliseconds } from '../../settings/values.ts';
 import type { Context } from '../context.ts';
 import { fromJson, toJson } from '../db/json.ts';
@@ -10,8 +10,11 @@ import { recordReport } from '../findings/record.ts';
 import { nextTrouble } from '../incidents/rules.ts';
 import { settle } from '../incidents/settle.ts';
 import { withMonitor } from '../monitors/queries.ts';
+import { iso } from '../time.ts';
 import { saveLinks } from './links.ts';
 import { sentenceOf } from './sentence.ts';
+
+const RECENT_RUNS = 20;
 
 /** False, with nothing written, if the run has been cancelled or a later attempt has claimed it. */
 export async function writeIfCurrent(db: Db, run: RunRow, fields: Partial<RunRow>): Promise<boolean> {
@@ -22,12 +25,21 @@ export async function writeIfCurrent(db: Db, run: RunRow, fields: Partial<RunRow
   return (await update.executeTakeFirstOrThrow()).numUpdatedRows > 0;
 }
 
-async function noteRun(trx: Db, monitor: MonitorRow, run: RunRow, trouble: Trouble | null, now: number): Promise<MonitorRow> {
+async function noteRun(
+  trx: Db,
+  monitor: MonitorRow,
+  { id, summary }: { id: string; summary?: Summary },
+  trouble: Trouble | null,
+  now: number,
+): Promise<MonitorRow> {
   // Trouble that may pass gets its second look soon, not at the next scheduled run.
   const secondLook =
     trouble && !trouble.confirmed ? now + Math.round(toMilliseconds(monitor.confirmAfter)) : Number.POSITIVE_INFINITY;
   const nextRunAt = monitor.nextRunAt === null ? null : Math.min(monitor.nextRunAt, secondLook);
-  const fields = { lastRunId: run.id, trouble: trouble && toJson(trouble), nextRunAt };
+  const { broken = null, health = null } = summary ?? {};
+  const latest = { id, state: summary ? 'done' : 'failed', finishedAt: iso(now), broken, health } as const;
+  const recentRuns = toJson([latest, ...fromJson(monitor.recentRuns)].slice(0, RECENT_RUNS));
+  const fields = { lastRunId: id, recentRuns, trouble: trouble && toJson(trouble), nextRunAt };
   return trx.updateTable('monitors').set(fields).where('id', '=', monitor.id).returningAll().executeTakeFirstOrThrow();
 }
 
@@ -44,7 +56,7 @@ export async function commitReport(context: Context, run: RunRow, report: Report
     const before = fromJson(monitor.trouble);
     // A start page that fails in another way is no recovery.
     const trouble = !problem && startFailed(report) && before?.confirmed ? before : nextTrouble(before, problem, now);
-    await settle(context, trx, await noteRun(trx, monitor, run, trouble, now), { recovered, sentence });
+    await settle(context, trx, await noteRun(trx, monitor, { id: run.id, summary }, trouble, now), { recovered, sentence });
     return sentence;
   });
   if (sentence) context.log.info({ run: run.id, monitor: run.monitorId, ...report.summary }, 'run done');
@@ -57,6 +69,6 @@ export async function commitFailure(context: Context, run: RunRow, cause: string
     if (!(await writeIfCurrent(trx, run, { state: 'failed', sentence, progress: null, finishedAt: now }))) return;
     context.log.error({ run: run.id, monitor: monitor.id, cause }, 'run failed');
     const trouble = nextTrouble(fromJson(monitor.trouble), { kind: 'run-failed', message: sentence }, now);
-    await settle(context, trx, await noteRun(trx, monitor, run, trouble, now), { sentence });
+    await settle(context, trx, await noteRun(trx, monitor, { id: run.id }, trouble, now), { sentence });
   });
 }

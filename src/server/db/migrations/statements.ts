@@ -15,7 +15,8 @@ export function table(name: string, columns: Record<string, string>): string {
 }
 
 export function index(on: string, columns: string[], { unique = false, where = '' } = {}): string {
-  const name = [on, ...columns, ...(unique ? ['once'] : [])].join('_');
+  // PostgreSQL cuts a name at 63 bytes.
+  const name = [on, ...columns.slice(0, 4), ...(unique ? ['once'] : [])].join('_');
   const list = columns.map((column) => `"${column}"`).join(', ');
   return `create ${unique ? 'unique ' : ''}index "${name}" on "${on}" (${list})${where && ` where ${where}`}`;
 }
