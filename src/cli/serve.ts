@@ -88,5 +88,7 @@ export async function run(args: string[]): Promise<number> {
   // A second signal now ends the process at once, which loses nothing either.
   listening.abort();
   await stop();
+  // A mail server that never answers would keep the process alive.
+  setTimeout(() => process.exit(0), 500).unref();
   return 0;
 }

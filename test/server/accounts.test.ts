@@ -104,5 +104,5 @@ test('sign-in is rate-limited, by the address that only a trusted proxy may name
   expect([refused.status, refused.headers.get('retry-after') > 0]).toEqual([429, true]);
 
   const proxied = await serve({ args: ['--trust-proxy', '127.0.0.1'] });
-  expect((await guesses(proxied, 31, (at) => `192.0.2.${at}`)).sort()).toEqual([...Array(30).fill(401), 429]);
+  expect((await guesses(proxied, 21, (at) => `192.0.2.${at}`)).sort()).toEqual([...Array(20).fill(401), 429]);
 });

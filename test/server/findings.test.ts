@@ -206,6 +206,15 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(tried).toMatchObject({ urls: [{ pattern: '@social' }, { pattern: null }], known: { matched: 20 } });
   });
 
+  test("a monitor that is given another site forgets the old one's findings, even if no run of it is complete", async () => {
+    const [old, next] = [await serveSite({ '/': linksTo('/dead') }), await serveSite({ '/': linksTo('/more'), '/more': page() })];
+    const { api } = await serve({ database });
+    const monitor = await api.monitor(old.url);
+    await api.patch(`monitors/${monitor.id}`, { url: next.url, settings: { rate: 1000, maxPages: 1 } });
+    expect((await api.run(monitor)).summary.complete).toBe(false);
+    expect(await api.findings(monitor)).toEqual([]);
+  });
+
   test('a broken link that comes back with a missing fragment is fixed, and its note closes with the fragment', async () => {
     const site = await serveSite({ '/': linksTo('/guide#press') });
     const { api } = await serve({ database });

@@ -47,6 +47,19 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(await api.post(`channels/${channel.id}/test`)).toMatchObject({ state: 'sent' });
   });
 
+  test('`token create` prints only a token, which works whether it was made before, during or after the start', async () => {
+    const storage = await newStorage(database);
+    const create = () => command('token', storage, 'create');
+    const [early, racing, { api }] = await Promise.all([create(), create(), serve({ storage })]);
+    for (const made of [early, racing, await create()]) {
+      expect(made).toEqual({ code: 0, stdout: expect.stringMatching(/^lp_\S+\n$/), stderr: '' });
+      expect(await api.withToken(made.stdout.trim()).get('session')).toMatchObject({
+        admin: true,
+        workspaces: [{ name: 'Main' }],
+      });
+    }
+  });
+
   test('a damaged or newer backup restores nothing', async () => {
     const server = await serve({ database });
     const file = join(scratchFolder(), 'all.backup');

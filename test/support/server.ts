@@ -1,5 +1,7 @@
 // Runs the built `linkproof serve`, and talks to it as a client does.
 import { expect, inject, vi } from 'vitest';
+import { createToken, firstWorkspace } from '../../src/server/accounts/workspaces.ts';
+import { openDatabase } from '../../src/server/db/open.ts';
 import { linkproof, scratchFolder } from './command.ts';
 import { newDatabase } from './postgres.ts';
 
@@ -67,10 +69,13 @@ export function client(origin, headers = {}) {
   return api;
 }
 
-export async function createToken(storage) {
-  const { code, stdout, stderr } = await linkproof(['token', 'create', ...storage.args], storage);
-  expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
-  return stdout.trim();
+/** What `linkproof token create` does, without the time that another process takes to start. */
+async function administratorToken(storage) {
+  const db = await openDatabase(storage);
+  const fields = { userId: null, name: 'Command line', role: 'owner', admin: 1, createdAt: Date.now() };
+  const { token } = await createToken(db, { ...fields, workspaceId: await firstWorkspace(db, Date.now()) });
+  await db.destroy();
+  return token;
 }
 
 /**
@@ -88,7 +93,8 @@ export async function serve({ database = 'SQLite', storage, token, args = ['--al
   }
   const failed = exited.then(({ stderr }) => Promise.reject(new Error(`The server ended: ${stderr}`)));
   const listening = new Promise((resolve) => exited.child.stdout.once('data', resolve));
-  const [made] = await Promise.all([token ?? createToken(storage), Promise.race([listening, failed])]);
+  await Promise.race([listening, failed]);
+  const made = token ?? (await administratorToken(storage));
   const url = output.stdout.match(/http:\S+/)[0];
   const stranger = client(url);
   return {

@@ -12,7 +12,7 @@ const membersOf = (db: Db, workspaceId: string) =>
   db
     .selectFrom('members')
     .innerJoin('users', 'users.id', 'members.userId')
-    .select(['members.id', 'userId', 'email', 'name', 'role', 'admin'])
+    .select(['members.id', 'userId', 'email', 'name', 'role'])
     .where('workspaceId', '=', workspaceId);
 
 const showInvitation = (pass: PassRow): Invitation => ({

@@ -51,7 +51,7 @@ function guessLimiter(app: App): (request: FastifyRequest, reply: FastifyReply, 
   const accounts = new WeakMap<FastifyRequest, string>();
   const limits = [
     app.createRateLimit({ max: 10, timeWindow: MINUTE }),
-    app.createRateLimit({ max: 30, timeWindow: 15 * MINUTE, keyGenerator: (request) => accounts.get(request) as string }),
+    app.createRateLimit({ max: 20, timeWindow: 15 * MINUTE, keyGenerator: (request) => accounts.get(request) as string }),
   ];
   return async (request, reply, account) => {
     accounts.set(request, account);

@@ -3,6 +3,7 @@ import { counted, grouped, oneLine } from '../../report/plain-text.ts';
 import type { Context } from '../context.ts';
 import { fromJson } from '../db/json.ts';
 import type { FindingRow, IncidentRow, MonitorRow, Trouble } from '../db/tables.ts';
+import { startOf } from '../monitors/settings.ts';
 import type { Cause, Group } from '../nouns.ts';
 import { iso } from '../time.ts';
 import type { Alert, AlertEvent, AlertLink } from './alert.ts';
@@ -35,7 +36,7 @@ const line = (text: string, most = 300): string => oneLine(clip(text, most));
 
 export function causeOf(monitor: MonitorRow, { trouble, broken }: News): Cause {
   if (trouble) return trouble.kind === 'start-unanswered' ? 'start-page' : 'cannot-check';
-  return broken?.named.some(({ finding }) => finding.url === monitor.url) ? 'start-page' : 'broken-links';
+  return broken?.named.some(({ finding }) => finding.url === startOf(monitor)) ? 'start-page' : 'broken-links';
 }
 
 function headlineOf(monitor: MonitorRow, incident: IncidentRow | undefined, news: News): string {
@@ -122,7 +123,7 @@ export function composeAlert(
     text: textOf(incident, news),
     link: `${config.publicUrl}/monitors/${monitor.id}`,
     firstRun,
-    monitor: { id: monitor.id, name: monitor.name, url: monitor.url, counts },
+    monitor: { id: monitor.id, name: monitor.name, url: startOf(monitor), counts },
     incident: incident ? { id: incident.id, cause: incident.cause, episode: incident.episode } : null,
     broken: broken?.named.map(linkOf) ?? [],
     brokenCount: broken?.count ?? 0,

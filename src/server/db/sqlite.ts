@@ -16,16 +16,28 @@ import Database from 'libsql';
 
 const CACHED_STATEMENTS = 200;
 
+const isBusy = (error: unknown): boolean => String((error as { code?: string }).code).startsWith('SQLITE_BUSY');
+
 interface Handle {
   database: Database.Database;
   execute<Row>(query: CompiledQuery): QueryResult<Row>;
 }
 
+/** SQLite does not wait when two processes turn a new file to WAL at once: it fails one of them. */
+function turnToWal(database: Database.Database, tries = 100): void {
+  try {
+    database.exec('pragma journal_mode = wal');
+  } catch (error) {
+    if (!isBusy(error) || tries === 0) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+    turnToWal(database, tries - 1);
+  }
+}
+
 function openHandle(path: string): Handle {
   const database = new Database(path);
-  database.exec(
-    'pragma busy_timeout = 30000; pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on; pragma cache_size = -32000',
-  );
+  turnToWal(database);
+  database.exec('pragma busy_timeout = 30000; pragma synchronous = full; pragma foreign_keys = on; pragma cache_size = -32000');
   // libsql frees a statement only when it is collected, which is late.
   const statements = new Map<string, Database.Statement>();
   return {
@@ -125,7 +137,7 @@ export function takeLock(path: string): (() => void) | undefined {
     return () => database.close();
   } catch (error) {
     database.close();
-    if ((error as { code?: string }).code === 'SQLITE_BUSY') return undefined;
+    if (isBusy(error)) return undefined;
     throw error;
   }
 }

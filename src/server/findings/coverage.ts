@@ -2,6 +2,7 @@
 import type { Report, ReportLink } from '../../report/types.ts';
 import { matcher } from '../../settings/patterns.ts';
 import type { Settings } from '../../settings/schema.ts';
+import { originOf } from '../../url-parts.ts';
 import type { Gap } from '../../vocabulary.ts';
 import { works } from './judge.ts';
 
@@ -38,9 +39,9 @@ export function coverageOf(report: Report, settings: Settings, knownPages: Reado
   const hidesPages = sampled || lists('unread-sitemap') || [...unread].some((url) => knownPages.has(url));
   const complete = siteIsUp && report.summary.complete && !hidesPages;
   const isGone = (page: string): boolean => siteIsUp && gone.has(page) && !read.has(page);
-  return {
-    complete,
-    isGone,
-    speaksFor: (page) => read.has(page) || isGone(page) || isExcluded(page) || (complete && !unread.has(page)),
-  };
+  // Left from before the monitor was given another address.
+  const origins = new Set(report.site.map(originOf));
+  const isFormer = (page: string): boolean => siteIsUp && !knownPages.has(page) && !origins.has(originOf(page));
+  const isAbsent = (page: string): boolean => (complete || isFormer(page)) && !unread.has(page);
+  return { complete, isGone, speaksFor: (page) => read.has(page) || isGone(page) || isExcluded(page) || isAbsent(page) };
 }

@@ -1,6 +1,7 @@
 // What one more check of a link does to its finding. Pure.
 import type { ReportLink } from '../../report/types.ts';
 import type { Settings } from '../../settings/schema.ts';
+import { hostnameOf, withoutWww } from '../../url-parts.ts';
 import { DEFAULT_VERDICTS, type Reason } from '../../vocabulary.ts';
 import { fromJson, toJson } from '../db/json.ts';
 import type { FindingRow, Observed } from '../db/tables.ts';
@@ -61,11 +62,11 @@ export const closed = (finding: FindingRow, closedAs: Closing, now: number): Fin
     ...(closedAs === 'works' && { lastChecked: now, lastWorked: now }),
   });
 
-const hostOf = (url: string): string => (URL.canParse(url) ? new URL(url).hostname.replace(/^www\./, '') : '');
+const siteOf = (url: string): string => withoutWww(hostnameOf(url));
 
 function countsAtOnce({ reason, internal, url, finalUrl }: Observed): boolean {
   if (reason === 'no-such-host' || reason === 'invalid-url') return true;
-  return internal && hostOf(finalUrl) === hostOf(url) && !MAY_PASS.includes(reason);
+  return internal && siteOf(finalUrl) === siteOf(url) && !MAY_PASS.includes(reason);
 }
 
 function groupOf(before: FindingRow, link: Observed): Group {

@@ -8,6 +8,7 @@ import { saveRows } from '../db/rows.ts';
 import type { Db, IncidentRow, MonitorRow } from '../db/tables.ts';
 import { firstReferences } from '../findings/queries.ts';
 import { newId } from '../ids.ts';
+import { startOf } from '../monitors/settings.ts';
 
 export function activeIncident(db: Db, monitorId: string): Promise<IncidentRow | undefined> {
   return db
@@ -42,7 +43,7 @@ export async function brokenLinksOf(db: Db, monitor: MonitorRow, which: 'all' | 
   const { count } = await broken.select((eb) => eb.fn.countAll<number>().as('count')).executeTakeFirstOrThrow();
   const worst = await broken
     .selectAll()
-    .orderBy((eb) => eb('url', '=', monitor.url), 'desc')
+    .orderBy((eb) => eb('url', '=', startOf(monitor)), 'desc')
     .orderBy('pageCount', 'desc')
     .orderBy('url')
     .limit(LINKS_NAMED)

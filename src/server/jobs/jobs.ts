@@ -13,6 +13,6 @@ export interface JobKind {
 export interface Jobs {
   /** Looks for work now, not at the next tick. Call it after the rows are committed. */
   wake(): void;
-  /** Resolves when every job has come to rest. */
+  /** Resolves when the jobs have come to rest, or have had their time to. */
   stop(): Promise<void>;
 }

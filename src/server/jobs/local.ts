@@ -9,6 +9,8 @@ const TICK = SECOND;
 /** Bursts of wake-ups, as from an import, become one look. */
 const SETTLE_MS = 20;
 const PAUSE_AFTER_ERROR = 5 * SECOND;
+/** A job that takes longer to end is left behind. Its row brings it back at the next start. */
+const LONGEST_STOP = 7 * SECOND;
 
 export function localJobs(context: Context, kinds: Record<string, JobKind>): Jobs {
   const stopping = new AbortController();
@@ -54,7 +56,9 @@ export function localJobs(context: Context, kinds: Record<string, JobKind>): Job
       stopping.abort();
       wake();
       await looping;
-      await Promise.all(lanes.flatMap(({ active }) => [...active.values()]));
+      const patience = new AbortController();
+      await Promise.race([Promise.all(lanes.flatMap(({ active }) => [...active.values()])), rest(LONGEST_STOP, patience.signal)]);
+      patience.abort();
     },
   };
 }

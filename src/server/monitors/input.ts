@@ -47,12 +47,10 @@ export async function checkChoices(db: Db, workspaceId: string, choices: Default
   if (every && cron) throw badField(`${prefix}cron`, 'cannot be given together with every');
   const fault = cron && cronFault(cron, Date.now());
   if (fault) throw badField(`${prefix}cron`, fault);
-  for (const name of ['page', 'sitemap', 'baseUrl'] as const) {
+  for (const name of ['page', 'sitemap'] as const) {
     if ([settings[name] || []].flat().some((url) => /^\s*\w+:\/\/[^/?#]*@/.test(url))) {
       throw badField(`${prefix}settings.${name}`, 'cannot hold a password: put it in basicAuth');
     }
-  }
-  for (const name of ['page', 'sitemap'] as const) {
     asField(`${prefix}settings.${name}`, () => seedsOf(['https://example.com/'], pick(settings, [name])));
   }
   await checkChannels(db, workspaceId, channels, `${prefix}channels`);
@@ -74,7 +72,8 @@ export function changeMonitor({ vault, now }: Context, before: MonitorRow, chang
   const oldUrl = new URL(before.url);
   const { url, basicAuth } = readStartUrl(change.url ?? before.url);
   // Whoever may edit a monitor could otherwise read its secrets by pointing it at a server of their own.
-  const kept = url.origin === oldUrl.origin ? SECRET_SETTINGS.filter((name) => !change.forget?.includes(name)) : [];
+  const staysHome = url.origin === oldUrl.origin && !change.settings?.header?.some((line) => /^host:/i.test(line));
+  const kept = staysHome ? SECRET_SETTINGS.filter((name) => !change.forget?.includes(name)) : [];
   const secrets: Settings = {
     ...pick(secretsOf(vault, before), kept),
     ...pick({ basicAuth, ...change.settings }, SECRET_SETTINGS),

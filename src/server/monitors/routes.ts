@@ -81,6 +81,8 @@ export const monitorRoutes: Routes = (app, context) => {
       if (after.url === before.url) return;
       // What a run under way would report is about the old address.
       await cancelRuns(trx, id, now());
+      if (new URL(after.url).origin !== new URL(before.url).origin)
+        await trx.deleteFrom('links').where('monitorId', '=', id).execute();
       if (after.nextRunAt !== null) await queueRun(trx, id, 'manual', now());
     });
     return read(workspaceId, id);

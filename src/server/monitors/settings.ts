@@ -1,12 +1,13 @@
 import { DEFINITIONS, SETTING_NAMES, type SettingName, type Settings } from '../../settings/schema.ts';
+import { masker } from '../../verdict/secrets.ts';
 import { networkOf } from '../accounts/workspaces.ts';
 import type { Context } from '../context.ts';
 import { fromJson } from '../db/json.ts';
 import type { MonitorRow } from '../db/tables.ts';
 import type { Vault } from '../vault.ts';
 
-/** The settings that may come through the API: none reads a local file or widens what can be reached. */
-export const API_SETTINGS: SettingName[] = SETTING_NAMES.filter((name) => !DEFINITIONS[name].local);
+/** The settings that may come through the API: none reads a local file or widens what can be reached. A monitor has no preview. */
+export const API_SETTINGS: SettingName[] = SETTING_NAMES.filter((name) => !DEFINITIONS[name].local && name !== 'baseUrl');
 export const OPEN_SETTINGS: SettingName[] = API_SETTINGS.filter((name) => !DEFINITIONS[name].secret);
 export const SECRET_SETTINGS: SettingName[] = API_SETTINGS.filter((name) => DEFINITIONS[name].secret);
 
@@ -20,6 +21,9 @@ export const settingsInForce = (monitor: MonitorRow): Settings => ({
   ...GENTLE,
   ...pick(fromJson(monitor.settings), OPEN_SETTINGS),
 });
+
+/** The start URL as reports spell it, with any secret in its query masked. */
+export const startOf = ({ url }: MonitorRow): string => masker([])(url);
 
 export const secretsOf = (vault: Vault, { sealed }: MonitorRow): Settings => (sealed ? vault.open<Settings>(sealed) : {});
 

@@ -39,6 +39,7 @@ export const FIRST = [
   index('runs', ['monitorId'], { unique: true, where: "state in ('queued', 'running')" }),
   table('links', { monitorId, url: text, internal: number, lastSeen: number, lastWorked: maybeNumber, lastRead: maybeNumber }),
   index('links', ['monitorId', 'id']),
+  'create index links_pages on links ("monitorId", lower(substr(url, 1, 300)), id) where "lastRead" is not null',
 
   table('findings', {
     monitorId, url: text, group: text, state: text, kind: text, search: text, count: number, pageCount: number,
