@@ -72,6 +72,7 @@ export interface Harness {
 }
 
 const PROGRESS_MS = 100;
+const FILES_NOT_RENDERED = 'Local files are not rendered: serve the folder, and check its URL with --render.';
 const OUT_OF_TIME = { reason: 'out-of-time', evidence: 'The time budget ran out first.' } as const;
 
 function hostPace(settings: Settings, host: string, own: boolean): HostPace {
@@ -100,6 +101,8 @@ export async function runCheck(targets: readonly string[], options: CheckOptions
   const identity = new Identity(settings, seeds.starts, seeds.signIns);
   const hide = masker(identity.secrets.filter((secret) => !seeds.starts.some((start) => start.includes(secret))));
   const mask = harness.fileOf ? (text: string): string => hide(harness.fileOf?.(text) ?? text) : hide;
+  const wantsBrowser = settings.render || settings.secondOpinion;
+  const browser = wantsBrowser ? await (await import('./browser/index.ts')).openBrowser(settings, harness) : undefined;
   const network = new Network({
     ...harness,
     ...settings,
@@ -122,7 +125,8 @@ export async function runCheck(targets: readonly string[], options: CheckOptions
   };
   const presenter: Presenter = { graph, rules, mask, judge: judging(settings.policy, settings.rules, harness.fileOf) };
   const ledger = new Ledger(graph, presenter.judge, onLink && ((link) => onLink(toReportLink(link, presenter))));
-  const probe = (harness.layers ?? []).reduce((next, layer) => layer(next, engine), prober(engine));
+  const layers = [...(browser ? [browser.layer] : []), ...(harness.layers ?? [])];
+  const probe = layers.reduce((next, layer) => layer(next, engine), prober(engine));
   const rank = ranking(rules.plan.pagesInWaves || settings.budget !== undefined, harness.lastRead);
   const crawl = new Crawl({ rules, graph, ledger, network, probe, rank, rewrite: harness.rewrite });
 
@@ -154,6 +158,7 @@ export async function runCheck(targets: readonly string[], options: CheckOptions
     progress();
     const ending = { startedAt, seconds: seconds(), requests: network.requests, interrupted: signal?.aborted === true };
     let report = buildReport(presenter, { ...ending, opening, ledger, namesResolve: network.connector.names.hasResolved });
+    if (settings.render && harness.fileOf) report.notices.push(FILES_NOT_RENDERED);
     for (const amend of harness.amend ?? []) report = await amend(report, engine);
     return report;
   } finally {
@@ -161,5 +166,6 @@ export async function runCheck(targets: readonly string[], options: CheckOptions
     clearTimeout(deadline);
     signal?.removeEventListener('abort', interrupt);
     network.stop();
+    await browser?.close();
   }
 }
