@@ -28,7 +28,9 @@ export function cutOffLinks(links: Iterable<Link>, namesResolve: boolean): Link[
     if (outcome.status !== null || outcome.redirects.length || !SILENCE.includes(outcome.reason)) return [];
     silent.push(link);
   }
-  if (silent.every(({ outcome }) => outcome?.reason === 'local-failure')) return silent;
+  const isOurs = ({ outcome }: Link): boolean =>
+    outcome?.reason === 'local-failure' || (outcome?.reason === 'dns-failure' && !namesResolve);
+  if (silent.every(isOurs)) return silent;
   const domains = new Set(silent.map(({ url, outcome }) => domainOf(finalUrlOf(url, outcome as Outcome))));
   return domains.size >= (namesResolve ? DOMAINS.otherwise : DOMAINS.whileNoNameResolves) ? silent : [];
 }

@@ -6,13 +6,16 @@ import { inflate, isGzip } from '../net/inflate.ts';
 import { finalUrlOf } from '../observation.ts';
 import type { Probed } from '../probe/job.ts';
 import { MAX_SITEMAP_BYTES } from '../probe/tries.ts';
+import type { Reason } from '../vocabulary.ts';
 import type { Crawl } from './crawl.ts';
 
 const MOST_SITEMAPS = 5000;
 const AT_ONCE = 4;
+/** These leave open whether a guessed sitemap is there. */
+const UNTOLD: readonly Reason[] = ['rate-limited', 'timeout', 'connection-lost'];
 
 export class Sitemaps {
-  /** Named sitemaps that answered but could not be read, or not to their end. */
+  /** Sitemaps that are no finding, but could not be read, or not to their end. */
   readonly unread: string[] = [];
   readonly #crawl: Crawl;
   readonly #seen = new Set<string>();
@@ -52,6 +55,7 @@ export class Sitemaps {
   }
 
   async #parse(url: string, { answer, outcome }: Probed, isGuess: boolean): Promise<Sitemap | undefined> {
+    if (isGuess && UNTOLD.includes(outcome.reason)) this.unread.push(url);
     if (!answer) return undefined;
     const { readSitemap } = await import('../extract/sitemap.ts');
     const { body, cut } = isGzip(answer.body)

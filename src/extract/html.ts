@@ -30,10 +30,11 @@ export class Page implements Document {
   readonly #headingStarts: Record<'h1' | 'h2', number[]> = { h1: [], h2: [] };
   #outline: Outline | undefined;
 
-  constructor({ source, encoding }: Decoded) {
+  constructor({ source, encoding }: Decoded, xml = false) {
     this.source = source;
     this.encoding = encoding;
     const tags = new Tags(source, 0, PASS);
+    tags.xml = xml;
     let templates = 0;
     let inNoscript = false;
     while (tags.next()) {

@@ -7,14 +7,19 @@ export interface Sitemap extends Document {
   isIndex: boolean;
 }
 
+const DEEPEST = 100;
+const PIECE = 16 * 1024;
+
 function xmlEntries(source: string): { references: Reference[]; root: string | undefined } {
   const parser = sax.parser(false, { lowercase: true });
   const references: Reference[] = [];
   let root: string | undefined;
   let entry: Reference | undefined;
   let loc = 'loc';
+  let depth = 0;
   parser.onerror = () => parser.resume();
   parser.onopentag = ({ name }) => {
+    depth++;
     if (!root) {
       root = name.replace(/^.*:/, '');
       // Under another prefix, such as image:loc, it is an extension's.
@@ -26,11 +31,13 @@ function xmlEntries(source: string): { references: Reference[]; root: string | u
     if (entry) entry.url += text;
   };
   parser.onclosetag = () => {
+    depth--;
     if (entry?.url.trim()) references.push({ ...entry, url: entry.url.trim() });
     entry = undefined;
   };
-  parser.write(source);
-  return { references, root };
+  // Each stray end tag costs the parser as much as the nesting is deep.
+  for (let at = 0; at < source.length && depth < DEEPEST; at += PIECE) parser.write(source.slice(at, at + PIECE));
+  return { references, root: depth < DEEPEST ? root : undefined };
 }
 
 /** Reads an XML sitemap, a sitemap index or a plain list of URLs. Anything else is no sitemap. */

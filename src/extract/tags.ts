@@ -68,6 +68,8 @@ export class Tags {
   contentEnd = 0;
   /** How many `<svg>` and `<math>` elements are open. */
   foreign = 0;
+  /** In XHTML, `<script/>` closes itself. */
+  xml = false;
   readonly #html: string;
   readonly #pass: RegExp | undefined;
   #count = 0;
@@ -205,7 +207,7 @@ export class Tags {
       return;
     }
     const ending = this.closing || name.length < 3 ? undefined : RAW_TEXT.get(name);
-    if (!ending || (this.foreign && (this.selfClosing || name === 'title'))) return;
+    if (!ending || (this.selfClosing && (this.foreign || this.xml)) || (this.foreign && name === 'title')) return;
     const html = this.#html;
     this.contentEnd = name === 'script' ? scriptEnd(html, this.end) : (find(ending, html, this.end)?.index ?? html.length);
   }

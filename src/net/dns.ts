@@ -46,6 +46,8 @@ export class Names {
   readonly #servers: readonly string[] | undefined;
   readonly #known = new Map<string, { addresses: Promise<string[]>; until: number }>();
   #resolver: Resolver | undefined;
+  /** A firewall may let only the system's own resolver out. */
+  #serversAreDeaf = false;
   #localNames: Set<string> | undefined;
 
   /** With `servers`, only those are asked. */
@@ -74,12 +76,17 @@ export class Names {
 
   async #find(hostname: string): Promise<string[]> {
     this.#localNames ??= hostsFileNames();
-    const isLocal = !this.#servers && (this.#localNames.has(hostname) || hostname.endsWith('.local'));
-    let found = await (isLocal ? askSystem(hostname) : this.#askServers(hostname));
-    if (!isLocal && !this.#servers && typeof found === 'string' && !/^E(?:TIMEOUT|CANCELLED)$/.test(found)) {
+    const isLocal = this.#localNames.has(hostname) || hostname.endsWith('.local');
+    const systemOnly = !this.#servers && (isLocal || this.#serversAreDeaf);
+    let found = await (systemOnly ? askSystem(hostname) : this.#askServers(hostname));
+    const timedOut = found === 'ETIMEOUT';
+    if (!systemOnly && !this.#servers && typeof found === 'string' && found !== 'ECANCELLED' && !(timedOut && this.hasResolved)) {
       // A VPN or a search domain may know the name.
       const second = await within(SYSTEM_WAIT_MS, askSystem(hostname), found);
-      if (typeof second !== 'string') found = second;
+      if (typeof second !== 'string') {
+        found = second;
+        this.#serversAreDeaf ||= timedOut;
+      }
     }
     if (typeof found === 'string') throw failure(hostname, found);
     return found.sort((a, b) => isIP(a) - isIP(b));

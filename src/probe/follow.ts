@@ -1,7 +1,8 @@
 // Follows a link hop by hop, as a browser would, with a cookie jar for this chain alone.
 import type { CookieJar } from 'tough-cookie';
 import type { Page } from '../extract/html.ts';
-import type { Answer, Cause, Method, Redirect } from '../observation.ts';
+import { type Answer, type Cause, finalUrlOf, type Method, type Outcome, type Redirect } from '../observation.ts';
+import { statusText } from '../verdict/status.ts';
 import { challengeBy } from '../verdict/walls.ts';
 import type { Job, Probed } from './job.ts';
 import { type ProbeContext, tryHop } from './tries.ts';
@@ -39,6 +40,13 @@ async function keepCookies(
   return kept;
 }
 
+/** The rest of a chain, which another job has followed. */
+function retold(url: string, outcome: Outcome): string[] {
+  const { method, status, redirects, evidence } = outcome;
+  const hops = redirects.map((hop) => `${method} ${hop.url} → ${hop.status}, on to ${hop.to}`);
+  return method ? [...hops, `${method} ${finalUrlOf(url, outcome)} → ${status ? statusText(status) : evidence}`] : [];
+}
+
 export async function follow(context: ProbeContext, job: Job, method: Method): Promise<Ending> {
   const end: Ending = { url: job.url, method, redirects: [], dropsFragment: false };
   let jar: CookieJar | undefined;
@@ -70,6 +78,9 @@ export async function follow(context: ProbeContext, job: Job, method: Method): P
     if (barred) return { ...end, cause: barred };
     if (job.isStart) context.identity.followStart(url, to);
     const shared = jar ? undefined : job.share(to);
-    if (shared) return { ...end, shared: await shared };
+    if (!shared) continue;
+    end.shared = await shared;
+    if (context.trace) for (const line of retold(to, end.shared.outcome)) context.trace(job.url, line);
+    return end;
   }
 }

@@ -69,7 +69,7 @@ export async function tryHop(context: ProbeContext, job: Job, url: string, metho
   let mayTryAgain = method === 'GET' && !job.isGuess;
   let passedAtRefusal: number | undefined;
 
-  for (let refusedAlone = 0; ; ) {
+  for (let refusedAlone = 0, refusedGuesses = 0; ; ) {
     const result = await network.request({ url, method, headers, timeoutMs, wants, patient: needs !== undefined }, job.rank);
     trace?.(job.url, `${method} ${url} → ${describe(result)}`);
     const tried: Tried = isAnswer(result)
@@ -87,7 +87,8 @@ export async function tryHop(context: ProbeContext, job: Job, url: string, metho
       const again = (!alone || ++refusedAlone <= MOST_REFUSALS_ALONE) && lane.throttle.refused(performance.now(), asked, alone);
       passedAtRefusal = lane.throttle.passed;
       network.review(lane);
-      if (!again || job.isGuess) return tried;
+      // A guess that is always refused must not use up the patience that the whole host is given.
+      if (!again || (job.isGuess && ++refusedGuesses > 1)) return tried;
       trace?.(job.url, 'The host asks for fewer requests: pausing it, and slowing down.');
       job.stepAside();
     } else if (mayTryAgain && reason === 'timeout') {

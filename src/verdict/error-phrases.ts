@@ -125,3 +125,7 @@ export const LANGUAGES: readonly Language[] = [
 export const UNSPACED_PHRASES: readonly string[] =
   split(`ページが見つかりません, ページは見つかりません, ページは存在しません, 页面不存在, 页面未找到,
   找不到页面, 未找到页面, 找不到網頁, 頁面不存在, 找不到頁面, 페이지를 찾을 수 없습니다`);
+
+/** What an error page tells its visitor after the heading, and a film or an article of that name does not. */
+export const ADVICE =
+  /sorry|looking for|you requested|been (?:re)?moved|mistyped|(?:check|typed) the|go back|home ?page|try (?:a |the |our )?search|leider|startseite|désolé|accueil|sentimos|inicio|beklager|forsiden|tyvärr|startsidan|valitettavasti|etusivu|helaas/i;

@@ -28,7 +28,8 @@ function pageIn({ headers, body }: Answer, kind: Kind): Page | undefined {
   if (!body.length) return undefined;
   const content = announced(headers['content-type']);
   const isPage = isFollowed(kind) && content !== 'unknown' ? content === 'page' : startsAsHtml(body);
-  return isPage ? new Page(decode(body, headers['content-type'], true)) : undefined;
+  const type = headers['content-type'];
+  return isPage ? new Page(decode(body, type, true), type?.includes('xhtml+xml')) : undefined;
 }
 
 /** Header bytes reach us as Latin-1. Browsers escape them one by one, which keeps UTF-8 whole. */

@@ -2,11 +2,11 @@
 import type { Page } from '../extract/html.ts';
 import type { Cause } from '../observation.ts';
 import { pathOf } from '../url-parts.ts';
-import { LANGUAGES, UNSPACED_PHRASES } from './error-phrases.ts';
+import { ADVICE, LANGUAGES, UNSPACED_PHRASES } from './error-phrases.ts';
 
-/** Own text shorter than this is little; with a phrase that names the page itself, the second figure is. */
+/** Own text shorter than this is little. An error page that goes on to give advice may have up to the second figure. */
 const LITTLE_TEXT = 250;
-const LITTLE_TEXT_IF_PLAIN = 700;
+const LITTLE_ADVICE = 800;
 const NEARLY_EMPTY = 200;
 const MOSTLY = 0.7;
 
@@ -69,7 +69,7 @@ export function suspectSoft404(linked: string, page: Page, noindex: boolean, who
     const phrase = errorPhraseIn([title, ...headings, ...(headings.length ? [] : [...titles, text.slice(0, 200)])]);
     if (phrase) {
       const aboutErrors = isAboutErrors(linked);
-      const little = text.length < (phrase.plain ? LITTLE_TEXT_IF_PLAIN : LITTLE_TEXT);
+      const little = text.length < LITTLE_TEXT || (phrase.plain && text.length < LITTLE_ADVICE && ADVICE.test(text));
       const evidence = `The server answered 200, but the page says “${phrase.title}”.`;
       return { reason: 'soft-404', evidence, sure: whole && little && !aboutErrors, anyStatus: !aboutErrors };
     }

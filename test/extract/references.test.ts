@@ -119,3 +119,11 @@ test.each([
 test('a page that answers in place of a sitemap is none', () => {
   expect(readSitemap(text('<!doctype html><html><loc>http://h/a</loc>'))).toBeUndefined();
 });
+
+test('a sitemap that nests without end is refused', () => {
+  expect(readSitemap(text(`<urlset>${'<a>'.repeat(100_000)}${'</b>'.repeat(100_000)}`))).toBeUndefined();
+});
+
+test('in XHTML, a script that closes itself hides nothing after it', () => {
+  expect(listed(new Page(text('<script src="a"/><a href="b"/>'), true))).toBe('script a, link b');
+});

@@ -113,6 +113,12 @@ test('a film, and a short reference page about the status, work', async () => {
   ).toBe('ok');
 });
 
+test('a middling page titled "Page not found" is an error page only if it gives advice', async () => {
+  const middling = (words) => themed('Page not found', `<h1>Page not found</h1><p>${words} ${SMALL_PRINT.slice(0, 400)}</p>`);
+  expect(await reasonOf(middling('What you are looking for may be elsewhere.'))).toBe('soft-404');
+  expect(await reasonOf(middling('A short film about a lighthouse.'))).toBe('ok');
+});
+
 test('a redirect to an error page is a soft 404', async () => {
   expect(await reasonOf(redirect('/404.html'), { others: themed('404', '<h1>404</h1>') })).toBe('soft-404');
 });
