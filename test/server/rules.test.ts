@@ -99,9 +99,11 @@ test('retries begin after about five seconds, slow down, and end after two days'
 
 test('a list of URLs with more than URLs in it is refused, not guessed at', () => {
   expect(readUrlList('Website\ra.example\t\rhttps://b.example/?at=1,2')).toEqual(['a.example', 'https://b.example/?at=1,2']);
+  expect(readUrlList('"a.example/x,y"\nb.example/cafe\u0301')).toEqual(['a.example/x,y', 'b.example/caf\u00e9']);
   for (const list of [
     'Clients\na.example',
     'a.example,b.example',
+    'https://a.example/,Name',
     'https://a.example/,https://b.example/',
     'url,name\nhttps://a.example/,A',
     'a.example\tA',

@@ -10,14 +10,18 @@ const NAMES_A_HOST = /[.:]|^localhost/i;
 /** Without what a spreadsheet puts around a cell. */
 const cellOf = (line: string): string =>
   line
+    .normalize()
     .replace(/^[\s,;]+/, '')
     .replace(/(?<![\s,;])[\s,;]+$/, '')
     .replace(/^"(.*)"$/, '$1')
     .trim();
 
-function faultOf(cell: string): string | undefined {
+/** A comma or a semicolon in a path is as likely to begin another column, unless the cell was `whole`. */
+function faultOf(cell: string, whole: boolean): string | undefined {
   if (!startUrl.safeParse(cell).success) return 'is too long for a URL';
   if (/[\s"]|[,;]https?:\/\//.test(cell)) return 'holds more than a URL: give one to a line, and nothing else';
+  if (!whole && /^[^?]*[,;]/.test(cell))
+    return 'seems to have several columns: give only the URLs, and put one that holds , or ; in quotes';
   if (!NAMES_A_HOST.test(cell)) return `${JSON.stringify(cell)} is not a web address`;
   try {
     readStartUrl(cell);
@@ -37,7 +41,7 @@ export function readUrlList(list: string | readonly string[]): string[] {
   if (HEADING.test(cells[0]?.cell ?? '')) cells.shift();
   if (cells.length === 0 || cells.length > MOST_IMPORTED) throw badField('urls', `takes from 1 to ${MOST_IMPORTED} URLs`);
   const errors = cells.flatMap(({ cell, line }): FieldError[] => {
-    const fault = faultOf(cell);
+    const fault = faultOf(cell, typeof list !== 'string' || (lines[line - 1] as string).includes('"'));
     return fault ? [{ field: 'urls', message: `line ${line}: ${fault}` }] : [];
   });
   if (errors.length > 0) throw badFields(errors);

@@ -1,4 +1,5 @@
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import { z } from 'zod';
 import type { Context } from '../context.ts';
 import { fromJson } from '../db/json.ts';
 import type { Db } from '../db/tables.ts';
@@ -65,7 +66,8 @@ function startMetrics(app: App, { db }: Context): Registry {
 /** Call it on the root of the app, where it can time every route. */
 export function serveMetrics(app: App, context: Context): void {
   const register = startMetrics(app, context);
-  app.get('/metrics', allow('metrics', 'Prometheus metrics', {}), async (_request, reply) =>
+  const response = { 200: { description: 'The text format', content: { 'text/plain': { schema: z.string() } } } };
+  app.get('/metrics', allow('metrics', 'Prometheus metrics', { response }), async (_request, reply) =>
     reply.type(register.contentType).send(await register.metrics()),
   );
 }

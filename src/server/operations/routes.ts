@@ -15,5 +15,7 @@ export const operationRoutes: Routes = (app, { db }) => {
     },
   );
 
-  app.get('/api/v1/openapi.json', allow('known', 'This description of the API', {}), async () => app.swagger());
+  app.get('/api/v1/openapi.json', allow('known', 'This description of the API', { response: { 200: z.unknown() } }), async () =>
+    app.swagger(),
+  );
 };
