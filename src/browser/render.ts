@@ -80,6 +80,9 @@ export class Renderer {
     if (stopped && served.isShell && !job.isStart) return { outcome: unanswered(stopped) };
     if (!seen || (!sight.views.length && !hops.length)) return { ...served.probed, outcome: partlyRead(before) };
 
+    // A page that starts a download stays where it is.
+    if (!sight.views.length && !seen.cause && !served.isShell) return served.probed;
+
     const cause = seen.cause ?? (await this.#missing(errand, served, sight, seen));
     const outcome: Outcome = { ...outcomeOf(sight, redirects, seen, cause), notes: before.notes };
     if (before.dropsFragment) outcome.dropsFragment = true;
@@ -102,7 +105,7 @@ export class Renderer {
     if (job.isStart) return false;
     const url = `${originOf(job.url)}/`;
     const home: Job = { ...job, url, isStart: true, needs: () => undefined, share: () => undefined };
-    this.#home ??= Promise.resolve(job.bar(url)).then((barred) => barred ?? this.probe(home));
+    this.#home ??= Promise.resolve(job.bar(url)).then((barred) => (barred ? undefined : this.probe(home)));
     await this.#home;
     return this.#workingShells.has(source);
   }
