@@ -1,0 +1,71 @@
+// The cache on disk. It can always be rebuilt, so whatever is wrong with it only makes it empty.
+import { mkdir, readFile, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import * as z from 'zod/mini';
+import { assertWritable, writeAtomically } from '../atomic-write.ts';
+import { decode } from '../extract/decode.ts';
+import { causeOf } from '../file-errors.ts';
+import { isPage } from '../files/names.ts';
+import { isRecord } from '../settings/json-file.ts';
+import { UsageError } from '../usage-error.ts';
+
+const VERSION = 1;
+const MOST_BYTES = 200e6;
+
+const webUrl = z.string().check(z.refine((url) => /^https?:\/\/[^/]+\//.test(url) && URL.canParse(url)));
+const ENTRY = z.object({
+  /** When it was seen to work, in milliseconds since 1970. */
+  at: z.number(),
+  status: z.int(),
+  method: z.enum(['GET', 'HEAD']),
+  redirects: z.array(z.object({ url: webUrl, status: z.int(), to: webUrl })),
+  isPage: z.optional(z.boolean()),
+  asksPassword: z.optional(z.boolean()),
+  dropsFragment: z.optional(z.boolean()),
+  /** Absent when they were not looked for, and null when they cannot be known. */
+  anchors: z.optional(z.nullable(z.array(z.string()))),
+});
+
+export type Entry = z.infer<typeof ENTRY>;
+export type Entries = Map<string, Entry>;
+
+async function contentOf(path: string): Promise<unknown> {
+  try {
+    const stats = await stat(path);
+    return stats.isFile() && stats.size <= MOST_BYTES ? JSON.parse(decode(await readFile(path)).source) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function entriesIn(content: unknown): Entries {
+  const entries: Entries = new Map();
+  if (!isRecord(content) || content.linkproofCache !== VERSION || !isRecord(content.links)) return entries;
+  for (const [key, value] of Object.entries(content.links)) {
+    const { data } = ENTRY.safeParse(value);
+    if (data) entries.set(key, data);
+  }
+  return entries;
+}
+
+/** Refuses, before any request, a file that cannot be written or is plainly something else than a cache. */
+export async function openCache(path: string): Promise<Entries> {
+  const content = await contentOf(path);
+  if (isPage(path) || (isRecord(content) && Object.keys(content).length > 0 && !('linkproofCache' in content))) {
+    throw new UsageError(`${path} is not a Linkproof cache, and --cache would overwrite it.`);
+  }
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await assertWritable(path);
+  } catch (error) {
+    throw new UsageError(`Cannot write the cache ${path}: ${causeOf(error)}.`);
+  }
+  return entriesIn(content);
+}
+
+/** `change` gets what the file holds now, since another run may have written it meanwhile. */
+export async function updateCache(path: string, change: (entries: Entries) => void): Promise<void> {
+  const entries = entriesIn(await contentOf(path));
+  change(entries);
+  await writeAtomically(path, `${JSON.stringify({ linkproofCache: VERSION, links: Object.fromEntries(entries) })}\n`);
+}

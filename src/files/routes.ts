@@ -1,0 +1,53 @@
+// Which file answers for an address.
+import type { Disk, Entry, Root } from './disk.ts';
+import { stepsTo } from './disk.ts';
+
+/** `site` is served as a static host does, `repository` as GitHub shows it, and `source` as a site generator builds it. */
+export type Style = 'site' | 'repository' | 'source';
+
+/** The names of an address, decoded. A last one that is empty stands for a slash at its end. */
+type Names = readonly string[];
+
+const INDEXES = ['index.html', 'index.htm'];
+const SOURCE_INDEXES = ['index.md', 'index.mdx', 'README.md', 'README.mdx', '_index.md'];
+/** Generators copy what these hold to the top of the site. */
+const COPIED = ['public', 'static'];
+
+/** The files that could answer, the likeliest first. */
+function candidates(names: Names, style: Style): Names[] {
+  const plain = names.filter(Boolean);
+  if (style === 'repository') return [plain];
+  const name = names.at(-1);
+  const beside = (stem: string, endings: string[]): Names[] => endings.map((ending) => [...plain.slice(0, -1), stem + ending]);
+  const inside = (indexes: string[]): Names[] => indexes.map((index) => [...plain, index]);
+  const served = [...(name ? beside(name, ['', '.html']) : []), ...inside(INDEXES)];
+  if (style === 'site') return served;
+  const stem = plain.at(-1)?.replace(/\.html$/, '');
+  return [
+    ...served,
+    ...(stem ? beside(stem, ['.md', '.mdx']) : []),
+    ...inside(SOURCE_INDEXES),
+    ...COPIED.map((top) => [top, ...plain]),
+  ];
+}
+
+export function route(disk: Disk, root: Root, style: Style, names: Names, anyCase = false): Entry | undefined {
+  for (const candidate of candidates(names, style)) {
+    const entry = disk.find(root, candidate, anyCase);
+    if (entry && entry.type !== 'folder') return entry;
+  }
+  return style === 'site' ? undefined : disk.find(root, names.filter(Boolean), anyCase);
+}
+
+/** The same address in the letter case of the one file that it would otherwise lead to. */
+export function inRealCase(disk: Disk, root: Root, style: Style, names: Names): Names | undefined {
+  const entry = route(disk, root, style, names, true);
+  const real = entry && stepsTo(root.folder, entry.path);
+  if (!real) return undefined;
+  // An address may leave out the file's ending.
+  const respelled = names.map((name, index) => {
+    const start = real[index]?.normalize().slice(0, name.normalize().length) ?? '';
+    return start.toLowerCase() === name.normalize().toLowerCase() ? start : name;
+  });
+  return route(disk, root, style, respelled) && respelled;
+}

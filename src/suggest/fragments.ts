@@ -1,0 +1,23 @@
+// The fragment that a missing one was meant to be.
+import { unescape as percentDecode } from 'node:querystring';
+import { type Anchors, unpackAnchors } from '../extract/fragments.ts';
+import { groupBy } from '../report/findings.ts';
+import type { ReportLink, Suggestion } from '../report/types.ts';
+import { numbersIn, Spellings } from './spelling.ts';
+
+export function fragmentSuggestions(link: ReportLink, anchors: Anchors): Suggestion[] {
+  const missing = new Set(link.foundOn?.flatMap(({ missingFragment }) => missingFragment ?? []));
+  const byName = groupBy(new Set(unpackAnchors(anchors)), (anchor) => anchor.toLowerCase());
+  const byNumbers = groupBy(byName.keys(), numbersIn);
+  const spellings = new Map<string, Spellings>();
+
+  return [...missing].flatMap((fragment): Suggestion[] => {
+    const word = percentDecode(fragment).toLowerCase();
+    const numbers = numbersIn(word);
+    if (!spellings.has(numbers)) spellings.set(numbers, new Spellings(byNumbers.get(numbers) ?? []));
+    const [anchor, twin] = byName.get(byName.has(word) ? word : (spellings.get(numbers)?.nearest(word) ?? '')) ?? [];
+    if (!anchor) return [];
+    const sure = byName.has(word) && twin === undefined;
+    return [{ kind: sure ? 'letter-case' : 'nearest-fragment', url: `${link.url}#${anchor}`, sure, fragment }];
+  });
+}

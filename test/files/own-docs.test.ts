@@ -1,0 +1,20 @@
+import { readdirSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+import { checkIn } from './support.ts';
+
+test("the project's own Markdown has no broken link and no missing fragment", async () => {
+  const top = fileURLToPath(new URL('../..', import.meta.url));
+  const pages = readdirSync(top).filter((name) => name.endsWith('.md'));
+  const run = await checkIn(top, [
+    ...pages,
+    'docs',
+    '--offline',
+    '--no-config',
+    '--fail-on',
+    'broken,missing-fragment,incomplete',
+  ]);
+  expect([...run.broken, ...run.fragments]).toEqual([]);
+  expect(run.report.summary.pages).toBeGreaterThan(5);
+  expect(run.code).toBe(0);
+});

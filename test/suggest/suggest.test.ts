@@ -1,0 +1,154 @@
+import { describe, expect, test } from 'vitest';
+import { nearestPages } from '../../src/suggest/pages.ts';
+import { withScheme } from '../../src/suggest/scheme.ts';
+import { anchors, checkIn, LOOPBACK } from '../files/support.ts';
+import { file, html, linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
+
+const advice = (run, url) =>
+  (run.link(url).suggestions ?? []).map(({ kind, url, sure }) => `${kind} ${url}${sure ? ' (sure)' : ''}`);
+
+test('a permanent redirect suggests its end, unless that is a home or sign-in page', async () => {
+  const other = await serveSite(
+    {
+      '/moved': redirect('/new', 301),
+      '/temporary': redirect('/new', 302),
+      '/mixed': redirect('/temporary', 301),
+      '/retired': redirect('/', 301),
+      '/members': redirect('/login', 301),
+      '/gate': redirect('/door', 301),
+      '/door': reply(200, html('Welcome', '<form><input type="password"></form>')),
+      '/manual/': redirect('/manual/3.12/', 301),
+      '*': page(),
+    },
+    { host: '127.0.0.2' },
+  );
+  const paths = ['moved', 'manual/', 'temporary', 'mixed', 'retired', 'members', 'gate'].map((path) => other.url + path);
+  const site = await serveSite({ '/': linksTo(...paths) });
+  const run = await checkIn({}, [site.url, ...LOOPBACK]);
+  expect(paths.map((url) => advice(run, url))).toEqual([
+    [`redirect ${other.url}new (sure)`],
+    [`redirect ${other.url}manual/3.12/`],
+    [],
+    [],
+    [],
+    [],
+    [],
+  ]);
+});
+
+test('a crawl suggests the nearest page and fragment, and a lost scheme', async () => {
+  const broken = ['/Guide/Install', '/guide/instal', '/old/install', '/www.example.com/a', '/unrelated'];
+  const site = await serveSite({
+    '/': linksTo('/guide/install#Linux', '/guide/install#windoes', '/guide/install#step-2', ...broken),
+    '/guide/install': page('<p id="linux"><p id="windows"><p id="step-1">'),
+  });
+  const run = await checkIn({}, [site.url]);
+  const install = `${site.url}guide/install`;
+  expect(broken.map((path) => advice(run, site.origin + path))).toEqual([
+    [`letter-case ${install} (sure)`],
+    [`nearest-page ${install}`],
+    [`nearest-page ${install}`],
+    ['scheme https://www.example.com/a'],
+    [],
+  ]);
+  expect(run.link(install).suggestions).toEqual([
+    { kind: 'letter-case', url: `${install}#linux`, sure: true, fragment: 'Linux' },
+    { kind: 'nearest-fragment', url: `${install}#windows`, sure: false, fragment: 'windoes' },
+  ]);
+});
+
+test('a built site is never pointed at a file outside it, and may be at one that nothing links to', async () => {
+  const files = {
+    'README.md': '',
+    'pricing.html': '',
+    'dist/index.html': `${anchors('pricing')}<img src="img/logo.png">`,
+    'dist/img/logo.svg': '',
+  };
+  const run = await checkIn(files, ['dist', 'README.md']);
+  expect([advice(run, 'dist/pricing'), advice(run, 'dist/img/logo.png')]).toEqual([[], ['nearest-page dist/img/logo.svg']]);
+});
+
+test.each([
+  ['a/post-12', ['a/post-13'], undefined],
+  ['a/logo.png', ['a/logo.html'], undefined],
+  ['a/faq', ['a/far'], undefined],
+  ['x/setup', ['a/setup', 'b/setup'], undefined],
+  ['docs/v1/setup', ['blog/setup', 'docs/setup/index.html'], 'docs/setup/index.html'],
+  ['a/about.htm', ['a/about.html', 'b/about.htm'], 'a/about.html'],
+])('the nearest page to %s among %j is %s', (missing, living, wanted) => {
+  expect(nearestPages([missing], living).get(missing)?.url).toBe(wanted);
+});
+
+test('a slip is found at either end of a name, in a folder of thousands', () => {
+  const word = (n) =>
+    [...(n * 2654435761).toString(26)].map((digit) => String.fromCharCode(97 + Number.parseInt(digit, 26))).join('');
+  const living = Array.from({ length: 5000 }, (_, n) => `/p/${word(n + 1)}`);
+  const meant = living.slice(0, 200);
+  const missing = meant.map((path, n) => (n % 2 ? `/p/_${path.slice(4)}` : `${path.slice(0, -1)}_`));
+  const found = nearestPages(missing, living);
+  expect(missing.map((path) => found.get(path)?.url)).toEqual(meant);
+});
+
+test.each([
+  ['https://a.test/blog/example.org/x?y=1', 'https://a.test/blog/post', 'https://example.org/x?y=1'],
+  ['https://a.test/https//example.org/', 'https://a.test/', 'https://example.org/'],
+  ['docs/www.example.pl', 'docs/a.md', 'https://www.example.pl/'],
+  ['docs/install.sh', 'docs/a.md', undefined],
+  ['docs/me@example.com', 'docs/a.md', undefined],
+  ['https://a.test/reviews/example.com', 'https://a.test/', undefined],
+  ['example.com/docs/gone.md', 'example.com/docs/a.md', undefined],
+])('%s on %s lost its scheme: %s', (address, on, wanted) => {
+  expect(withScheme(address, on)).toBe(wanted);
+});
+
+describe('--archive', () => {
+  const snapshot = (url, status = '200') => ({ closest: { available: true, url, timestamp: '20130919044612', status } });
+  async function run(paths, answer, args = ['--archive']) {
+    const other = await serveSite({ '/alive': file('image/png') }, { host: '127.0.0.2' });
+    const asked = [];
+    const respond = (request, response) => {
+      asked.push(new URL(request.url, 'http://x').searchParams.get('url').slice(other.url.length));
+      answer(asked.at(-1))(request, response);
+    };
+    const archive = await serveSite({ '*': respond }, { host: '127.0.0.3' });
+    const text = paths.map((path) => `![a](${other.url}${path})`).join('\n');
+    const result = await checkIn({ 'a.md': text }, ['a.md', ...args, ...LOOPBACK], {
+      env: { LINKPROOF_ARCHIVE_URL: `${archive.url}wayback/available` },
+    });
+    return { ...result, asked, adviceFor: (path) => advice(result, other.url + path) };
+  }
+
+  test('suggests a good copy of a dead page, and asks about nothing else', async () => {
+    const answers = {
+      'a?x=1&y=2': snapshot('http://web.archive.org/web/20130919044612/http://example.com/'),
+      error: snapshot('http://web.archive.org/web/2/http://example.com/', '404'),
+      foreign: snapshot('https://elsewhere.example/'),
+      none: {},
+    };
+    const paths = Object.keys(answers);
+    const result = await run([...paths, 'alive', 'b?token=abc'], (path) =>
+      file('application/json', JSON.stringify({ archived_snapshots: answers[path] })),
+    );
+    expect(result.asked).toEqual(paths);
+    expect(paths.map(result.adviceFor)).toEqual([
+      ['archive https://web.archive.org/web/20130919044612/http://example.com/'],
+      [],
+      [],
+      [],
+    ]);
+    expect(result.report.notices).toEqual([]);
+  });
+
+  test.each([
+    [reply(429), 1, '429'],
+    [reply(200, '<p>Down for repairs'), 3, 'could not be read'],
+  ])('stops when the service refuses or fails, and says so', async (answer, requests, why) => {
+    const result = await run(['a', 'b', 'c', 'd'], () => answer);
+    expect(result.asked).toHaveLength(requests);
+    expect([result.code, result.report.notices]).toEqual([2, [expect.stringMatching(new RegExp(`4 dead links.*${why}`))]]);
+  });
+
+  test('is off unless asked for', async () => {
+    expect((await run(['a'], () => reply(500), [])).asked).toEqual([]);
+  });
+});
