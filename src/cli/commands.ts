@@ -8,6 +8,7 @@ export interface Command {
 
 export const COMMANDS: Record<string, Command> = {
   check: { summary: 'check the links of a site, a folder or files', load: () => import('./check.ts') },
+  fix: { summary: 'mend the links in local files that have a sure fix', load: () => import('./fix.ts') },
   ...SERVER_COMMANDS,
 };
 
