@@ -128,7 +128,7 @@ export async function runCheck(targets: readonly string[], options: CheckOptions
   const layers = [...(browser ? [browser.layer] : []), ...(harness.layers ?? [])];
   const probe = layers.reduce((next, layer) => layer(next, engine), prober(engine));
   const rank = ranking(rules.plan.pagesInWaves || settings.budget !== undefined, harness.lastRead);
-  const crawl = new Crawl({ rules, graph, ledger, network, probe, rank, rewrite: harness.rewrite });
+  const crawl = new Crawl({ rules, graph, ledger, network, probe, rank, rewrite: harness.rewrite ?? ((url) => url) });
 
   const startedAt = new Date();
   const began = performance.now();

@@ -28,7 +28,7 @@ export class Sitemaps {
   /** Those that robots.txt names, or else /sitemap.xml, whose absence is no finding. */
   async discover(origin: string): Promise<void> {
     const url = `${origin}/robots.txt`;
-    const { answer, outcome } = await this.#crawl.robots.file(origin);
+    const { answer, outcome } = await this.#crawl.jobs.robots.file(origin);
     const text = answer && !outcome.isPage ? decode(answer.body) : undefined;
     if (text && /sitemap/i.test(text.source)) {
       const { readRobotsSitemaps } = await import('../extract/sitemap.ts');
@@ -47,7 +47,7 @@ export class Sitemaps {
   async #read(url: string, isGuess: boolean): Promise<void> {
     if (this.#seen.has(url)) return;
     if (this.#seen.add(url).size > MOST_SITEMAPS) return void this.unread.push(url);
-    const probed = await this.#crawl.fetch(url, isGuess);
+    const probed = await this.#crawl.jobs.fetch(url, isGuess);
     const sitemap = await this.#parse(url, probed, isGuess);
     const finalUrl = finalUrlOf(url, probed.outcome);
     if (sitemap?.isIndex) this.#takeIndex(finalUrl, sitemap);

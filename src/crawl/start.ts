@@ -35,7 +35,9 @@ export async function open(crawl: Crawl, presenter: Presenter, seeds: Seeds): Pr
   const readsSite = rules.plan.level !== 'page';
   const startSitemaps = seeds.starts.filter((url) => readsSite && looksLikeSitemap(url));
   const starts = seeds.starts.filter((url) => !startSitemaps.includes(url));
-  const visits = await Promise.all(starts.map(async (url) => ({ url, probed: await crawl.visit(url), left: false })));
+  const visits = await Promise.all(
+    starts.map(async (url) => ({ url, probed: await crawl.jobs.visit(crawl.name(url, 'link')), left: false })),
+  );
 
   for (const visit of visits) {
     const landing = finalUrlOf(visit.url, visit.probed.outcome);
@@ -55,7 +57,7 @@ export async function open(crawl: Crawl, presenter: Presenter, seeds: Seeds): Pr
       (readsSite && rules.plan.depth ? notAPage(start.url, probed) : undefined);
     opening.problem ??= problem;
     if (problem) stopped++;
-    crawl.land(url, problem ? { outcome: probed.outcome } : probed);
+    crawl.land(link, problem ? { outcome: probed.outcome } : probed);
   }
   opening.site = [...new Set(site.size ? site : seeds.starts.map(originOf))].map((origin) => `${origin}/`);
   if (stopped === seeds.starts.length) return opening;

@@ -2,6 +2,7 @@
 import type { CookieJar } from 'tough-cookie';
 import type { Page } from '../extract/html.ts';
 import { type Answer, type Cause, finalUrlOf, type Method, type Outcome, type Redirect } from '../observation.ts';
+import { isAboutErrors } from '../verdict/soft-404.ts';
 import { statusText } from '../verdict/status.ts';
 import { challengeBy } from '../verdict/walls.ts';
 import type { Job, Probed } from './job.ts';
@@ -77,7 +78,8 @@ export async function follow(context: ProbeContext, job: Job, method: Method): P
     const barred = await job.bar(to);
     if (barred) return { ...end, cause: barred };
     if (job.isStart) context.identity.followStart(url, to);
-    const shared = jar ? undefined : job.share(to);
+    // With cookies the answer is this chain's own. So is the verdict on /404, which is fine for a link that means to go there.
+    const shared = jar || isAboutErrors(to) ? undefined : job.share(to);
     if (!shared) continue;
     end.shared = await shared;
     if (context.trace) for (const line of retold(to, end.shared.outcome)) context.trace(job.url, line);

@@ -57,7 +57,7 @@ export interface Suspicion extends Cause {
 }
 
 /** A page whose address says that it is about the error, such as /status/404. */
-const isAboutErrors = (url: string): boolean => /(?:^|\D)4(?:04|10)(?:\.\w+|\/)?$|not[-_]?found/i.test(pathOf(url));
+export const isAboutErrors = (url: string): boolean => /(?:^|\D)4(?:04|10)(?:\.\w+|\/)?$|not[-_]?found/i.test(pathOf(url));
 
 /** `linked` is the URL as it was linked. `whole` says that all of the page was read. */
 export function suspectSoft404(linked: string, page: Page, noindex: boolean, whole: boolean): Suspicion | undefined {

@@ -119,8 +119,10 @@ test('a middling page titled "Page not found" is an error page only if it gives 
   expect(await reasonOf(middling('A short film about a lighthouse.'))).toBe('ok');
 });
 
-test('a redirect to an error page is a soft 404', async () => {
-  expect(await reasonOf(redirect('/404.html'), { others: themed('404', '<h1>404</h1>') })).toBe('soft-404');
+test('a redirect to an error page is a soft 404, though a link to that page itself works', async () => {
+  const site = await otherSite({ '/old': redirect('/404.html'), '/404.html': themed('404', '<h1>404</h1>') });
+  const urls = [`${site.url}404.html`, `${site.url}old`];
+  expect(urls.map((await crawlLinks(urls)).said)).toEqual(['ok ok', 'broken soft-404']);
 });
 
 test('a nearly empty noindex page counts only with the same neighbour, and never as a form or a shell', async () => {

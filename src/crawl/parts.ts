@@ -1,0 +1,17 @@
+import type { Network } from '../net/network.ts';
+import type { Prober } from '../probe/job.ts';
+import type { Graph } from './graph.ts';
+import type { Ledger } from './ledger.ts';
+import type { Ranking } from './ranks.ts';
+import type { Rules } from './rules.ts';
+
+/** What a crawl is made of. */
+export interface CrawlParts {
+  rules: Rules;
+  graph: Graph;
+  ledger: Ledger;
+  network: Network;
+  probe: Prober;
+  rank: Ranking;
+  rewrite: (url: string) => string;
+}
