@@ -28,6 +28,27 @@ const MOST_FINDINGS_FIRST: Order = {
   ],
 };
 
+/** Grouping by the address too would read every reference, not just their index. So it is looked up for the pages shown. */
+async function withAddresses(db: Db, monitorId: string, pages: Omit<AffectedPage, 'page'>[]): Promise<AffectedPage[]> {
+  if (pages.length === 0) return [];
+  const shown = sql<{ column1: string }>`(values ${sql.join(pages.map(({ pageId }) => sql`(${pageId})`))})`.as('shown');
+  const rows = await db
+    .selectFrom(shown)
+    .select((eb) => [
+      'column1',
+      eb
+        .selectFrom('refs')
+        .select('page')
+        .where('monitorId', '=', monitorId)
+        .whereRef('pageId', '=', 'column1')
+        .limit(1)
+        .as('page'),
+    ])
+    .execute();
+  const addresses = new Map(rows.map(({ column1, page }) => [column1, page]));
+  return pages.map((page) => ({ ...page, page: addresses.get(page.pageId) ?? '' }));
+}
+
 async function affectedPages(db: Db, monitorId: string, query: Filter & PageQuery): Promise<Page<AffectedPage>> {
   const counted = db
     .selectFrom('refs')
@@ -40,12 +61,7 @@ async function affectedPages(db: Db, monitorId: string, query: Filter & PageQuer
     .$if(!query.state?.includes('closed'), (refs) => refs.where('refs.closedAt', 'is', null))
     .groupBy('pageId');
   const page = await pageOf(db.selectFrom(counted.as('counted')).selectAll(), MOST_FINDINGS_FIRST, query);
-  const addresses = db.selectFrom('refs').select('page').where('monitorId', '=', monitorId).limit(1);
-  const items = page.items.map(async (row) => ({
-    ...row,
-    page: (await addresses.where('pageId', '=', row.pageId).executeTakeFirst())?.page ?? '',
-  }));
-  return { ...page, items: await Promise.all(items) };
+  return { ...page, items: await withAddresses(db, monitorId, page.items) };
 }
 
 export const findingRoutes: Routes = (app, context) => {
