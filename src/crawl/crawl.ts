@@ -22,7 +22,7 @@ export class Crawl {
   readonly rewrite: (url: string) => string;
   readonly #parts: CrawlParts;
   readonly #frontier: Frontier;
-  readonly #traps = new Traps();
+  readonly #traps = new Traps(new Date().getFullYear());
   readonly #patterns = new Set<string>();
   #held: Link[] = [];
   #draining: { resolve(): void; reject(error: unknown): void } | undefined;
@@ -137,7 +137,7 @@ export class Crawl {
   }
 
   #start(link: Link, stepAside: () => void): void {
-    const cause = this.#parts.network.stopped ?? (this.#mayBeTrap(link) ? this.#traps.bar(link.url) : undefined);
+    const cause = this.#parts.network.stopped ?? (this.#mayBeTrap(link) ? this.#traps.bar(link.url, link.depth) : undefined);
     if (!cause) return void this.jobs.launch(link, stepAside);
     this.#skip(link, cause);
     stepAside();

@@ -16,6 +16,9 @@ export interface Source {
   locate: (offset: number) => Position;
 }
 
+/** Further ones are counted, but tell nobody anything new. */
+const MOST_PLACES_ON_A_PAGE = 1000;
+
 const isLoaded = (kind: Kind): boolean => kind !== 'link' && kind !== 'meta';
 
 /** A link that works can still be at fault in one place: for its fragment, its scheme or what it is used as. */
@@ -87,6 +90,7 @@ export class Graph {
       link.mixedContent ||= source.label.startsWith('https:') && link.url.startsWith('http:');
     const missing = fragment && kind === 'link' ? stillMissing(link, namedPart(fragment)) : undefined;
     if (link.clean && !isAtFault(link, source.label, kind, missing)) return;
+    if (link.count > MOST_PLACES_ON_A_PAGE && link.places?.at(-MOST_PLACES_ON_A_PAGE)?.page === source.label) return;
 
     const { line, column } = source.locate(reference.offset);
     const found = source.document.textOf(reference);

@@ -45,8 +45,10 @@ export function takeIn({ graph, rules, ledger, rewrite }: CrawlParts, page: Link
       if (link.pageCount !== pageCount) intake.risen.push(link);
     } else if (link.kinds !== kinds || nearer) {
       intake.changed.push(link);
-      if (!kinds && link.kinds & FOLLOWED && rules.readable(link)) intake.newPages.push(link.url);
     }
+    // A sitemap may have named it already, and that is no page.
+    const isFirst = link.pageCount !== pageCount && pageCount === (link.depth === 0 ? 1 : 0) && link !== page;
+    if (isFirst && found.valid && link.kinds & FOLLOWED && rules.readable(link)) intake.newPages.push(link.url);
   }
   return intake;
 }

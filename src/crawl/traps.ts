@@ -3,9 +3,12 @@ import type { Document } from '../extract/document.ts';
 import { outlineOf } from '../extract/outline.ts';
 import { hashOf } from '../hash.ts';
 import type { Cause } from '../observation.ts';
-import { pathOf, queryOf } from '../url-parts.ts';
+import { pathOf, queryOf, targetOf } from '../url-parts.ts';
+import { patternOf } from './waves.ts';
 
 const LONGEST_CHAIN = 1000;
+/** No real page is both this many clicks deep and dated so far off. */
+const CALENDAR_DEPTH = 50;
 const MOST_REPEATED_SEGMENTS = 5;
 const MOST_SAME_TEXTS = 50;
 const MOST_ECHOES = 100;
@@ -17,6 +20,7 @@ const VARIANT_KEY =
 
 const trap = (evidence: string): Cause => ({ reason: 'trap', evidence });
 const CHAIN = trap('It continues a chain of 1,000 pages of one pattern that lead nowhere else.');
+const CALENDAR = trap('It lies deep in a calendar, years from today.');
 const REPEATS = trap('Its path repeats one segment five times.');
 const ECHO = trap('The same page keeps coming back at ever deeper addresses.');
 const SAME_TEXT = trap('Addresses of this pattern keep giving the same text.');
@@ -27,9 +31,18 @@ const withoutQuery = (url: string): string => url.split('?', 1)[0] as string;
 const queryPattern = (url: string): string =>
   `${withoutQuery(url)}?${[...new Set(new URLSearchParams(queryOf(url)).keys())].sort()}`;
 
-/** The URL without what varies from one page of a series to the next. */
+/** The URL without its numbers. Pages that differ only in those are of one series. */
 const seriesOf = (url: string): string =>
   (url.includes('?') ? queryPattern(url) : url).replace(/[a-z\d]+/gi, (word) => (/\d/.test(word) ? '0' : word));
+
+const YEAR_AND_MONTH = /(?:^|\D)(\d{4})[-/](?:0?[1-9]|1[0-2])(?!\d)|[?&]year=(\d{4})(?!\d)/;
+
+/** A calendar whose months lead to days is no chain, but it soon leaves the years that anybody has plans for. */
+function isFarDate(url: string, thisYear: number): boolean {
+  const [, inDate, named] = YEAR_AND_MONTH.exec(targetOf(url)) ?? [];
+  const year = Number(inDate ?? named);
+  return year > thisYear + 5 || year < thisYear - 40;
+}
 
 function repeatsSegment(url: string): boolean {
   const segments = pathOf(url).split('/');
@@ -46,7 +59,7 @@ function contentOf({ source, references }: Document): number {
 
 /** What a page inherits from the page that it was first found on. */
 interface Descent {
-  series: string | undefined;
+  pattern: string | undefined;
   length: number;
   /** A hash of that page, when this one lies below it. */
   parent: number | undefined;
@@ -57,8 +70,13 @@ export class Traps {
   readonly #texts = new Map<string, { seen: Set<number>; repeats: number }>();
   readonly #variants = new Map<string, Set<string>>();
   readonly #cut = new Map<string, Cause>();
+  readonly #thisYear: number;
   #variantCount = 0;
   #echoes = 0;
+
+  constructor(thisYear: number) {
+    this.#thisYear = thisYear;
+  }
 
   /** Learns from a page that was read, and from the pages that were first found on it. */
   observe(url: string, document: Document, found: readonly string[]): void {
@@ -67,9 +85,11 @@ export class Traps {
     if (url.includes('?')) this.#compareText(url, document);
     if (!found.length) return;
 
-    const series = found.length <= 8 ? seriesOf(found[0] as string) : undefined;
-    const isChain = series !== undefined && found.slice(1).every((next) => seriesOf(next) === series);
-    const length = isChain && descent?.series === series ? descent.length + 1 : 1;
+    const [first, ...others] = found as [string, ...string[]];
+    const isChain = others.length < 8 && others.every((next) => seriesOf(next) === seriesOf(first));
+    // At the top of a site, every name is a pattern of its own, and a chain's names may be anything.
+    const pattern = isChain ? patternOf(first).replace(/^[^/?]*(?=\??$)/, '*') : undefined;
+    const length = isChain && descent && descent.pattern === pattern ? descent.length + 1 : 1;
     const below = (next: string): boolean => url.endsWith('/') && next.endsWith('/') && next.startsWith(url);
     const own = found.some(below) ? hashOf(document.source) : undefined;
     const echoes = own !== undefined && descent?.parent === own && ++this.#echoes > MOST_ECHOES;
@@ -77,8 +97,7 @@ export class Traps {
       const isBelow = below(next);
       if (length > LONGEST_CHAIN) this.#cut.set(next, CHAIN);
       else if (echoes && isBelow) this.#cut.set(next, ECHO);
-      else if (isChain || isBelow)
-        this.#descents.set(next, { series: isChain ? series : undefined, length, parent: isBelow ? own : undefined });
+      else if (isChain || isBelow) this.#descents.set(next, { pattern, length, parent: isBelow ? own : undefined });
     }
   }
 
@@ -89,7 +108,8 @@ export class Traps {
   }
 
   /** Asked just before a page would be requested. A variant that passes is counted as sampled. */
-  bar(url: string): Cause | undefined {
+  bar(url: string, depth: number): Cause | undefined {
+    if (depth > CALENDAR_DEPTH && isFarDate(url, this.#thisYear)) return CALENDAR;
     const cause = (this.#cut.size ? this.#cut.get(url) : undefined) ?? (repeatsSegment(url) ? REPEATS : undefined);
     if (cause || !url.includes('?')) return cause;
     if ((this.#texts.get(queryPattern(url))?.repeats ?? 0) >= MOST_SAME_TEXTS) return SAME_TEXT;

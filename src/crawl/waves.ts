@@ -14,9 +14,7 @@ export interface Room {
 /** Pages of one pattern, such as /blog/*, usually share a template, and so their faults. */
 export function patternOf(url: string): string {
   const [first = '', ...rest] = pathOf(url).split('/').filter(Boolean);
-  return (
-    [/\d/.test(first) ? first.replace(/\d+/g, '0') : first, ...rest.map(() => '*')].join('/') + (url.includes('?') ? '?' : '')
-  );
+  return [first.replace(/\d+/g, '0'), ...rest.map(() => '*')].join('/') + (url.includes('?') ? '?' : '');
 }
 
 export const mostLinkedFirst = (a: Link, b: Link): number => b.rank - a.rank;

@@ -45,7 +45,8 @@ const WORTH_A_SECOND_TRY: readonly Reason[] = [
 function bytesWanted(job: Job, needs: ReturnType<Job['needs']>, maxPageBytes: number, status: number, headers: Headers): number {
   const content = announced(headers['content-type']);
   const verdictBytes = Math.min(VERDICT_BYTES, maxPageBytes);
-  if (status >= 300) return content === 'other' || (status < 400 && headers.location) ? 0 : verdictBytes;
+  // One wall answers 307, and shows itself only in the body.
+  if (status >= 300) return content === 'other' || (status < 400 && status !== 307 && headers.location) ? 0 : verdictBytes;
   if (needs === 'bytes') return MAX_SITEMAP_BYTES;
   if (needs && (content === 'page' || content === 'stylesheet' || content === 'unknown')) return maxPageBytes;
   if (content === 'page' || content === 'unknown') return verdictBytes;

@@ -12,7 +12,7 @@ export const ALWAYS_ACTS =
 /** These act as the point of a path, but also name ordinary documents. */
 export const VERBS =
   set(`delete remove destroy trash purge erase confirm verify activate deactivate approve unapprove reject decline accept
-  cancel revoke disable unfollow upvote downvote vote unpublish ban`);
+  cancel revoke disable unfollow upvote downvote unpublish`);
 
 /** With a verb before them, as in delete-account. */
 const OBJECTS =
@@ -59,7 +59,8 @@ function actionInPath(url: string, hasQuery: boolean): string | undefined {
     if (MANUALS.has(name)) return undefined;
     const word = folded(name.replace(SCRIPT_ENDING, '').replace(/\.html?$/, ''));
     const isTopic = (isManualHost || TOPICS.has(before)) && !hasQuery;
-    const isLast = segments.length - index < 6 && segments.slice(index + 1).every(isIdentifier);
+    const after = segments.slice(index + 1, index + 6);
+    const isLast = after.every(isIdentifier) || (after.length === 1 && /^\w+$/.test(after[0] as string));
     if (
       !isTopic &&
       (ALWAYS_ACTS.has(word.replace(/^(?:user|customer|account|email|newsletter|do|wp)/, '')) || ALWAYS_ACTS.has(word))

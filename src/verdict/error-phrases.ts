@@ -128,4 +128,4 @@ export const UNSPACED_PHRASES: readonly string[] =
 
 /** What an error page tells its visitor after the heading, and a film or an article of that name does not. */
 export const ADVICE =
-  /sorry|looking for|you requested|been (?:re)?moved|mistyped|(?:check|typed) the|go back|home ?page|try (?:a |the |our )?search|leider|startseite|désolé|accueil|sentimos|inicio|beklager|forsiden|tyvärr|startsidan|valitettavasti|etusivu|helaas/i;
+  /sorry|looking for|(?:you|the) requested|make sure|been (?:re)?moved|mistyped|(?:check|typed) the|go back|home ?page|try (?:a |the |our )?search|leider|startseite|désolé|accueil|sentimos|inicio|beklager|forsiden|tyvärr|startsidan|valitettavasti|etusivu|helaas/i;

@@ -22,7 +22,7 @@ const MAY_HOLD_SECRET = /[=@]|eyJ|\/(?:reset|confirm|verify|activate|accept|unsu
 const looksRandom = (value: string): boolean =>
   value.length >= 16 &&
   !/\.(?:html?|php|md|pdf)$/.test(value) &&
-  /\d[a-z]{1,8}\d|[a-z][A-Z]{2}.*[a-z][A-Z]|^[\da-f-]{32,}$/.test(value.slice(0, 300));
+  /\d[a-zA-Z]{1,8}\d|[a-z][A-Z]{2}.*[a-z][A-Z]|^[\da-f-]{32,}$/.test(value.slice(0, 300));
 
 function isSecret(key: string, value: string): boolean {
   const name = key.toLowerCase().replace(/%5[bd]|[^a-z\d]/g, '');

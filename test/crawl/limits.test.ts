@@ -158,10 +158,17 @@ describe('traps', () => {
     expect(report.said('/gone')).toBe('broken not-found');
     return { requests: site.requests.length - 2, cut: report.skipped('trap') !== undefined };
   }
+  const months = (url) => {
+    const [year, month, day] = url.pathname.match(/\d+/g).map(Number);
+    const next = month < 12 ? `${year}-${month + 1}` : `${year + 1}-1`;
+    return day ? page() : linksTo(`/month/${next}`, `/day/${year}-${month}-1`);
+  };
   const number = (url) => Number(url.href.match(/\d+$/)?.[0]);
 
   test.each([
     ['a calendar', '/day/1', (url) => titled(`Day ${number(url)}`, `/day/${number(url) + 1}`), 1005],
+    ['a chain of made-up names', '/a', (url) => titled(url.href, `${url.pathname}a`), 1005],
+    ['a calendar with days', `/month/${new Date().getFullYear()}-1`, months, 250],
     ['a path that grows', '/a/', () => linksTo('more/'), 6],
     ['a path that branches', '/a/', () => linksTo('x/', 'y/', 'z/', 'w/'), 700],
     ['session numbers', '/a?s=1', (url) => linksTo(`?s=${number(url) * 2}`, `?s=${number(url) * 2 + 1}`), 150],

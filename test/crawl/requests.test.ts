@@ -207,3 +207,13 @@ test('the trace tells each request, hop and signal of a link', async () => {
     expect.stringContaining('soft 404'),
   ]);
 });
+
+test('a wall that redirects is a wall, and a hop of it is not followed', async () => {
+  const other = await otherSite({ '/': reply(307, '<html><script>sucuri_cloudproxy_js=""</script>', { location: '/next' }) });
+  expect([(await crawlLinks([other.url])).said(other.url), other.requests.length]).toEqual(['blocked challenge', 1]);
+});
+
+test('a link that fills a page is counted in full, and listed a thousand times', async () => {
+  const link = (await crawl(await serveSite({ '/': linksTo(...Array(3000).fill('/gone')) }))).link('/gone');
+  expect([link.count, link.foundOn.length]).toEqual([3000, 1000]);
+});
