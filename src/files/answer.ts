@@ -50,7 +50,7 @@ export function answering(site: LocalSite, reading: Reading): (next: Prober, eng
       return { outcome: FOUND, anchors: anchorsOf(document, cut, 'readme') };
     };
 
-    const file = async ({ path }: Target, job: Job): Promise<Probed> => {
+    const file = async ({ path, mount }: Target, job: Job): Promise<Probed> => {
       const needs = job.needs(job.url);
       if (needs === 'bytes') {
         const { bytes, cut } = await readStart(path, MAX_SITEMAP_BYTES);
@@ -65,7 +65,7 @@ export function answering(site: LocalSite, reading: Reading): (next: Prober, eng
           200,
         );
       const top = reading.get(path);
-      const wanted = needs === 'links' && (top !== undefined || isStylesheet(path));
+      const wanted = needs === 'links' && (top !== undefined || (isStylesheet(path) && mount.style === 'site'));
       if (!wanted && !isPage(path)) return { outcome: FOUND };
       const { document, cut } = await readDocument(path);
       if (top && isMarkdown(path)) rooted(document, top);

@@ -16,9 +16,9 @@ export type Entry = { type: 'file' | 'folder' | 'outside'; path: string } | { ty
 
 export const rootAt = (folder: string): Root => ({ folder, real: realpathSync(folder) });
 
-/** The names on the way from `folder` down to `path`, if it lies there. */
+/** The names on the way from `folder` down to `path`, if it lies there. Both are absolute and normal. */
 export function stepsTo(folder: string, path: string): string[] | undefined {
-  const way = relative(folder, path);
+  const way = path.startsWith(folder + sep) ? path.slice(folder.length + 1) : relative(folder, path);
   const steps = way ? way.split(sep) : [];
   return steps[0] === '..' || isAbsolute(way) ? undefined : steps;
 }

@@ -12,7 +12,7 @@ import { answering } from './answer.ts';
 import { baseOf, below } from './base-url.ts';
 import { stepsTo } from './disk.ts';
 import { hintsFor } from './hints.ts';
-import { LocalSite, type Mount } from './local-site.ts';
+import { LocalSite, type Mount, type Target } from './local-site.ts';
 import { isHtml, isMdx } from './names.ts';
 import { select } from './selection.ts';
 
@@ -57,7 +57,8 @@ export function localCheck(paths: readonly string[], settings: Settings): LocalC
   const files = selected.map(({ path, root, site: built }) => {
     const mount = site.mount(root, isHtml(path) ? 'site' : style, prefix);
     const top = built ? site.mount(built, 'site', prefix) : mount;
-    return { path, mount, top: top.url, url: site.at(site.urlOf(mount, path))?.url as string };
+    const target = site.at(site.urlOf(mount, path)) as Target;
+    return { path: target.path, url: target.url, mount, top: top.url };
   });
   const production = base && published(site.mounts);
   const named = paths.map((path) => resolve(path));

@@ -32,6 +32,7 @@ export class LocalSite {
   readonly #mounts = new Map<string, Mount>();
   readonly #byUrl = new Map<string, Target>();
   readonly #byLabel = new Map<string, Target>();
+  readonly #working = process.cwd();
   readonly #keepsAbsolute: boolean;
 
   /** With `keepsAbsolute`, what lies outside the working folder is shown by its whole path. */
@@ -63,7 +64,7 @@ export class LocalSite {
   }
 
   labelOf(path: string): string {
-    const way = relative('.', path) || '.';
+    const way = (stepsTo(this.#working, path)?.join(sep) ?? relative(this.#working, path)) || '.';
     return (this.#keepsAbsolute && way.split(sep)[0] === '..' ? path : way).replaceAll(sep, '/');
   }
 

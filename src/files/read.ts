@@ -1,6 +1,6 @@
 // A local file as a document.
-import { constants } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { runInNewContext } from 'node:vm';
 import { MAX_PAGE_BYTES } from '../crawl/plan.ts';
 import { readStylesheet } from '../extract/css.ts';
@@ -18,14 +18,15 @@ const WATCHED_FROM = 16 * 1024;
 
 /** The first `most` bytes of a file. */
 export async function readStart(path: string, most: number): Promise<{ bytes: Buffer; cut: boolean }> {
-  const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  // A small file takes far longer through the thread pool. One turn of the event loop lets requests and Ctrl-C in.
+  await setImmediate();
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
-    const { size } = await file.stat();
-    if (size <= most) return { bytes: await file.readFile(), cut: false };
-    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(most), 0, most, 0);
-    return { bytes: buffer.subarray(0, bytesRead), cut: true };
+    if (fstatSync(file).size <= most) return { bytes: readFileSync(file), cut: false };
+    const start = Buffer.allocUnsafe(most);
+    return { bytes: start.subarray(0, readSync(file, start)), cut: true };
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 

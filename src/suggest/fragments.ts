@@ -7,12 +7,12 @@ import { numbersIn, Spellings } from './spelling.ts';
 
 export function fragmentSuggestions(link: ReportLink, anchors: Anchors): Suggestion[] {
   const missing = new Set(link.foundOn?.flatMap(({ missingFragment }) => missingFragment ?? []));
-  const byName = groupBy(new Set(unpackAnchors(anchors)), (anchor) => anchor.toLowerCase());
+  const byName = groupBy(new Set(unpackAnchors(anchors)), (anchor) => anchor.normalize().toLowerCase());
   const byNumbers = groupBy(byName.keys(), numbersIn);
   const spellings = new Map<string, Spellings>();
 
   return [...missing].flatMap((fragment): Suggestion[] => {
-    const word = percentDecode(fragment).toLowerCase();
+    const word = percentDecode(fragment).normalize().toLowerCase();
     const numbers = numbersIn(word);
     if (!spellings.has(numbers)) spellings.set(numbers, new Spellings(byNumbers.get(numbers) ?? []));
     const [anchor, twin] = byName.get(byName.has(word) ? word : (spellings.get(numbers)?.nearest(word) ?? '')) ?? [];

@@ -79,9 +79,10 @@ describe('Markdown', () => {
         '.git/HEAD': '',
         'README.md': '# Start\n[unread](gone.md)',
         'src/a.ts': '',
+        'src/a.css': 'p { background: url(built-later.png) }',
         'docs/api/README.md': '# Calls',
         'docs/a.md':
-          '[a](../README.md#start) [b](/src) [c](../src/a.ts#L2) [d](api#calls) [e](api/#none) [f](#none)\n[g](../../issues) [h](../README) [i](api\\README.md)',
+          '[a](../README.md#start) [b](/src) [c](../src/a.ts#L2) [d](api#calls) [e](api/#none) [f](#none) [css](/src/a.css)\n[g](../../issues) [h](../README) [i](api\\README.md)',
       },
       ['docs'],
     );

@@ -45,6 +45,8 @@ function toPath({ address, page, unicode }: Written, from: string, to: string): 
     return ([...written.slice(0, start), ...steps].join('/') || './') + query;
   }
   if (page === undefined || /^(?:\/|https?:)/i.test(path)) return undefined;
+  // The file may have been edited since it was checked.
+  if (!same(posix.resolve(posix.dirname(page), percentDecode(path)), posix.resolve(from))) return undefined;
   const steps = posix.relative(posix.dirname(page), to).split('/');
   return (steps.map((name) => asStep(name, path, unicode)).join('/') || '.') + (to.endsWith('/') ? '/' : '') + query;
 }
