@@ -28,11 +28,11 @@ function whyMissing(site: LocalSite, target: Target & { type: 'missing' }): stri
   return isFolder ? 'The folder has no index.html.' : 'There is no such file.';
 }
 
-/** Markdown's `/` is not the top of the disk, and its backslash is no slash. */
+/** Markdown's `/` is not the top of the disk, and its backslash is no slash. Docusaurus also calls the top `@site/`. */
 function rooted(document: Document, top: string): void {
   for (const reference of document.references) {
     const url = reference.url.trim().replaceAll('\\', '%5C');
-    reference.url = /^\/(?!\/)/.test(url) ? top + url.slice(1) : url;
+    reference.url = url.replace(/^(?:@site)?\/(?!\/)/, () => top);
   }
 }
 

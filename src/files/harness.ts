@@ -3,15 +3,14 @@ import { isAbsolute, join, resolve } from 'node:path';
 import type { Harness } from '../check.ts';
 import { Sitemaps } from '../crawl/sitemaps.ts';
 import { open } from '../crawl/start.ts';
-import type { NotChecked, Report } from '../report/types.ts';
 import type { Settings } from '../settings/schema.ts';
 import type { LocalFiles } from '../suggest/suggest.ts';
 import { originOf, pathOf, targetOf } from '../url-parts.ts';
 import { UsageError } from '../usage-error.ts';
+import { amended } from './amend.ts';
 import { answering } from './answer.ts';
 import { baseOf, below } from './base-url.ts';
 import { stepsTo } from './disk.ts';
-import { hintsFor } from './hints.ts';
 import { LocalSite, type Mount, type Target } from './local-site.ts';
 import { isHtml, isMdx } from './names.ts';
 import { select } from './selection.ts';
@@ -31,21 +30,6 @@ function published(mounts: readonly Mount[]): Mount {
   if (second)
     throw new UsageError('--base-url is the address of one folder. Check each by itself, or name their top with --root.');
   return first as Mount;
-}
-
-/** A browser opens only what a server gives it. */
-const withLocalRemedy = (gap: NotChecked): NotChecked =>
-  gap.reason === 'built-by-script' && gap.examples?.some((page) => !/^https?:\/\//.test(page))
-    ? { ...gap, remedy: 'Their links are written by script: serve the folder, and check that URL with --render auto.' }
-    : gap;
-
-function withRealCase(report: Report, site: LocalSite): Report {
-  for (const link of report.links) {
-    const target = link.reason === 'not-found' ? site.missing(link.url) : undefined;
-    const url = target && site.realCaseOf(target);
-    if (url) link.suggestions = [{ kind: 'letter-case', url, sure: true }];
-  }
-  return report;
 }
 
 export function localCheck(paths: readonly string[], settings: Settings): LocalCheck {
@@ -96,7 +80,7 @@ export function localCheck(paths: readonly string[], settings: Settings): LocalC
     const labels = named.map((path) => site.labelOf(path));
     return {
       ...web,
-      crawled: web !== undefined,
+      crawled: true,
       notices: web?.notices ?? [],
       starts: [...starts, ...labels],
       site: [...(web?.site ?? []), ...labels],
@@ -118,13 +102,7 @@ export function localCheck(paths: readonly string[], settings: Settings): LocalC
       rewrite,
       fileOf: (url) => site.at(url)?.label,
       open: openAll,
-      amend: [
-        (report) => ({
-          ...withRealCase(report, site),
-          notices: [...report.notices, ...hintsFor(site)],
-          notChecked: report.notChecked.map(withLocalRemedy),
-        }),
-      ],
+      amend: [(report) => amended(report, site)],
     },
   };
 }

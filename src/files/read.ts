@@ -12,7 +12,7 @@ import { isHtml, isMarkdown, isMdx } from './names.ts';
 
 const MAX_MARKDOWN_BYTES = 4 * 1024 * 1024;
 /** Thousands of nested brackets take the parser minutes. */
-const MARKDOWN_SECONDS = 30;
+const secondsFor = (characters: number): number => 10 + Math.floor(characters / 100_000);
 /** No smaller file can take long, and a watch costs a thread. */
 const WATCHED_FROM = 16 * 1024;
 
@@ -52,11 +52,12 @@ async function markdownOf(text: Decoded, mdx: boolean): Promise<Document> {
   const { readMarkdown } = await import('../extract/markdown.ts');
   const read = (): Document => readMarkdown(text, mdx);
   if (text.source.length < WATCHED_FROM) return read();
+  const seconds = secondsFor(text.source.length);
   try {
-    return runInNewContext('read()', { read }, { timeout: MARKDOWN_SECONDS * 1000 });
+    return runInNewContext('read()', { read }, { timeout: seconds * 1000 });
   } catch (error) {
     const late = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-    throw late ? new Error(`its Markdown was not parsed within ${MARKDOWN_SECONDS} s`) : error;
+    throw late ? new Error(`its Markdown was not parsed within ${seconds} s`) : error;
   }
 }
 

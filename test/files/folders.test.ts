@@ -94,7 +94,8 @@ describe('Markdown', () => {
 
   test("with --root it is a generator's source, which a run without it points out", async () => {
     const files = {
-      'docs/index.md': '[a](/guide/intro#one) [b](guide/intro.html) [c](guide/intro) ![d](/logo.png) [e](/gone)',
+      'docs/index.md':
+        '[a](/guide/intro#one) [b](guide/intro.html) [c](guide/intro) ![d](/logo.png) ![f](@site/public/logo.png) [e](/gone)',
       'docs/guide/intro.md': '# One',
       'docs/public/logo.png': '',
     };
@@ -119,6 +120,12 @@ describe('Markdown', () => {
     expect(run.broken).toEqual(['gone.md']);
     expect(run.report.notChecked).toMatchObject([{ reason: 'partly-read', examples: ['big.md'] }]);
   });
+});
+
+test('a file that cannot be parsed makes no clean run', async () => {
+  const run = await checkIn({ 'a.md': `${'['.repeat(95_000)}${']'.repeat(95_000)}` }, ['a.md']);
+  expect(run.link('a.md')).toMatchObject({ verdict: 'unverified', evidence: expect.stringContaining('not parsed within') });
+  expect([run.code, run.report.problem.message]).toEqual([1, expect.stringContaining('1 file could not be read')]);
 });
 
 test('a name that matches only in another letter case is broken', async () => {
