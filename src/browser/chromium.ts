@@ -1,7 +1,7 @@
 // One Chromium process, which can reach nothing by itself. It opens one page at a time, so every request has an owner.
 import { readFile } from 'node:fs/promises';
-import { type Browser, type CDPSession, chromium } from 'playwright-core';
-import { UsageError } from '../usage-error.ts';
+import type { Browser, CDPSession } from 'playwright-core';
+import { type Launched, launch } from './launch.ts';
 import { Tunnel } from './tunnel.ts';
 
 /** A request that Chromium has stopped, before sending it or at the head of its answer. */
@@ -13,47 +13,11 @@ export interface Paused {
     url: string;
     method: string;
     headers: Record<string, string>;
-    hasPostData?: boolean;
     postDataEntries?: { bytes?: string }[];
   };
   responseErrorReason?: string;
   responseStatusCode?: number;
   responseHeaders?: { name: string; value: string }[];
-}
-
-const HEAP_MEGABYTES = 768;
-const PRIVATE_VARIABLE = /^LINKPROOF_|^PG|DATABASE|proxy|secret|token|passw|credential|_key/i;
-
-function switches(web: string, sockets: string): string[] {
-  return [
-    // WebSockets take the `socks` entry when there is one.
-    `--proxy-server=http=${web};https=${web};socks=${sockets}`,
-    // Otherwise loopback and link-local addresses go round the proxy.
-    '--proxy-bypass-list=<-loopback>',
-    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-    '--disable-quic',
-    // Chrome reads the first of these, and the headless shell the second.
-    '--webrtc-ip-handling-policy=disable_non_proxied_udp',
-    '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
-    '--disable-domain-reliability',
-    '--disable-sync',
-    '--no-pings',
-    '--deny-permission-prompts',
-    '--disable-gpu',
-    `--js-flags=--max-old-space-size=${HEAP_MEGABYTES}`,
-  ];
-}
-
-function launchError(path: string, error: unknown): UsageError {
-  const log = error instanceof Error ? error.message : '';
-  if (/no usable sandbox|sandboxing failed|setuid sandbox|SUID sandbox|new namespace/i.test(log)) {
-    const remedy = 'allow user namespaces, or install its helper (on Debian: apt install chromium-sandbox)';
-    return new UsageError(`${path} cannot start its sandbox here: ${remedy}.`);
-  }
-  const said = [...log.matchAll(/\[err\] (.+)/g)].at(-1)?.[1]?.slice(0, 200);
-  return new UsageError(
-    `${path} did not start as Chromium or Chrome${said ? ` (${said})` : ''}: name another with --browser PATH.`,
-  );
 }
 
 export class Chromium {
@@ -63,40 +27,30 @@ export class Chromium {
   readonly session: CDPSession;
   readonly web: Tunnel;
   readonly sockets: Tunnel;
+  readonly #launched: Launched;
 
-  static async launch(path: string): Promise<Chromium> {
+  static async start(path: string): Promise<Chromium> {
     const [web, sockets] = [new Tunnel(), new Tunnel()];
-    let browser: Browser | undefined;
+    let launched: Launched | undefined;
     try {
-      browser = await chromium.launch({
-        executablePath: path,
-        args: switches(await web.listen(), await sockets.listen()),
-        // Playwright turns these protections off, for testing one's own pages.
-        ignoreDefaultArgs: ['--disable-popup-blocking', '--disable-ipc-flooding-protection', '--enable-unsafe-swiftshader'],
-        chromiumSandbox: process.getuid?.() !== 0,
-        env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !PRIVATE_VARIABLE.test(name))),
-        // Signals are the program's to handle. However it ends, Chromium exits when its pipe closes.
-        handleSIGINT: false,
-        handleSIGTERM: false,
-        handleSIGHUP: false,
-        timeout: 60_000,
-      });
-      const launched = new Chromium(browser, await browser.newBrowserCDPSession(), web, sockets);
+      launched = await launch(path, await web.listen(), await sockets.listen());
+      const started = new Chromium(launched, await launched.browser.newBrowserCDPSession(), web, sockets);
       // On the browser's own session this takes in workers, popups and each hop of a redirect, as `page.route` does not.
-      await launched.session.send('Fetch.enable', {
+      await started.session.send('Fetch.enable', {
         patterns: [{ requestStage: 'Request' }, { requestStage: 'Response', resourceType: 'Document' }],
       });
-      return launched;
+      return started;
     } catch (error) {
       web.close();
       sockets.close();
-      await browser?.close();
-      throw launchError(path, error);
+      await launched?.close();
+      throw error;
     }
   }
 
-  private constructor(browser: Browser, session: CDPSession, web: Tunnel, sockets: Tunnel) {
-    this.browser = browser;
+  private constructor(launched: Launched, session: CDPSession, web: Tunnel, sockets: Tunnel) {
+    this.#launched = launched;
+    this.browser = launched.browser;
     this.session = session;
     this.web = web;
     this.sockets = sockets;
@@ -142,6 +96,6 @@ export class Chromium {
   async close(): Promise<void> {
     this.web.close();
     this.sockets.close();
-    await this.browser.close().catch(() => {});
+    await this.#launched.close();
   }
 }

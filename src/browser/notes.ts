@@ -31,8 +31,9 @@ export function noteRefusal(sight: Sight, asked: PageRequest, admission: Admissi
   const cause = admission.type === 'barred' ? admission.cause : undefined;
   const line = `${named(asked)} was held back. ${cause?.evidence ?? 'It could change something: allow it with --allow-actions.'}`;
   if (cause?.reason === 'action-link' && role === 'data' && asked.method === 'GET') sight.resources.set(url, 'link');
-  if (cause?.reason === 'ignored') sight.deprived ||= awaitsAnswer(asked, own);
-  else if (awaitsAnswer(asked, own) || role === 'script' || role === 'page') sight.shortfall ??= line;
+  const matters = awaitsAnswer(asked, own) || role === 'script' || role === 'page';
+  if (matters && cause?.reason !== 'ignored') sight.shortfall ??= line;
+  else if (awaitsAnswer(asked, own)) sight.deprived ??= line;
   return line;
 }
 
@@ -52,4 +53,5 @@ export function noteAnswer(sight: Sight, asked: PageRequest, result: Answer | Ca
   if (!isAnswer(result)) sight.shortfall ??= `${named(asked)} got no answer. ${result.evidence}`;
   else if (result.cut) sight.shortfall ??= `${named(asked)} was too large, too slow or cut off.`;
   else if (status === 429 || status >= 500) sight.shortfall ??= `${named(asked)} got ${statusText(status)}.`;
+  else if (status === 403) sight.deprived ??= `${named(asked)} got ${statusText(status)}.`;
 }

@@ -29,7 +29,7 @@ export class Pool {
       if (!isAlive) await last?.close();
       if (this.#closed || !wanted()) return undefined;
       // Playwright takes a good part of a second to load.
-      if (!isAlive) seat.chromium = import('./chromium.ts').then((loaded) => loaded.Chromium.launch(this.#path));
+      if (!isAlive) seat.chromium = import('./chromium.ts').then((loaded) => loaded.Chromium.start(this.#path));
       return await work(await (seat.chromium as Promise<Chromium>));
     } finally {
       const next = this.#waiting.shift();

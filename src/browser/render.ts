@@ -81,7 +81,7 @@ export class Renderer {
     if (!seen || (!sight.views.length && !hops.length)) return { ...served.probed, outcome: partlyRead(before) };
 
     // A page that starts a download stays where it is.
-    if (!sight.views.length && !seen.cause && !served.isShell) return served.probed;
+    if (sight.isFile && !seen.cause && !served.isShell) return served.probed;
 
     const cause = seen.cause ?? (await this.#missing(errand, served, sight, seen));
     const outcome: Outcome = { ...outcomeOf(sight, redirects, seen, cause), notes: before.notes };
@@ -116,8 +116,8 @@ export class Renderer {
     const isEmpty = sight.views[0]?.blank && !sight.redirects.length && (await this.#works(errand.job, served.page));
     const isConfirmed = page && suspicion && (suspicion.sure || (await this.#madeUp.showsSame(errand, page)));
     const cause = isEmpty ? EMPTY : isConfirmed ? { reason: suspicion.reason, evidence: suspicion.evidence } : undefined;
-    if (!cause || (!sight.shortfall && !sight.deprived)) return cause;
-    const lack = sight.shortfall ?? 'An ignore pattern kept some data from it.';
+    const lack = sight.shortfall ?? sight.deprived;
+    if (!cause || !lack) return cause;
     return { reason: 'local-failure', evidence: `${cause.evidence} But it did not get all that it asked for. ${lack}` };
   }
 

@@ -35,7 +35,9 @@ const asksForProof = (page: Page): boolean =>
 
 function isHeldUp(sight: Sight, seen: Seen | undefined): boolean {
   if (!seen || seen.cause) return !seen?.cause || !DEAD.includes(seen.cause.reason);
-  return seen.passing === true || sight.views[0]?.blank === true || (seen.page !== undefined && asksForProof(seen.page));
+  // A page that never came into view may be one more bot check.
+  if (!seen.page) return !sight.isFile;
+  return seen.passing === true || sight.views[0]?.blank === true || asksForProof(seen.page);
 }
 
 export class SecondOpinion {

@@ -47,6 +47,8 @@ export interface Sight {
   url: string;
   redirects: Redirect[];
   head?: Pick<Answer, 'status' | 'headers'>;
+  /** It is a download, or anything else that is no page. */
+  isFile?: boolean;
   /** Once it had settled, and again after scrolling. None if it is no page. */
   views: View[];
   /** The last hop was not taken: it is barred, or, without a cause, leads off the site being rendered. */
@@ -55,8 +57,8 @@ export interface Sight {
   resources: Map<string, Kind>;
   /** The first reason why a visitor might see more than this. */
   shortfall?: string;
-  /** The user's own patterns kept some data from it. */
-  deprived?: boolean;
+  /** The first sign that it was refused data, which may be as it should be. Then its "not found" proves nothing. */
+  deprived?: string;
   /** Chromium's code for a document that did not load. */
   error?: string;
   /** Why the visit was given up. */

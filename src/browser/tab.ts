@@ -83,6 +83,13 @@ export class Tab {
         if (type === 'Document' && frameId === this.#frameId) this.#awaited.clear();
         if (builds || (type === 'Document' && frameId === this.#frameId)) this.#awaited.add(requestId);
       });
+      const lacks = (type: string): void => {
+        if (type === 'XHR' || type === 'Fetch') this.#traffic.sight.deprived ??= 'A request for data failed.';
+      };
+      session.on('Network.loadingFailed', ({ type, errorText }) => errorText !== 'net::ERR_ABORTED' && lacks(type));
+      session.on('Network.responseReceived', ({ type, response: { status } }) => {
+        if (status === 403 || status === 429 || status >= 500) lacks(type);
+      });
       session.on('Network.loadingFinished', done).on('Network.loadingFailed', done);
     }
     await session.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0 });

@@ -160,7 +160,7 @@ export class Traffic {
     if (admission?.type === 'write') return this.#refused(asked, admission);
     if (url !== sight.url) sight.redirects.push({ url: sight.url, status: sight.head?.status ?? 200, to: url });
     const cause = !admission ? tooManyRedirects(maxRedirects) : admission.type === 'barred' ? admission.cause : undefined;
-    Object.assign(sight, { url, head: undefined, shortfall: undefined });
+    Object.assign(sight, { url, head: undefined, shortfall: undefined, deprived: undefined });
     sight.resources.clear();
     this.#leftOrigin ||= originOf(url) !== originOf(job.url);
     if (!cause && !leavesSite) return true;
@@ -259,8 +259,10 @@ export class Traffic {
     this.changes++;
     const location = status >= 300 && status < 400 ? headers.location : undefined;
     const isPage = ['page', 'unknown'].includes(announced(headers['content-type'])) && status !== 204 && status !== 205;
-    const goesOn = location ? resolver(sight.url, undefined, 'utf-8')(location)?.valid : isPage;
-    this.ended ||= !goesOn || (!location && /^\s*attachment/i.test(headers['content-disposition'] ?? ''));
+    const isAttached = /^\s*attachment/i.test(headers['content-disposition'] ?? '');
+    // A redirect to another scheme hands the visitor to an application.
+    sight.isFile = location ? !resolver(sight.url, undefined, 'utf-8')(location)?.valid : !isPage || isAttached;
+    this.ended ||= sight.isFile;
     return !this.ended;
   }
 }

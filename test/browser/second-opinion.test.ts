@@ -2,9 +2,9 @@ import { createServer, request as forward } from 'node:http';
 import { connect } from 'node:net';
 import { expect, test } from 'vitest';
 import { certificateMaker } from '../support/authority.ts';
-import { crawl, crawlLinks, otherSite } from '../support/run.ts';
+import { crawl, crawlLinks, otherSite, silent } from '../support/run.ts';
 import { article, file, html, linksTo, listen, page, redirect, reply, serveSite } from '../support/site.ts';
-import { wall } from './support.ts';
+import { shell, wall } from './support.ts';
 
 const OPINION = { secondOpinion: true };
 const isBrowser = ({ headers }) => /Chrome\//.test(headers['user-agent']);
@@ -104,6 +104,20 @@ test('a doubtful soft 404 is settled by what is displayed', async () => {
   });
   expect(['/dead', '/alive'].map(said)).toEqual(['broken soft-404', 'ok ok']);
   expect(link('/alive').evidence).toContain('A browser');
+});
+
+test('an application whose data is refused too is not called dead, and a stalled or locked page keeps its verdict', async () => {
+  const { said } = await opinionsOn(
+    {
+      '/app': onlyBrowsers(shell(`if (!(await fetch('/_data')).ok) show('<h1>Page not found</h1>')`)),
+      '/_data': reply(403),
+      '/stalls': onlyBrowsers(silent),
+      '/locked': onlyBrowsers(reply(401, 'No', { 'www-authenticate': 'Basic realm="a"' })),
+      '/round': onlyBrowsers(redirect('/round')),
+    },
+    { timeout: '2s' },
+  );
+  expect(['/app', '/stalls', '/locked', '/round'].map(said)).toEqual(Array(4).fill('blocked forbidden'));
 });
 
 test('a host gets five second opinions, and a link that is settled gets none', async () => {
