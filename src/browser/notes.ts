@@ -7,8 +7,10 @@ import { looksLikeFile } from '../verdict/kinds.ts';
 import { isGone, statusText } from '../verdict/status.ts';
 import { DEFAULT_VERDICTS } from '../vocabulary.ts';
 import type { Admission } from './admission.ts';
+import type { PageRequest } from './request.ts';
 import type { Sight } from './sight.ts';
-import type { PageRequest } from './traffic.ts';
+
+const MOST_PICTURES = 10_000;
 
 /** Analytics post plain text to other sites, and do not wait for an answer. */
 const awaitsAnswer = ({ role, method, headers }: PageRequest, own: boolean): boolean =>
@@ -25,7 +27,8 @@ export function noteRefusal(sight: Sight, asked: PageRequest, admission: Admissi
     // A counting pixel is no picture, and its address is new on every page.
     const isFile = looksLikeFile(url) && (own || !queryOf(url));
     const isPicture = role === 'image' || role === 'font' || role === 'media';
-    if (isPicture && isFile && gate.bar(url, 'link', true)?.reason !== 'action-link') sight.resources.set(url, role);
+    const hasRoom = sight.resources.size < MOST_PICTURES;
+    if (isPicture && isFile && hasRoom && gate.bar(url, 'link', true)?.reason !== 'action-link') sight.resources.set(url, role);
     return undefined;
   }
   const cause = admission.type === 'barred' ? admission.cause : undefined;

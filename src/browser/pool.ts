@@ -1,6 +1,7 @@
 // A few Chromium processes, each started when it is first needed and replaced when a page has taken it down.
 import { availableParallelism } from 'node:os';
 import type { Chromium } from './chromium.ts';
+import { Seats } from './seats.ts';
 
 interface Seat {
   chromium?: Promise<Chromium>;
@@ -11,9 +12,7 @@ export const POOL_SIZE = Math.max(2, Math.min(4, availableParallelism()));
 export class Pool {
   readonly #path: string;
   readonly #seats: Seat[] = Array.from({ length: POOL_SIZE }, () => ({}));
-  /** The seat that was freed last is taken first, so a second process starts only when pages overlap. */
-  readonly #free = [...this.#seats];
-  readonly #waiting: ((seat: Seat) => void)[] = [];
+  readonly #lender = new Seats(this.#seats);
   #closed = false;
 
   constructor(path: string) {
@@ -21,21 +20,16 @@ export class Pool {
   }
 
   /** Resolves to undefined if the pool closes first, or the work is no longer `wanted` when its turn comes. */
-  async use<T>(wanted: () => boolean, work: (chromium: Chromium) => Promise<T>): Promise<T | undefined> {
-    const seat = this.#free.pop() ?? (await new Promise<Seat>((take) => this.#waiting.push(take)));
-    try {
+  use<T>(wanted: () => boolean, work: (chromium: Chromium) => Promise<T>): Promise<T | undefined> {
+    return this.#lender.use(async (seat) => {
       const last = await seat.chromium?.catch(() => undefined);
       const isAlive = last?.browser.isConnected();
       if (!isAlive) await last?.close();
       if (this.#closed || !wanted()) return undefined;
       // Playwright takes a good part of a second to load.
       if (!isAlive) seat.chromium = import('./chromium.ts').then((loaded) => loaded.Chromium.start(this.#path));
-      return await work(await (seat.chromium as Promise<Chromium>));
-    } finally {
-      const next = this.#waiting.shift();
-      if (next) next(seat);
-      else this.#free.push(seat);
-    }
+      return work(await (seat.chromium as Promise<Chromium>));
+    });
   }
 
   async close(): Promise<void> {

@@ -50,7 +50,8 @@ export class Renderer {
     const isOwn = this.#stage.engine.rules.scope.has(url) || (job.isStart && (await sameDomain(job.url, url)));
     // A route is not the page whose shell it shares.
     const plain = route ? { outcome, answer } : probed;
-    if (!answer || !isOwn || !outcome.isPage !== (outcome.reason === 'not-found')) return plain;
+    const mayShow = outcome.reason === 'ok' ? outcome.isPage : outcome.reason === 'not-found';
+    if (!answer || !isOwn || !mayShow) return plain;
 
     const page =
       probed.document instanceof Page ? probed.document : new Page(decode(answer.body, answer.headers['content-type'], true));
@@ -58,7 +59,7 @@ export class Renderer {
     const isWanted =
       outcome.reason === 'ok'
         ? isShell || (this.#stage.settings.render !== 'auto' && probed.document !== undefined)
-        : outcome.reason === 'not-found' && isShell && (await this.#works(job, page));
+        : isShell && (await this.#works(job, page));
     if (!isWanted) return plain;
     const errand: Errand = { purpose: 'render', relayed: true, job, url: url + route, answer };
     return this.#render(errand, { probed: plain, answer, page, isShell });
@@ -78,7 +79,7 @@ export class Renderer {
     const stopped = engine.network.stopped ?? (sight.shortfall ? engine.network.overBudget : undefined);
     // A shell's 200 says nothing about its route.
     if (stopped && served.isShell && !job.isStart) return { outcome: unanswered(stopped) };
-    if (!seen || (!sight.views.length && !hops.length)) return { ...served.probed, outcome: partlyRead(before) };
+    if (!seen || (!sight.views.length && !hops.length)) return unrendered(served.probed);
 
     // A page that starts a download stays where it is.
     if (sight.isFile && !seen.cause && !served.isShell) return served.probed;
@@ -138,6 +139,12 @@ export class Renderer {
     return { outcome: { ...outcome, redirects: [...redirects, ...outcome.redirects], dropsFragment: true } };
   }
 }
+
+/** Its source is all that there is to read, and advice to render it would be of no use. */
+const unrendered = ({ outcome, document }: Probed): Probed => ({
+  outcome: partlyRead(outcome),
+  document: document && Object.create(document, { builtByScript: { value: false } }),
+});
 
 /** A browser carries the fragment along a redirect. */
 const withRoute = (redirects: readonly Redirect[], route: string): Redirect[] =>

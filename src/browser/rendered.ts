@@ -34,7 +34,7 @@ function referencesOf(page: Page, url: string, base: string | undefined): Map<st
 
 /** `served` is the page as the server sent it, if that is the one that was seen. `isOwn` says whose routes are pages. */
 export function renderedDocument(sight: Sight, served: Page | undefined, isOwn: (url: string) => boolean): Document {
-  const { blank, url: shownAt } = sight.views[0] as View;
+  const { blank, shown, url: shownAt } = sight.views[0] as View;
   const pages = sight.views.map((view) => ({ view, page: pageOf(view.html) }));
   const built = new Map(pages.flatMap(({ view, page }) => [...referencesOf(page, view.url, view.base)]));
   const written = served ? referencesOf(served, sight.url, served.base) : new Map<string, Placed[]>();
@@ -65,7 +65,8 @@ export function renderedDocument(sight: Sight, served: Page | undefined, isOwn: 
 
   return {
     type: 'page',
-    source: served?.source ?? '',
+    // Offsets point into the first part. The second lets the search for traps tell one route's text from another's.
+    source: (served?.source ?? '') + shown,
     encoding: 'utf-8',
     references: [...texts.keys()],
     anchors: isWhole ? [...(served?.anchors ?? []), ...pages.flatMap(({ page }) => page.anchors)] : undefined,

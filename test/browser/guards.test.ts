@@ -41,6 +41,7 @@ function hostile(target, udp) {
     quietly(() => navigator.sendBeacon('http://${target}', 'x'));
     quietly(() => open('http://${target}'));
     quietly(() => ServiceWorkerContainer.prototype.register.call(navigator.serviceWorker, '/worker.js?service'));
+    new WebSocket('/harmless');
     new SharedWorker('/worker.js?shared');
     new Worker('/worker.js');
     ${udp ? calls : ''}

@@ -7,7 +7,7 @@ import { findBrowser } from '../../src/browser/index.ts';
 import { POOL_SIZE } from '../../src/browser/pool.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { PUBLIC, silent } from '../support/run.ts';
-import { linksTo, page, serveSite } from '../support/site.ts';
+import { file, linksTo, page, serveSite } from '../support/site.ts';
 import { render, shell } from './support.ts';
 
 const SOON = { timeout: 30_000 };
@@ -50,9 +50,24 @@ test('a page that spins, floods memory or asks questions costs only that page', 
   });
   expect(['/from-good', '/from-asks'].map(report.said)).toEqual(['broken not-found', 'broken not-found']);
   expect(report.skipped('partly-read').examples).toEqual(['/buffers', '/heap', '/spins'].map((path) => site.origin + path));
+  expect(report.skipped('built-by-script')).toBeUndefined();
   expect(lines).toContainEqual(expect.stringMatching(/\/spins .*busy for over 8 s/));
   if (process.platform === 'linux') expect(lines).toContainEqual(expect.stringMatching(/\/buffers .*1024 MB of memory/));
   await expect.poll(browser.running, SOON).toEqual([]);
+});
+
+test('a page that polls comes to rest, and one that floods its server leaves few requests behind', async () => {
+  const site = await serveSite({
+    '/': linksTo('/polls', '/floods'),
+    '/polls': shell(`show('Hello'); setInterval(() => fetch('/poll'), 50); setInterval(() => show(Date.now()), 20)`),
+    '/floods': shell(`for (let i = 0; i < 300; i++) fetch('/flood' + i); setTimeout(() => location.replace('/file'), 100)`),
+    '/poll': file('text/plain'),
+    '/file': file('application/zip'),
+    '*': (request, response) => setTimeout(file('text/plain'), 500, request, response),
+  });
+  const report = await render(site, { timeout: '3s' });
+  expect(report.link('/polls').notes).toEqual([]);
+  expect(site.requests.filter(({ path }) => /^\/flood\d/.test(path)).length).toBeLessThan(150);
 });
 
 test('a crash of the whole browser costs only the page that was open', async () => {

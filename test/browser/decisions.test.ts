@@ -1,0 +1,88 @@
+import { chmodSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { admit, isGraphqlRead } from '../../src/browser/admission.ts';
+import { findBrowser } from '../../src/browser/find.ts';
+import { UsageError } from '../../src/usage-error.ts';
+import { scratchFolder } from '../support/command.ts';
+
+const SEED = { seed: 9, numRuns: 2000 };
+const asked = fc.record({
+  url: fc.constant('https://example.com/'),
+  method: fc.constantFrom('GET', 'HEAD', 'OPTIONS', 'POST', 'PUT', 'PATCH', 'DELETE', 'PURGE'),
+  role: fc.constantFrom('page', 'frame', 'data', 'script', 'style', 'image', 'font', 'media', 'socket', 'background'),
+  body: fc.json().map((text) => Buffer.from(text)),
+});
+const circumstances = fc.record({
+  purpose: fc.constantFrom('render', 'opinion'),
+  signedIn: fc.boolean(),
+  intrudes: fc.boolean(),
+  staysOnHost: fc.boolean(),
+  allowed: fc.constant(false),
+});
+
+test('with credentials, or from a stranger to the site, nothing is sent that could write', () => {
+  const property = fc.property(asked, circumstances, (request, given) => {
+    fc.pre(given.signedIn || given.intrudes);
+    const isRead = ['GET', 'HEAD', 'OPTIONS'].includes(request.method) && request.role !== 'socket';
+    return isRead || admit(request, { ...given, bar: () => undefined }).type !== 'send';
+  });
+  fc.assert(property, SEED);
+});
+
+test('what the gate calls an action, or the user ignores, is never sent', () => {
+  const property = fc.property(asked, circumstances, fc.constantFrom('action-link', 'ignored'), (request, given, reason) => {
+    return admit(request, { ...given, bar: () => ({ reason, evidence: '' }) }).type !== 'send';
+  });
+  fc.assert(property, SEED);
+});
+
+test.each([
+  [{ query: '{ apples { name } }' }, true],
+  [
+    [
+      { query: 'query A { a }', variables: {} },
+      { query: 'fragment F on T { a } query B { ...F }', operationName: 'B' },
+    ],
+    true,
+  ],
+  [{ query: 'query A { a } mutation B { b }', operationName: 'B' }, false],
+  [[{ query: '{ a }' }, { query: 'mutation { b }' }], false],
+  [{ extensions: { persistedQuery: { sha256Hash: 'abc' } } }, false],
+  [{ query: '{ a }', action: 'delete' }, false],
+  [{ query: 'DELETE FROM apples' }, false],
+  [[], false],
+  [null, false],
+])('the GraphQL body %j only reads: %s', (body, reads) => {
+  expect(isGraphqlRead(Buffer.from(JSON.stringify(body)))).toBe(reads);
+});
+
+function programs(...paths) {
+  const folder = scratchFolder({ ...Object.fromEntries(paths.map((path) => [path, ''])), 'plain/chromium': '' });
+  for (const path of paths) chmodSync(join(folder, path), 0o755);
+  return (path) => join(folder, path);
+}
+
+test('the browser is the one named, then the variable, then the first on PATH', () => {
+  const at = programs('bin/google-chrome', 'bin/brave', 'own/chrome');
+  const env = { PATH: [at('plain'), at('bin')].join(delimiter), HOME: at('') };
+  expect(findBrowser(undefined, env)).toBe(at('bin/google-chrome'));
+  expect(findBrowser(undefined, { ...env, LINKPROOF_BROWSER: '~/own/chrome' })).toBe(at('own/chrome'));
+  expect(findBrowser('brave', { ...env, LINKPROOF_BROWSER: at('own/chrome') })).toBe(at('bin/brave'));
+  expect(() => findBrowser(undefined, { ...env, LINKPROOF_BROWSER: at('bin') })).toThrow(
+    /^LINKPROOF_BROWSER names .* not a program/,
+  );
+});
+
+test('it is found in the usual places, and in a macOS application', () => {
+  const at = programs('Google/Chrome/Application/chrome.exe', 'Chromium.app/Contents/MacOS/Chromium');
+  expect(findBrowser(undefined, { LOCALAPPDATA: at('') }, 'win32')).toBe(at('Google/Chrome/Application/chrome.exe'));
+  expect(findBrowser(at('Chromium.app'), {}, 'darwin')).toBe(at('Chromium.app/Contents/MacOS/Chromium'));
+});
+
+test('without one, a line says what to install', () => {
+  const find = () => findBrowser(undefined, {}, 'win32');
+  expect(find).toThrow(UsageError);
+  expect(find).toThrow(/^--render and --second-opinion need Chromium or Chrome: install one.*$/);
+});
