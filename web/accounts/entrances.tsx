@@ -1,0 +1,143 @@
+// Every way in: set-up, sign-in, an invitation and a new password.
+import { Link, useLocation } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { call } from '../api/client.ts';
+import { useGet } from '../api/queries.ts';
+import { Frame } from '../shell/frame.tsx';
+import { Redirect } from '../shell/redirect.ts';
+import { Form, Input, Submit, type Values } from '../ui/form.tsx';
+import { Loaded, Notice, useTitle } from '../ui/layout.tsx';
+import { enterWorkspace, useVisitQuery, type Visit } from './session.ts';
+
+function Entrance({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  useTitle(title);
+  return (
+    <Frame>
+      <div className="card entrance">
+        <h1>{title}</h1>
+        {children}
+      </div>
+    </Frame>
+  );
+}
+
+/** A link's token stands after its #, where no log or proxy sees it. */
+const useToken = (): string => useLocation().hash;
+
+export function NewPassword({ label = 'Password' }: { label?: string }): ReactNode {
+  return (
+    <Input
+      name="password"
+      label={label}
+      type="password"
+      autoComplete="new-password"
+      required
+      minLength={10}
+      hint="At least 10 characters."
+    />
+  );
+}
+
+const email = <Input name="email" label="Email" type="email" autoComplete="username" required />;
+const yourName = <Input name="name" label="Your name" autoComplete="name" />;
+const password = <Input name="password" label="Password" type="password" autoComplete="current-password" required />;
+
+export function SignIn({ instance }: Pick<Visit, 'instance'>): ReactNode {
+  if (instance.needsSetup) {
+    return (
+      <Entrance title="Almost there">
+        <p>
+          This server has no administrator yet. Open the link that <code>linkproof serve</code> printed when it started. It prints
+          a new one at each start.
+        </p>
+      </Entrance>
+    );
+  }
+  async function signIn(values: Values): Promise<void> {
+    await call('POST /session', { body: { email: values.text('email'), password: values.exact('password') } });
+    // The address stays, so a link from an alert leads where it should. What an earlier user read does not.
+    location.reload();
+  }
+  return (
+    <Entrance title="Sign in">
+      <Form onSubmit={signIn}>
+        {email}
+        {password}
+        <Submit>Sign in</Submit>
+      </Form>
+      <p className="muted">Forgot your password? An administrator can give you a link to set a new one.</p>
+      {instance.anonymousScans && <Link to="/scans">Scan a page without signing in</Link>}
+    </Entrance>
+  );
+}
+
+export function SignInScreen(): ReactNode {
+  return <Loaded query={useVisitQuery()}>{(visit) => (visit.session ? <Redirect to="/" /> : <SignIn {...visit} />)}</Loaded>;
+}
+
+export function Setup(): ReactNode {
+  const token = useToken();
+  async function setUp(values: Values): Promise<void> {
+    const body = { token, name: values.given('name'), email: values.text('email'), password: values.exact('password') };
+    await call('POST /setup', { body });
+  }
+  const form = (
+    <Entrance title="Welcome to Linkproof">
+      <p className="muted">Make the administrator's account. Then add a site, and watch its first check.</p>
+      <Form onSubmit={setUp}>
+        {yourName}
+        {email}
+        <NewPassword />
+        <Submit>Create account</Submit>
+      </Form>
+    </Entrance>
+  );
+  return <Loaded query={useVisitQuery()}>{({ instance }) => (instance.needsSetup && token ? form : <Redirect to="/" />)}</Loaded>;
+}
+
+export function Invite(): ReactNode {
+  const token = useToken();
+  const visit = useVisitQuery();
+  // The session comes first: somebody who is signed in must send its CSRF token.
+  const { data, error } = useGet('POST /invitations/preview', { body: { token } }, { enabled: visit.isSuccess });
+  async function accept(values: Values): Promise<void> {
+    const body = { token, name: values.given('name'), password: values.exact('password') };
+    const { workspaces } = await call('POST /invitations/accept', { body });
+    enterWorkspace(workspaces.findLast(({ name }) => name === data?.workspace)?.id ?? '');
+  }
+  if (!data) {
+    return (
+      <Entrance title="Your invitation">
+        {error ? <Notice tone="bad">{error.message}</Notice> : <Loaded query={visit}>{() => null}</Loaded>}
+      </Entrance>
+    );
+  }
+  return (
+    <Entrance title={`Join ${data.workspace}`}>
+      <p className="muted">
+        {data.email} is invited with the role of {data.role}.
+      </p>
+      <Form onSubmit={accept}>
+        {data.hasAccount ? password : yourName}
+        {!data.hasAccount && <NewPassword />}
+        <Submit>Join</Submit>
+      </Form>
+    </Entrance>
+  );
+}
+
+export function Reset(): ReactNode {
+  const token = useToken();
+  async function reset(values: Values): Promise<void> {
+    await call('POST /password-resets/accept', { body: { token, password: values.exact('password') } });
+    location.replace('/');
+  }
+  return (
+    <Entrance title="Set a new password">
+      <Form onSubmit={reset}>
+        <NewPassword label="New password" />
+        <Submit>Save and sign in</Submit>
+      </Form>
+    </Entrance>
+  );
+}

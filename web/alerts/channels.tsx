@@ -1,0 +1,80 @@
+import { Bell, Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useVisit } from '../accounts/session.ts';
+import { call } from '../api/client.ts';
+import { useAction, usePages } from '../api/queries.ts';
+import type { Channel } from '../api/schema';
+import { Button } from '../ui/controls.tsx';
+import { Confirm, Opener, SecretDialog } from '../ui/dialog.tsx';
+import { Card, Empty } from '../ui/layout.tsx';
+import { type Column, Table } from '../ui/table.tsx';
+import { CHANNEL_TYPES, ChannelForm } from './channel-form.tsx';
+
+function Buttons({ channel }: { channel: Channel }): ReactNode {
+  const path = { id: channel.id };
+  const test = useAction(async () => {
+    const { state, error } = await call('POST /channels/{id}/test', { path });
+    if (state !== 'sent') throw new Error(`The test failed. ${error}`);
+    return 'The test message was delivered.';
+  });
+  if (!useVisit().canEdit) return null;
+  return (
+    <>
+      <Button busy={test.isPending} onClick={() => test.mutate()}>
+        Send test
+      </Button>
+      <Opener
+        look="quiet"
+        aria-label={`Edit ${channel.name}`}
+        opens={(close) => <ChannelForm channel={channel} onClose={close} />}
+      >
+        Edit
+      </Opener>
+      <Confirm
+        verb="Delete"
+        subject={channel.name}
+        consequence="Monitors stop alerting it, and its delivery log is deleted."
+        act={() => call('DELETE /channels/{id}', { path })}
+      />
+    </>
+  );
+}
+
+const COLUMNS: Column<Channel>[] = [
+  {
+    name: 'Channel',
+    look: 'main',
+    cell: ({ name, target }) => (
+      <>
+        <span className="strong">{name}</span>
+        {target !== name && <p className="muted small">{target}</p>}
+      </>
+    ),
+  },
+  { name: 'Type', cell: ({ type }) => CHANNEL_TYPES[type] },
+  { name: 'Actions', look: 'buttons', cell: (channel) => <Buttons channel={channel} /> },
+];
+
+export function Channels(): ReactNode {
+  const [secret, setSecret] = useState<string>();
+  const add = useVisit().canEdit && (
+    <Opener look="primary" icon={Plus} opens={(close) => <ChannelForm onSecret={setSecret} onClose={close} />}>
+      Add channel
+    </Opener>
+  );
+  const empty = (
+    <Empty icon={Bell} title="No channels yet">
+      Hear of a broken link by email, Slack, Discord, Teams, PagerDuty or a webhook.
+    </Empty>
+  );
+  return (
+    <Card title="Channels" about="Where alerts go. Each monitor chooses its own." actions={add}>
+      <Table list={usePages('GET /channels')} columns={COLUMNS} empty={empty} />
+      {secret && (
+        <SecretDialog title="Signing secret" value={secret} onClose={() => setSecret(undefined)}>
+          Your receiver needs this to tell that a message is ours.
+        </SecretDialog>
+      )}
+    </Card>
+  );
+}

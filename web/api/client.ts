@@ -1,0 +1,63 @@
+// The only way to the server. Routes, inputs and answers are typed from its OpenAPI document.
+import type { Routes } from './schema';
+
+export type Route = keyof Routes;
+export type Input<R extends Route> = Partial<Omit<Routes[R], 'answer'>>;
+export type Answer<R extends Route> = Routes[R]['answer'];
+export type Body<R extends Route> = Routes[R] extends { body: infer Given } ? Given : never;
+
+export interface FieldError {
+  field: string;
+  message: string;
+}
+
+export class ApiError extends Error {
+  /** 0 when the server gave no answer. */
+  readonly status: number;
+  readonly errors: FieldError[];
+  constructor(status: number, detail: string, errors: FieldError[] = []) {
+    super(detail);
+    this.status = status;
+    this.errors = errors;
+  }
+}
+
+export const hasStatus = (error: unknown, status: number): boolean => error instanceof ApiError && error.status === status;
+
+/** Set as the session is read. */
+export const caller: { csrfToken?: string | null; workspace?: string } = {};
+
+interface Parts {
+  path?: Record<string, string>;
+  query?: Record<string, unknown>;
+  body?: unknown;
+}
+
+/** The workspace travels in the address, so that a download can use it too. */
+export function addressOf<R extends Route>(route: R, input: Input<R>, workspace = caller.workspace): string {
+  const { path = {}, query = {} } = input as Parts;
+  const pattern = route.slice(route.indexOf(' ') + 1);
+  const given = Object.entries({ ...query, workspace }).filter(([, value]) => value !== undefined && value !== '');
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  return `/api/v1${pattern.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(path[name] ?? ''))}?${search}`;
+}
+
+export async function call<R extends Route>(
+  route: R,
+  input: Input<R> = {},
+  { signal, workspace }: { signal?: AbortSignal; workspace?: string } = {},
+): Promise<Answer<R>> {
+  const { body } = input as Parts;
+  const response = await fetch(addressOf(route, input, workspace), {
+    method: route.slice(0, route.indexOf(' ')),
+    headers: { 'x-csrf-token': caller.csrfToken ?? '', ...(body !== undefined && { 'content-type': 'application/json' }) },
+    body: JSON.stringify(body),
+    signal,
+  }).catch(() => {
+    throw new ApiError(0, 'The server cannot be reached. Check your connection.');
+  });
+  if (response.ok) return response.status === 204 ? (null as Answer<R>) : response.json();
+  // A proxy's error page is no problem document.
+  const problem: { detail?: string; errors?: FieldError[] } = await response.json().catch(() => ({}));
+  throw new ApiError(response.status, problem.detail ?? `The server answered ${response.status}.`, problem.errors);
+}

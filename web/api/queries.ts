@@ -1,0 +1,103 @@
+import {
+  keepPreviousData,
+  MutationCache,
+  QueryCache,
+  QueryClient,
+  type UseMutationResult,
+  type UseQueryResult,
+  useMutation,
+  useQuery,
+} from '@tanstack/react-query';
+import { useState } from 'react';
+import { toast } from '../ui/toasts.tsx';
+import { type Answer, ApiError, call, hasStatus, type Input, type Route } from './client.ts';
+
+/** How often a screen asks again: while something is under way, and otherwise. */
+export const LIVE = 700;
+export const IDLE = 15_000;
+export const PAGE_SIZE = 50;
+
+/** A 401 means that the session has ended, and reading it again brings up the sign-in form. */
+function noticeSignOut(error: Error): void {
+  if (hasStatus(error, 401)) void queryClient.invalidateQueries({ queryKey: ['session'] });
+}
+
+export const queryClient: QueryClient = new QueryClient({
+  queryCache: new QueryCache({ onError: noticeSignOut }),
+  mutationCache: new MutationCache({ onError: noticeSignOut }),
+  defaultOptions: {
+    // A server on this machine is there even when the browser says that it is offline.
+    queries: {
+      networkMode: 'always',
+      retry: (failures, error) => failures < 1 && error instanceof ApiError && (error.status === 0 || error.status >= 500),
+    },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+/** Reads again whatever is on screen. */
+export const refresh = (): Promise<void> => queryClient.invalidateQueries();
+
+interface Options<R extends Route> {
+  every?: (answer: Answer<R>) => number | false;
+  enabled?: boolean;
+  /** Shows the last answer while a new search or page is on its way. */
+  keep?: boolean;
+}
+
+export function useGet<R extends Route>(route: R, input: Input<R> = {}, options: Options<R> = {}): UseQueryResult<Answer<R>> {
+  const { every, enabled, keep } = options;
+  return useQuery<Answer<R>>({
+    queryKey: [route, input],
+    queryFn: ({ signal }) => call(route, input, { signal }),
+    enabled,
+    placeholderData: keep ? (keepPreviousData as never) : undefined,
+    refetchInterval: ({ state }) => (every && state.data && !hasStatus(state.error, 404) ? every(state.data) : false),
+  });
+}
+
+export interface Paging {
+  /** How many items come before this page, and how many it has. */
+  before: number;
+  shown: number;
+  previous?: () => void;
+  next?: () => void;
+}
+
+type ListRoute = { [R in Route]: Answer<R> extends { next: string | null } ? R : never }[Route];
+
+/** One page of a list at a time, so that a list of any length costs the same. New input starts from the top. */
+export function usePages<R extends ListRoute>(
+  route: R,
+  input: Input<R> = {},
+  options: Options<R> = {},
+): [UseQueryResult<Answer<R>>, Paging] {
+  const key = JSON.stringify(input);
+  const [trail, setTrail] = useState({ key, cursors: [] as string[] });
+  const cursors = trail.key === key ? trail.cursors : [];
+  const query = { limit: PAGE_SIZE, ...(input as { query?: object }).query, cursor: cursors.at(-1) };
+  const result = useGet(route, { ...input, query }, { keep: true, ...options });
+  const { items = [], next } = (result.data ?? {}) as { items?: unknown[]; next?: string | null };
+  // Triage can empty the last page.
+  if (cursors.length > 0 && result.isSuccess && !result.isFetching && items.length === 0) {
+    setTrail({ key, cursors: cursors.slice(0, -1) });
+  }
+  const turnTo = (path: string[]) => (): void => {
+    if (!result.isPlaceholderData) setTrail({ key, cursors: path });
+  };
+  const previous = cursors.length > 0 ? turnTo(cursors.slice(0, -1)) : undefined;
+  return [
+    result,
+    { before: cursors.length * query.limit, shown: items.length, previous, next: next ? turnTo([...cursors, next]) : undefined },
+  ];
+}
+
+/** What a button does. Text that it resolves to is announced, as is a failure, and then the screen is read again. */
+export function useAction<Result, Given = void>(act: (given: Given) => Promise<Result>): UseMutationResult<Result, Error, Given> {
+  return useMutation({
+    mutationFn: act,
+    onSuccess: (result) => typeof result === 'string' && toast(result),
+    onError: (error) => toast(error.message, 'bad'),
+    onSettled: refresh,
+  });
+}

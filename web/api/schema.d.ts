@@ -1,0 +1,915 @@
+// Made from the server's OpenAPI document by test/web/api-types.test.ts. Do not edit.
+// biome-ignore-all format: generated
+// biome-ignore-all lint: generated
+
+export type Kind = 'link' | 'image' | 'script' | 'style' | 'media' | 'frame' | 'font' | 'meta';
+export type Reason =
+  | 'ok'
+  | 'moved'
+  | 'redirected'
+  | 'not-found'
+  | 'client-error'
+  | 'server-error'
+  | 'no-such-host'
+  | 'refused'
+  | 'bad-certificate'
+  | 'redirect-loop'
+  | 'too-many-redirects'
+  | 'invalid-url'
+  | 'soft-404'
+  | 'parked'
+  | 'missing-object'
+  | 'sign-in-prompt'
+  | 'wrong-type'
+  | 'forbidden'
+  | 'challenge'
+  | 'rate-limited'
+  | 'known-blocker'
+  | 'sign-in-page'
+  | 'redirect-unanswered'
+  | 'timeout'
+  | 'connection-lost'
+  | 'dns-failure'
+  | 'cdn-error'
+  | 'protocol-error'
+  | 'local-failure'
+  | 'awaiting-confirmation'
+  | 'ignored'
+  | 'action-link'
+  | 'carries-token'
+  | 'private-address'
+  | 'unsafe-port'
+  | 'robots'
+  | 'external-off'
+  | 'internal-off'
+  | 'over-limit'
+  | 'out-of-time'
+  | 'request-budget'
+  | 'out-of-credits'
+  | 'interrupted'
+  | 'trap'
+  | 'outside-root';
+export type Verdict = 'broken' | 'blocked' | 'unverified' | 'redirect' | 'skipped' | 'ok';
+export type Group = 'broken' | 'awaiting' | 'blocked' | 'unverified' | 'noted';
+
+export interface Routes {
+  'GET /openapi.json': {answer: unknown};
+  'GET /instance': {answer: {needsSetup: boolean; anonymousScans: boolean; email: boolean}};
+  'POST /setup': {body: {token: string; email: string; name?: string; password: string}; answer: Session};
+  'POST /session': {body: {email: string; password: string}; answer: Session};
+  'GET /session': {answer: Session};
+  'DELETE /session': {answer: null};
+  'PUT /password': {body: {current: string; password: string}; answer: null};
+  'POST /password-resets': {body: {email: string}; answer: {link: string; expiresAt: string}};
+  'POST /password-resets/accept': {body: {token: string; password: string}; answer: Session};
+  'POST /invitations/preview': {
+    body: {token: string};
+    answer: {email: string; workspace: string; role: 'viewer' | 'editor' | 'owner'; hasAccount: boolean};
+  };
+  'POST /invitations/accept': {body: {token: string; name?: string; password: string}; answer: Session};
+  'GET /workspaces': {answer: {items: {id: string; name: string; role: 'viewer' | 'editor' | 'owner'}[]; next: string | null}};
+  'POST /workspaces': {body: {name: string}; answer: {id: string; name: string; defaults: Defaults; createdAt: string}};
+  'GET /workspace': {answer: {id: string; name: string; defaults: Defaults; createdAt: string}};
+  'PATCH /workspace': {
+    body: {name?: string; defaults?: Defaults};
+    answer: {id: string; name: string; defaults: Defaults; createdAt: string};
+  };
+  'DELETE /workspace': {answer: null};
+  'GET /members': {
+    query: {limit?: number; cursor?: string};
+    answer: {
+      items: {id: string; userId: string; email: string; name: string; role: 'viewer' | 'editor' | 'owner'}[];
+      next: string | null;
+    };
+  };
+  'PATCH /members/{id}': {
+    path: {id: string};
+    body: {role: 'viewer' | 'editor' | 'owner'};
+    answer: {id: string; userId: string; email: string; name: string; role: 'viewer' | 'editor' | 'owner'};
+  };
+  'DELETE /members/{id}': {path: {id: string}; answer: null};
+  'GET /invitations': {
+    query: {limit?: number; cursor?: string};
+    answer: {items: {id: string; email: string; role: 'viewer' | 'editor' | 'owner'; expiresAt: string}[]; next: string | null};
+  };
+  'POST /invitations': {
+    body: {email: string; role: 'viewer' | 'editor' | 'owner'};
+    answer: {id: string; email: string; role: 'viewer' | 'editor' | 'owner'; expiresAt: string; link: string};
+  };
+  'DELETE /invitations/{id}': {path: {id: string}; answer: null};
+  'GET /tokens': {
+    query: {limit?: number; cursor?: string};
+    answer: {
+      items: {
+        id: string;
+        name: string;
+        role: 'viewer' | 'editor' | 'owner';
+        admin: boolean;
+        createdAt: string;
+        lastUsedAt: string | null;
+      }[];
+      next: string | null;
+    };
+  };
+  'POST /tokens': {
+    body: {name: string; role?: 'viewer' | 'editor' | 'owner'};
+    answer: {
+      id: string;
+      name: string;
+      role: 'viewer' | 'editor' | 'owner';
+      admin: boolean;
+      createdAt: string;
+      lastUsedAt: string | null;
+      token: string;
+    };
+  };
+  'DELETE /tokens/{id}': {path: {id: string}; answer: null};
+  'GET /overview': {
+    answer: {
+      monitors: number;
+      paused: number;
+      statuses: {'cannot-check': number; broken: number; 'likely-broken': number; new: number; ok: number};
+      findings: {broken: number; awaiting: number; blocked: number; unverified: number; noted: number};
+      incidents: number;
+    };
+  };
+  'GET /monitors': {
+    query: {
+      limit?: number;
+      cursor?: string;
+      search?: string;
+      status?: ('cannot-check' | 'broken' | 'likely-broken' | 'new' | 'ok')[];
+    };
+    answer: {items: Monitor[]; next: string | null};
+  };
+  'POST /monitors': {
+    body: {
+      every?: string;
+      cron?: string;
+      timezone?: string;
+      confirmAfter?: string;
+      channels?: string[];
+      escalation?: string | null;
+      settings?: Settings;
+      url: string;
+      name?: string;
+      paused?: boolean;
+    };
+    answer: Monitor;
+  };
+  'POST /monitors/import': {
+    body: {
+      every?: string;
+      cron?: string;
+      timezone?: string;
+      confirmAfter?: string;
+      channels?: string[];
+      escalation?: string | null;
+      settings?: OpenSettings;
+      urls: string[] | string;
+      paused?: boolean;
+    };
+    answer: {items: {id: string; url: string}[]; skipped: string[]};
+  };
+  'GET /monitors/{id}': {path: {id: string}; answer: Monitor};
+  'PATCH /monitors/{id}': {
+    path: {id: string};
+    body: {
+      every?: string;
+      cron?: string;
+      timezone?: string;
+      confirmAfter?: string;
+      channels?: string[];
+      escalation?: string | null;
+      settings?: Settings;
+      url?: string;
+      name?: string;
+      paused?: boolean;
+      forget?: ('header' | 'basicAuth')[];
+    };
+    answer: Monitor;
+  };
+  'DELETE /monitors/{id}': {path: {id: string}; answer: null};
+  'POST /monitors/{id}/runs': {path: {id: string}; answer: Run};
+  'GET /monitors/{id}/runs': {
+    path: {id: string};
+    query: {limit?: number; cursor?: string};
+    answer: {items: RunBrief[]; next: string | null};
+  };
+  'GET /runs/{id}': {path: {id: string}; answer: Run};
+  'POST /runs/{id}/cancel': {path: {id: string}; answer: Run};
+  'GET /runs/{id}/events': {path: {id: string}; answer: null};
+  'GET /monitors/{id}/pages': {
+    path: {id: string};
+    query: {limit?: number; cursor?: string; search?: string};
+    answer: {items: {id: string; url: string; lastRead: string; broken: number}[]; next: string | null};
+  };
+  'GET /monitors/{id}/findings': {
+    path: {id: string};
+    query: {
+      state?: ('open' | 'snoozed' | 'ignored' | 'closed')[];
+      group?: Group[];
+      kind?: 'links' | 'media';
+      search?: string;
+      page?: string;
+      run?: string;
+      change?: 'added' | 'fixed';
+      limit?: number;
+      cursor?: string;
+      sort?: 'newest' | 'widespread' | 'url';
+    };
+    answer: {items: Finding[]; next: string | null};
+  };
+  'GET /monitors/{id}/findings/pages': {
+    path: {id: string};
+    query: {
+      state?: ('open' | 'snoozed' | 'ignored' | 'closed')[];
+      group?: Group[];
+      kind?: 'links' | 'media';
+      search?: string;
+      page?: string;
+      run?: string;
+      change?: 'added' | 'fixed';
+      limit?: number;
+      cursor?: string;
+    };
+    answer: {items: {pageId: string; page: string; findings: number}[]; next: string | null};
+  };
+  'GET /monitors/{id}/findings/counts': {
+    path: {id: string};
+    answer: {
+      states: {open: number; snoozed: number; ignored: number; closed: number};
+      open: {broken: number; awaiting: number; blocked: number; unverified: number; noted: number};
+      links: {broken: number; awaiting: number; blocked: number; unverified: number; noted: number};
+      media: {broken: number; awaiting: number; blocked: number; unverified: number; noted: number};
+    };
+  };
+  'GET /monitors/{id}/findings.csv': {
+    path: {id: string};
+    query: {
+      state?: ('open' | 'snoozed' | 'ignored' | 'closed')[];
+      group?: Group[];
+      kind?: 'links' | 'media';
+      search?: string;
+      page?: string;
+      run?: string;
+      change?: 'added' | 'fixed';
+      sort?: 'newest' | 'widespread' | 'url';
+    };
+    answer: null;
+  };
+  'GET /findings/{id}': {path: {id: string}; answer: Finding};
+  'GET /findings/{id}/pages': {
+    path: {id: string};
+    query: {limit?: number; cursor?: string};
+    answer: {
+      items: {
+        pageId: string;
+        page: string;
+        count: number;
+        places: {line: number; column: number; kind: Kind; text: string; missingFragment?: string}[];
+        firstSeen: string;
+        lastChecked: string;
+        lastWorked: string | null;
+        closedAt: string | null;
+      }[];
+      next: string | null;
+    };
+  };
+  'POST /findings/{id}/recheck': {path: {id: string}; answer: Finding};
+  'POST /findings/{id}/snooze': {path: {id: string}; body: {for: string}; answer: Finding};
+  'POST /findings/{id}/ignore': {path: {id: string}; body: {reason: string}; answer: Finding};
+  'POST /findings/{id}/reopen': {path: {id: string}; answer: Finding};
+  'POST /monitors/{id}/findings/bulk': {
+    path: {id: string};
+    body:
+      | {action: 'recheck' | 'reopen'; ids: string[]}
+      | {for: string; action: 'snooze'; ids: string[]}
+      | {reason: string; action: 'ignore'; ids: string[]};
+    answer: {count: number};
+  };
+  'POST /patterns/test': {
+    body: {patterns: string[]; urls?: string[]; monitor?: string};
+    answer: {urls: {url: string; pattern: string | null}[]; known: {tried: number; matched: number; examples: string[]}};
+  };
+  'GET /incidents': {
+    query: {limit?: number; cursor?: string; state?: ('open' | 'acknowledged' | 'resolved')[]; monitor?: string};
+    answer: {items: Incident[]; next: string | null};
+  };
+  'GET /incidents/{id}': {path: {id: string}; answer: Incident};
+  'GET /incidents/{id}/timeline': {
+    path: {id: string};
+    query: {limit?: number; cursor?: string};
+    answer: {
+      items: {
+        id: string;
+        event:
+          | 'incident.opened'
+          | 'incident.escalated'
+          | 'incident.acknowledged'
+          | 'incident.resolved'
+          | 'link.broke'
+          | 'link.recovered'
+          | 'domain.gone'
+          | 'monitor.trouble'
+          | 'monitor.summary'
+          | 'test';
+        text: string;
+        at: string;
+      }[];
+      next: string | null;
+    };
+  };
+  'POST /incidents/{id}/acknowledge': {path: {id: string}; answer: Incident};
+  'GET /escalations': {query: {limit?: number; cursor?: string}; answer: {items: Escalation[]; next: string | null}};
+  'POST /escalations': {body: {name: string; steps: {after: string; channels: string[]}[]}; answer: Escalation};
+  'PUT /escalations/{id}': {
+    path: {id: string};
+    body: {name: string; steps: {after: string; channels: string[]}[]};
+    answer: Escalation;
+  };
+  'DELETE /escalations/{id}': {path: {id: string}; answer: null};
+  'GET /channels': {query: {limit?: number; cursor?: string}; answer: {items: Channel[]; next: string | null}};
+  'POST /channels': {
+    body:
+      | {type: 'email'; to: string[]; name?: string}
+      | {type: 'webhook'; url: string; secret?: string; name?: string}
+      | {type: 'slack' | 'discord' | 'teams'; url: string; name?: string}
+      | {type: 'pagerduty'; routingKey: string; url?: string; name?: string};
+    answer: {
+      id: string;
+      type: 'email' | 'webhook' | 'slack' | 'discord' | 'teams' | 'pagerduty';
+      name: string;
+      target: string;
+      createdAt: string;
+      secret?: string;
+    };
+  };
+  'GET /channels/{id}': {path: {id: string}; answer: Channel};
+  'PATCH /channels/{id}': {path: {id: string}; body: {name: string}; answer: Channel};
+  'PUT /channels/{id}': {
+    path: {id: string};
+    body:
+      | {type: 'email'; to: string[]; name?: string}
+      | {type: 'webhook'; url: string; secret?: string; name?: string}
+      | {type: 'slack' | 'discord' | 'teams'; url: string; name?: string}
+      | {type: 'pagerduty'; routingKey: string; url?: string; name?: string};
+    answer: Channel;
+  };
+  'DELETE /channels/{id}': {path: {id: string}; answer: null};
+  'POST /channels/{id}/test': {path: {id: string}; answer: Delivery};
+  'GET /deliveries': {
+    query: {
+      limit?: number;
+      cursor?: string;
+      state?: ('pending' | 'sent' | 'failed')[];
+      channel?: string;
+      monitor?: string;
+      incident?: string;
+    };
+    answer: {items: Delivery[]; next: string | null};
+  };
+  'POST /deliveries/{id}/retry': {path: {id: string}; answer: Delivery};
+  'POST /scans': {body: {url: string}; answer: Scan};
+  'GET /scans': {
+    query: {limit?: number; cursor?: string};
+    answer: {
+      items: {
+        id: string;
+        url: string;
+        state: 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
+        summary: {
+          pages: number;
+          found: number;
+          checked: number;
+          ok: number;
+          redirect: number;
+          broken: number;
+          blocked: number;
+          unverified: number;
+          skipped: number;
+          health: number | null;
+          complete: boolean;
+          seconds: number;
+          requests: number;
+        } | null;
+        error: string | null;
+        createdAt: string;
+        finishedAt: string | null;
+      }[];
+      next: string | null;
+    };
+  };
+  'GET /scans/{id}': {path: {id: string}; answer: Scan};
+  'DELETE /scans/{id}': {path: {id: string}; answer: null};
+  'GET /monitors/{id}/shares': {
+    path: {id: string};
+    query: {limit?: number; cursor?: string};
+    answer: {items: {id: string; link: string; badge: string; createdAt: string}[]; next: string | null};
+  };
+  'POST /monitors/{id}/shares': {path: {id: string}; answer: {id: string; link: string; badge: string; createdAt: string}};
+  'GET /scans/{id}/shares': {
+    path: {id: string};
+    query: {limit?: number; cursor?: string};
+    answer: {items: {id: string; link: string; badge: string; createdAt: string}[]; next: string | null};
+  };
+  'POST /scans/{id}/shares': {path: {id: string}; answer: {id: string; link: string; badge: string; createdAt: string}};
+  'DELETE /shares/{id}': {path: {id: string}; answer: null};
+  'GET /reports/{token}': {path: {token: string}; answer: PublicReport};
+  'GET /reports/{token}/links': {
+    path: {token: string};
+    query: {limit?: number; cursor?: string};
+    answer: {items: PublicLink[]; next: string | null};
+  };
+  'GET /reports/{token}/badge.svg': {path: {token: string}; answer: null};
+}
+export interface Session {
+  user: {id: string; email: string; name: string} | null;
+  admin: boolean;
+  workspaces: {id: string; name: string; role: 'viewer' | 'editor' | 'owner'}[];
+  csrfToken: string | null;
+}
+export interface Defaults {
+  every?: string;
+  cron?: string;
+  timezone?: string;
+  confirmAfter?: string;
+  channels?: string[];
+  escalation?: string | null;
+  settings?: OpenSettings;
+}
+export interface OpenSettings {
+  level?: 'page' | 'quick' | 'surface' | 'full';
+  depth?: number;
+  sitemap?: false | string[];
+  page?: string[];
+  within?: string[];
+  exactHost?: boolean;
+  followExternal?: boolean;
+  robots?: boolean;
+  ignore?: string[];
+  excludePage?: string[];
+  kinds?: Kind[];
+  external?: boolean;
+  internal?: boolean;
+  externalFragments?: boolean;
+  render?: boolean | 'auto';
+  secondOpinion?: boolean;
+  archive?: boolean;
+  maxPages?: number;
+  maxLinks?: number;
+  maxExternal?: number;
+  maxRequests?: number;
+  maxRedirects?: number;
+  budget?: string;
+  timeout?: string;
+  rate?: number;
+  concurrency?: number;
+  hostConcurrency?: number;
+  method?: 'auto' | 'get' | 'head';
+  userAgent?: string;
+  authScope?: 'origin' | 'pages';
+  allowActions?: string[];
+  policy?: 'visitor' | 'strict' | 'gone';
+  rules?: {url?: string; reason?: Reason; status?: number; verdict: Verdict}[];
+}
+export interface Monitor {
+  id: string;
+  name: string;
+  url: string;
+  status: 'cannot-check' | 'broken' | 'likely-broken' | 'new' | 'ok';
+  paused: boolean;
+  every: string | null;
+  cron: string | null;
+  timezone: string | null;
+  confirmAfter: string;
+  channels: string[];
+  escalation: string | null;
+  settings: OpenSettings;
+  settingsInForce: OpenSettings;
+  secrets: {header: string[]; basicAuth: boolean};
+  counts: {broken: number; awaiting: number; blocked: number; unverified: number; noted: number};
+  health: number | null;
+  trouble: {kind: string; message: string; since: string; confirmed: boolean} | null;
+  incident: {id: string; state: 'open' | 'acknowledged' | 'resolved'} | null;
+  activeRun: RunBrief | null;
+  lastRun: RunBrief | null;
+  recentRuns: {
+    id: string;
+    state: 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
+    finishedAt: string | null;
+    broken: number | null;
+    health: number | null;
+  }[];
+  nextRunAt: string | null;
+  createdAt: string;
+}
+export interface RunBrief {
+  id: string;
+  monitorId: string;
+  state: 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
+  trigger: 'manual' | 'schedule' | 'import' | 'recovery';
+  summary: {
+    pages: number;
+    found: number;
+    checked: number;
+    ok: number;
+    redirect: number;
+    broken: number;
+    blocked: number;
+    unverified: number;
+    skipped: number;
+    health: number | null;
+    complete: boolean;
+    seconds: number;
+    requests: number;
+  } | null;
+  sentence: string | null;
+  progress: {
+    pages: number;
+    found: number;
+    checked: number;
+    broken: number;
+    waiting: number;
+    requests: number;
+    seconds: number;
+    sample: {url: string; reason: Reason; evidence: string}[];
+  } | null;
+  added: number;
+  fixed: number;
+  queuedAt: string;
+  startedAt: string | null;
+  finishedAt: string | null;
+}
+export interface Settings {
+  level?: 'page' | 'quick' | 'surface' | 'full';
+  depth?: number;
+  sitemap?: false | string[];
+  page?: string[];
+  within?: string[];
+  exactHost?: boolean;
+  followExternal?: boolean;
+  robots?: boolean;
+  ignore?: string[];
+  excludePage?: string[];
+  kinds?: Kind[];
+  external?: boolean;
+  internal?: boolean;
+  externalFragments?: boolean;
+  render?: boolean | 'auto';
+  secondOpinion?: boolean;
+  archive?: boolean;
+  maxPages?: number;
+  maxLinks?: number;
+  maxExternal?: number;
+  maxRequests?: number;
+  maxRedirects?: number;
+  budget?: string;
+  timeout?: string;
+  rate?: number;
+  concurrency?: number;
+  hostConcurrency?: number;
+  method?: 'auto' | 'get' | 'head';
+  userAgent?: string;
+  header?: string[];
+  basicAuth?: string;
+  authScope?: 'origin' | 'pages';
+  allowActions?: string[];
+  policy?: 'visitor' | 'strict' | 'gone';
+  rules?: {url?: string; reason?: Reason; status?: number; verdict: Verdict}[];
+}
+export interface Run {
+  id: string;
+  monitorId: string;
+  state: 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
+  trigger: 'manual' | 'schedule' | 'import' | 'recovery';
+  summary: {
+    pages: number;
+    found: number;
+    checked: number;
+    ok: number;
+    redirect: number;
+    broken: number;
+    blocked: number;
+    unverified: number;
+    skipped: number;
+    health: number | null;
+    complete: boolean;
+    seconds: number;
+    requests: number;
+  } | null;
+  sentence: string | null;
+  progress: {
+    pages: number;
+    found: number;
+    checked: number;
+    broken: number;
+    waiting: number;
+    requests: number;
+    seconds: number;
+    sample: {url: string; reason: Reason; evidence: string}[];
+  } | null;
+  added: number;
+  fixed: number;
+  queuedAt: string;
+  startedAt: string | null;
+  finishedAt: string | null;
+  site: string[];
+  notices: string[];
+  notChecked: NotChecked[];
+  problem: {kind: string; message: string} | null;
+}
+export interface NotChecked {
+  reason:
+    | 'ok'
+    | 'moved'
+    | 'redirected'
+    | 'not-found'
+    | 'client-error'
+    | 'server-error'
+    | 'no-such-host'
+    | 'refused'
+    | 'bad-certificate'
+    | 'redirect-loop'
+    | 'too-many-redirects'
+    | 'invalid-url'
+    | 'soft-404'
+    | 'parked'
+    | 'missing-object'
+    | 'sign-in-prompt'
+    | 'wrong-type'
+    | 'forbidden'
+    | 'challenge'
+    | 'rate-limited'
+    | 'known-blocker'
+    | 'sign-in-page'
+    | 'redirect-unanswered'
+    | 'timeout'
+    | 'connection-lost'
+    | 'dns-failure'
+    | 'cdn-error'
+    | 'protocol-error'
+    | 'local-failure'
+    | 'awaiting-confirmation'
+    | 'ignored'
+    | 'action-link'
+    | 'carries-token'
+    | 'private-address'
+    | 'unsafe-port'
+    | 'robots'
+    | 'external-off'
+    | 'internal-off'
+    | 'over-limit'
+    | 'out-of-time'
+    | 'request-budget'
+    | 'out-of-credits'
+    | 'interrupted'
+    | 'trap'
+    | 'outside-root'
+    | 'unread-pages'
+    | 'partly-read'
+    | 'built-by-script'
+    | 'unread-sitemap'
+    | 'network-down';
+  count: number;
+  remedy: string;
+  examples?: string[];
+}
+export interface Finding {
+  url: string;
+  internal: boolean;
+  verdict: Verdict;
+  reason: Reason;
+  status: number | null;
+  evidence?: string;
+  method: ('GET' | 'HEAD') | null;
+  redirects: {url: string; status: number; to: string}[];
+  finalUrl: string;
+  notes: ('missing-fragment' | 'redirected-to-home' | 'mixed-content' | 'incomplete-chain' | 'partly-read')[];
+  count: number;
+  pageCount: number;
+  foundOn: {
+    line: number;
+    column: number;
+    kind: Kind;
+    text: string;
+    missingFragment?: string;
+    page: string;
+    firstSeen: string;
+    lastChecked: string;
+    lastWorked: string | null;
+  }[];
+  suggestions?: {kind: string; url: string; sure: boolean; fragment?: string}[];
+  id: string;
+  monitorId: string;
+  state: 'open' | 'snoozed' | 'ignored' | 'closed';
+  group: Group;
+  kind: Kind;
+  firstSeen: string;
+  lastChecked: string;
+  lastWorked: string | null;
+  suspected: Reason | null;
+  doubt: Reason | null;
+  probablyDead: boolean;
+  canRecheck: boolean;
+  rechecking: boolean;
+  recheckAt: string | null;
+  snoozedUntil: string | null;
+  ignoredReason: string | null;
+  closedAt: string | null;
+  closedAs: ('works' | 'removed' | 'excluded') | null;
+}
+export interface Incident {
+  id: string;
+  monitorId: string;
+  monitorName: string;
+  state: 'open' | 'acknowledged' | 'resolved';
+  cause: 'broken-links' | 'start-page' | 'cannot-check';
+  title: string;
+  openedAt: string;
+  escalateAt: string | null;
+  acknowledgedAt: string | null;
+  acknowledgedBy: string | null;
+  resolvedAt: string | null;
+}
+export interface Escalation {
+  id: string;
+  name: string;
+  steps: {after: string; channels: string[]}[];
+}
+export interface Channel {
+  id: string;
+  type: 'email' | 'webhook' | 'slack' | 'discord' | 'teams' | 'pagerduty';
+  name: string;
+  target: string;
+  createdAt: string;
+}
+export interface Delivery {
+  id: string;
+  channelId: string;
+  channelName: string;
+  monitorId: string | null;
+  incidentId: string | null;
+  event:
+    | 'incident.opened'
+    | 'incident.escalated'
+    | 'incident.acknowledged'
+    | 'incident.resolved'
+    | 'link.broke'
+    | 'link.recovered'
+    | 'domain.gone'
+    | 'monitor.trouble'
+    | 'monitor.summary'
+    | 'test';
+  title: string;
+  state: 'pending' | 'sent' | 'failed';
+  attempts: number;
+  error: string | null;
+  createdAt: string;
+  nextAttemptAt: string | null;
+  sentAt: string | null;
+}
+export interface Scan {
+  id: string;
+  url: string;
+  state: 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
+  summary: {
+    pages: number;
+    found: number;
+    checked: number;
+    ok: number;
+    redirect: number;
+    broken: number;
+    blocked: number;
+    unverified: number;
+    skipped: number;
+    health: number | null;
+    complete: boolean;
+    seconds: number;
+    requests: number;
+  } | null;
+  error: string | null;
+  createdAt: string;
+  finishedAt: string | null;
+  anonymous: boolean;
+  progress: {found: number; checked: number; broken: number; links: ScanLink[]} | null;
+  report: {
+    site: string[];
+    notices: string[];
+    notChecked: NotChecked[];
+    version: 1;
+    start: string[];
+    startedAt: string;
+    summary: {
+      pages: number;
+      found: number;
+      checked: number;
+      ok: number;
+      redirect: number;
+      broken: number;
+      blocked: number;
+      unverified: number;
+      skipped: number;
+      health: number | null;
+      complete: boolean;
+      seconds: number;
+      requests: number;
+    };
+    problem?: {kind: string; message: string};
+    links: ScanLink[];
+  } | null;
+}
+export interface ScanLink {
+  url: string;
+  internal: boolean;
+  verdict: Verdict;
+  reason: Reason;
+  status: number | null;
+  evidence?: string;
+  method: ('GET' | 'HEAD') | null;
+  redirects: {url: string; status: number; to: string}[];
+  finalUrl: string;
+  notes: ('missing-fragment' | 'redirected-to-home' | 'mixed-content' | 'incomplete-chain' | 'partly-read')[];
+  count: number;
+  pageCount: number;
+  foundOn?: {line: number; column: number; kind: Kind; text: string; missingFragment?: string; page: string}[];
+  suggestions?: {kind: string; url: string; sure: boolean; fragment?: string}[];
+}
+export interface PublicReport {
+  of: 'monitor' | 'scan';
+  url: string;
+  status: 'cannot-check' | 'broken' | 'likely-broken' | 'new' | 'ok';
+  checkedAt: string | null;
+  complete: boolean;
+  health: number | null;
+  pages: number;
+  checked: number;
+  broken: number;
+  awaiting: number;
+  setAside: number;
+  doubtful: number;
+  doubts: PublicLink[];
+  notChecked: {
+    reason:
+      | 'ok'
+      | 'moved'
+      | 'redirected'
+      | 'not-found'
+      | 'client-error'
+      | 'server-error'
+      | 'no-such-host'
+      | 'refused'
+      | 'bad-certificate'
+      | 'redirect-loop'
+      | 'too-many-redirects'
+      | 'invalid-url'
+      | 'soft-404'
+      | 'parked'
+      | 'missing-object'
+      | 'sign-in-prompt'
+      | 'wrong-type'
+      | 'forbidden'
+      | 'challenge'
+      | 'rate-limited'
+      | 'known-blocker'
+      | 'sign-in-page'
+      | 'redirect-unanswered'
+      | 'timeout'
+      | 'connection-lost'
+      | 'dns-failure'
+      | 'cdn-error'
+      | 'protocol-error'
+      | 'local-failure'
+      | 'awaiting-confirmation'
+      | 'ignored'
+      | 'action-link'
+      | 'carries-token'
+      | 'private-address'
+      | 'unsafe-port'
+      | 'robots'
+      | 'external-off'
+      | 'internal-off'
+      | 'over-limit'
+      | 'out-of-time'
+      | 'request-budget'
+      | 'out-of-credits'
+      | 'interrupted'
+      | 'trap'
+      | 'outside-root'
+      | 'unread-pages'
+      | 'partly-read'
+      | 'built-by-script'
+      | 'unread-sitemap'
+      | 'network-down';
+    count: number;
+  }[];
+}
+export interface PublicLink {
+  url: string;
+  verdict: Verdict;
+  reason: Reason;
+  status: number | null;
+  evidence?: string;
+  pageCount: number;
+  foundOn?: {page: string; text: string}[];
+}

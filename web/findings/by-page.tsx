@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import { usePages } from '../api/queries.ts';
+import { Fold } from '../links/link-row.tsx';
+import { useMonitor } from '../monitors/current.ts';
+import { Pager } from '../ui/controls.tsx';
+import { counted } from '../ui/format.ts';
+import { Card, Loaded } from '../ui/layout.tsx';
+import { Address, WebLink } from '../ui/text.tsx';
+import { FindingList, useFindings } from './finding-list.tsx';
+import type { Query } from './views.ts';
+
+function OnPage({ query, page, total }: { query: Query; page: string; total: number }): ReactNode {
+  return (
+    <>
+      <p>
+        <WebLink url={page}>Open this page</WebLink>
+      </p>
+      <div className="card">
+        <FindingList title="On this page" list={useFindings(query, true)} total={total} />
+      </div>
+    </>
+  );
+}
+
+/** The pages that hold findings, worst first: the order in which an editor would mend them. */
+export function ByPage({ query, empty }: { query: Query; empty: ReactNode }): ReactNode {
+  const [pages, paging] = usePages('GET /monitors/{id}/findings/pages', { path: { id: useMonitor().id }, query });
+  if (pages.data?.items.length === 0) return empty;
+  return (
+    <Card title="Pages">
+      <Loaded query={pages}>
+        {({ items }) => (
+          <ul className="rows">
+            {items.map(({ pageId, page, findings }) => (
+              <Fold
+                key={pageId}
+                summary={
+                  <>
+                    <span className="subject">
+                      <Address url={page} />
+                    </span>
+                    <span className="aside muted">{counted(findings, 'finding')}</span>
+                  </>
+                }
+              >
+                <OnPage query={{ ...query, page: pageId }} page={page} total={findings} />
+              </Fold>
+            ))}
+          </ul>
+        )}
+      </Loaded>
+      <Pager paging={paging} />
+    </Card>
+  );
+}

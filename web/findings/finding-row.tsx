@@ -1,0 +1,95 @@
+import type { ReactNode } from 'react';
+import { useVisit } from '../accounts/session.ts';
+import { usePages } from '../api/queries.ts';
+import type { Finding } from '../api/schema';
+import { Fold, howOften, LinkEvidence, LinkSummary, PlaceText } from '../links/link-row.tsx';
+import { reasonOf } from '../links/wording.ts';
+import { Pager } from '../ui/controls.tsx';
+import { counted } from '../ui/format.ts';
+import { Loaded } from '../ui/layout.tsx';
+import { Time, WebLink } from '../ui/text.tsx';
+import { TriageButtons } from './triage.tsx';
+import { standingOf } from './views.ts';
+
+const PAGES_AT_ONCE = 10;
+const PLACES_SHOWN = 3;
+
+function Places({ finding }: { finding: Finding }): ReactNode {
+  const [pages, paging] = usePages('GET /findings/{id}/pages', { path: { id: finding.id }, query: { limit: PAGES_AT_ONCE } });
+  return (
+    <div className="places">
+      <h3>
+        {finding.closedAt ? 'It appeared' : 'Appears'} {howOften(finding)}
+      </h3>
+      <Loaded query={pages}>
+        {({ items }) => (
+          <ul>
+            {items.map(({ pageId, page, places, count }) => (
+              <li key={pageId}>
+                <WebLink url={page} />
+                {places.slice(0, PLACES_SHOWN).map((place) => (
+                  <PlaceText key={`${place.line}:${place.column}`} place={place} />
+                ))}
+                {count > PLACES_SHOWN && <p className="muted">and {counted(count - PLACES_SHOWN, 'more place')}</p>}
+              </li>
+            ))}
+          </ul>
+        )}
+      </Loaded>
+      <Pager paging={paging} total={finding.pageCount} />
+    </div>
+  );
+}
+
+function historyOf(finding: Finding): Record<string, ReactNode> {
+  const { group, closedAt, recheckAt, doubt, snoozedUntil } = finding;
+  return {
+    Confirmation: group === 'awaiting' && !closedAt && (
+      <>
+        It counts as broken if a second check agrees. That is due <Time at={recheckAt} otherwise="with the next run" />.
+      </>
+    ),
+    'Latest check': doubt && `It could not tell: ${reasonOf(doubt)}.`,
+    Silence: finding.probablyDead && 'It has given no answer for seven days.',
+    'First seen': <Time at={finding.firstSeen} />,
+    'Last checked': <Time at={finding.lastChecked} />,
+    'Last worked': <Time at={finding.lastWorked} otherwise="never seen working" />,
+    'Snooze ends': snoozedUntil && <Time at={snoozedUntil} />,
+    'Ignored because': finding.ignoredReason,
+    Closed: closedAt && <Time at={closedAt} />,
+  };
+}
+
+interface RowProps {
+  finding: Finding;
+  ticked: boolean;
+  onTick?: () => void;
+}
+
+export function FindingRow({ finding, ticked, onTick }: RowProps): ReactNode {
+  const { canEdit } = useVisit();
+  const aside = (
+    <>
+      <span>{finding.pageCount > 0 ? counted(finding.pageCount, 'page') : 'start page'}</span>
+      <Time at={finding.closedAt ?? finding.firstSeen} />
+    </>
+  );
+  const standing = finding.rechecking ? ({ label: 'Checking…', tone: 'busy' } as const) : standingOf(finding);
+  const line = finding.closedAt && finding.evidence ? `Before: ${finding.evidence}` : (finding.ignoredReason ?? undefined);
+  return (
+    <Fold
+      before={onTick && <input type="checkbox" aria-label={`Select ${finding.url}`} checked={ticked} onChange={onTick} />}
+      summary={<LinkSummary link={finding} standing={standing} line={line} aside={aside} />}
+    >
+      <div className="columns">
+        <LinkEvidence link={{ ...finding, reason: finding.suspected ?? finding.reason }} more={historyOf(finding)} />
+        {finding.pageCount > 0 && <Places finding={finding} />}
+      </div>
+      {canEdit && finding.state !== 'closed' && (
+        <div className="actions">
+          <TriageButtons findings={[finding]} />
+        </div>
+      )}
+    </Fold>
+  );
+}

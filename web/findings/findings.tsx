@@ -1,0 +1,139 @@
+// A monitor's findings: which to show, and how.
+import { CircleCheck, Download, Hourglass, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { addressOf } from '../api/client.ts';
+import { useGet } from '../api/queries.ts';
+import type { Monitor } from '../api/schema';
+import { useMonitor } from '../monitors/current.ts';
+import { Button, Choice, SearchBox } from '../ui/controls.tsx';
+import { Dialog, Opener } from '../ui/dialog.tsx';
+import { type Filters, keysOf, oneOf, useFilters } from '../ui/filters.ts';
+import { optionsOf } from '../ui/form.tsx';
+import { Card, Empty, Notice } from '../ui/layout.tsx';
+import { ByLink } from './by-link.tsx';
+import { ByPage } from './by-page.tsx';
+import { countOf, EVERY_GROUP, type Query, queryOf, SORTS, VIEWS, viewNameOf } from './views.ts';
+
+function ExportDialog({ id, shown, onClose }: { id: string; shown: Query; onClose: () => void }): ReactNode {
+  const choices: [string, string, Query][] = [
+    ['Broken links', 'Every open finding that is confirmed as broken.', {}],
+    ['This view', 'What the filters and the search now show.', shown],
+    ['Everything open', 'Also what is likely broken, blocked, unverified or noted.', { group: EVERY_GROUP }],
+  ];
+  return (
+    <Dialog title="Export CSV" onClose={onClose}>
+      <div className="choices">
+        {choices.map(([label, about, query]) => (
+          <a key={label} download href={addressOf('GET /monitors/{id}/findings.csv', { path: { id }, query })} onClick={onClose}>
+            <span className="strong">{label}</span>
+            <span className="muted">{about}</span>
+          </a>
+        ))}
+      </div>
+    </Dialog>
+  );
+}
+
+/** No findings is good news only after a whole check. */
+function NoFindings({ monitor, filters }: { monitor: Monitor; filters: Filters }): ReactNode {
+  const name = viewNameOf(filters);
+  if (filters.search || filters.kind || filters.page || filters.run)
+    return <Empty title="No finding matches">Try other words or fewer filters.</Empty>;
+  if (monitor.trouble)
+    return <Empty title="Nothing to show">The site could not be checked, so nothing is known of its links.</Empty>;
+  if (!monitor.lastRun?.summary) {
+    return (
+      <Empty icon={Hourglass} title="No findings yet">
+        They are listed here when the first run ends.
+      </Empty>
+    );
+  }
+  if (name !== 'broken') return <Empty icon={CircleCheck} title={VIEWS[name].empty} />;
+  return (
+    <Empty icon={CircleCheck} tone="good" title={VIEWS.broken.empty}>
+      {monitor.lastRun.summary.complete
+        ? 'Nothing needs your attention.'
+        : 'That holds for the part of the site that the last run checked.'}
+    </Empty>
+  );
+}
+
+function narrowingOf({ run, change, page }: Filters): string | undefined {
+  if (run) return `Showing what one run ${oneOf(change, ['added', 'fixed']) ?? 'changed'}.`;
+  return page && 'Showing the findings on one page.';
+}
+
+export function Findings(): ReactNode {
+  const monitor = useMonitor();
+  const [filters, change] = useFilters();
+  const counts = useGet('GET /monitors/{id}/findings/counts', { path: { id: monitor.id } }).data;
+  const name = viewNameOf(filters);
+  const view = VIEWS[name];
+  const query = queryOf(filters);
+  const sort = oneOf(filters.sort, keysOf(SORTS)) ?? 'newest';
+  const byPage = filters.by === 'page';
+  const narrowing = narrowingOf(filters);
+  const widened = { run: undefined, change: undefined, page: undefined };
+  const total = (kind: Query['kind']): number | undefined =>
+    filters.search || narrowing ? undefined : countOf(counts, view, kind);
+  const empty = (
+    <Card>
+      <NoFindings monitor={monitor} filters={filters} />
+    </Card>
+  );
+  return (
+    <>
+      <Choice
+        label="Which findings"
+        look="chips"
+        value={filters.run ? undefined : name}
+        options={keysOf(VIEWS).map((value) => ({ value, label: VIEWS[value].label, count: countOf(counts, VIEWS[value]) }))}
+        onChange={(show) => change({ ...widened, show })}
+      />
+      <div className="toolbar">
+        <SearchBox label="Search addresses and link text" value={filters.search} onChange={(search) => change({ search })} />
+        <Choice
+          label="Kind"
+          value={query.kind}
+          options={[
+            { value: undefined, label: 'All' },
+            { value: 'links', label: 'Links' },
+            { value: 'media', label: 'Media' },
+          ]}
+          onChange={(kind) => change({ kind })}
+        />
+        <Choice
+          label="Grouping"
+          value={byPage ? 'page' : undefined}
+          options={[
+            { value: undefined, label: 'By link' },
+            { value: 'page', label: 'By page' },
+          ]}
+          onChange={(by) => change({ by })}
+        />
+        {!byPage && (
+          <select aria-label="Order" value={sort} onChange={(event) => change({ sort: event.target.value })}>
+            {optionsOf(SORTS)}
+          </select>
+        )}
+        <Opener icon={Download} opens={(close) => <ExportDialog id={monitor.id} shown={{ ...query, sort }} onClose={close} />}>
+          Export CSV
+        </Opener>
+      </div>
+      {narrowing ? (
+        <Notice
+          action={
+            <Button icon={X} onClick={() => change(widened)}>
+              Show all
+            </Button>
+          }
+        >
+          {narrowing}
+        </Notice>
+      ) : (
+        view.about && <Notice>{view.about}</Notice>
+      )}
+      {byPage ? <ByPage query={query} empty={empty} /> : <ByLink query={{ ...query, sort }} total={total} empty={empty} />}
+    </>
+  );
+}

@@ -1,0 +1,120 @@
+// Recheck, snooze, ignore and reopen, for one finding or for many.
+import { BellOff, EyeOff, RefreshCw, Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type Body, call } from '../api/client.ts';
+import { useAction } from '../api/queries.ts';
+import type { Finding } from '../api/schema';
+import { Button } from '../ui/controls.tsx';
+import { FormDialog, Opener } from '../ui/dialog.tsx';
+import { Input, Select } from '../ui/form.tsx';
+import { counted } from '../ui/format.ts';
+import { type Query, standingOf } from './views.ts';
+
+type WithoutIds<Each> = Each extends unknown ? Omit<Each, 'ids'> : never;
+type Triage = WithoutIds<Body<'POST /monitors/{id}/findings/bulk'>>;
+
+const SNOOZES = { '1d': '1 day', '3d': '3 days', '7d': '1 week', '14d': '2 weeks', '30d': '30 days', '90d': '90 days' };
+const DONE = { recheck: 'Rechecking', snooze: 'Snoozed', ignore: 'Ignored', reopen: 'Reopened' };
+
+async function applyTo(findings: Finding[], triage: Triage): Promise<number> {
+  const [first] = findings;
+  if (!first) return 0;
+  const body = { ...triage, ids: findings.map(({ id }) => id) };
+  return (await call('POST /monitors/{id}/findings/bulk', { path: { id: first.monitorId }, body })).count;
+}
+
+/** A cursor holds its place in the order, so the rows that leave the list on the way do not shift it. */
+async function applyToMatching(id: string, query: Query, triage: Triage): Promise<number> {
+  let count = 0;
+  let cursor: string | undefined;
+  do {
+    const { items, next } = await call('GET /monitors/{id}/findings', { path: { id }, query: { ...query, limit: 500, cursor } });
+    count += await applyTo(
+      items.filter(({ state }) => state !== 'closed'),
+      triage,
+    );
+    cursor = next ?? undefined;
+  } while (cursor);
+  return count;
+}
+
+async function recheckOne({ id }: Finding): Promise<string> {
+  const checked = await call('POST /findings/{id}/recheck', { path: { id } });
+  if (checked.rechecking) return 'The link is slow to answer. The result will appear here.';
+  if (checked.closedAs === 'works') return 'The link works again.';
+  return checked.doubt ? 'The check could not tell.' : `Checked again: ${standingOf(checked).label.toLowerCase()}.`;
+}
+
+interface TriageProps {
+  findings: Finding[];
+  /** Acts on every finding that matches this, and not only on those in sight. */
+  matching?: Query;
+  onDone?: () => void;
+}
+
+export function TriageButtons({ findings, matching, onDone }: TriageProps): ReactNode {
+  const first = findings[0] as Finding;
+  const single = findings.length === 1 && !matching;
+  const subject = matching ? 'all that match' : single ? 'this finding' : counted(findings.length, 'finding');
+
+  async function apply(triage: Triage): Promise<string> {
+    const count = await (matching ? applyToMatching(first.monitorId, matching, triage) : applyTo(findings, triage));
+    onDone?.();
+    return `${DONE[triage.action]} ${counted(count, 'finding')}.`;
+  }
+  const recheck = useAction(() => (single ? recheckOne(first) : apply({ action: 'recheck' })));
+  const reopen = useAction(() => apply({ action: 'reopen' }));
+
+  const snooze = (close: () => void): ReactNode => (
+    <FormDialog
+      title={`Snooze ${subject}`}
+      submit="Snooze"
+      onClose={close}
+      onSubmit={(values) => apply({ action: 'snooze', for: values.text('for') })}
+    >
+      <Select
+        name="for"
+        label="For"
+        options={SNOOZES}
+        defaultValue="7d"
+        hint="What is still broken then comes back, and alerts again."
+      />
+    </FormDialog>
+  );
+  const ignore = (close: () => void): ReactNode => (
+    <FormDialog
+      title={`Ignore ${subject}`}
+      submit="Ignore"
+      onClose={close}
+      onSubmit={(values) => apply({ action: 'ignore', reason: values.text('reason') })}
+    >
+      <Input
+        name="reason"
+        label="Reason"
+        required
+        maxLength={1000}
+        hint="For whoever wonders later. You can reopen it at any time."
+      />
+    </FormDialog>
+  );
+  return (
+    <>
+      {findings.some(({ canRecheck }) => canRecheck) && (
+        <Button icon={RefreshCw} busy={recheck.isPending} onClick={() => recheck.mutate()}>
+          Recheck
+        </Button>
+      )}
+      <Opener icon={BellOff} opens={snooze}>
+        Snooze
+      </Opener>
+      <Opener icon={EyeOff} opens={ignore}>
+        Ignore
+      </Opener>
+      {findings.some(({ state }) => state !== 'open') && (
+        <Button icon={Undo2} busy={reopen.isPending} onClick={() => reopen.mutate()}>
+          Reopen
+        </Button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+// The ways to look at a monitor's findings, and the query that each stands for.
+import type { Answer } from '../api/client.ts';
+import type { Finding, Group, Routes } from '../api/schema';
+import { type Standing, VERDICTS, WHY_DOUBTS_DO_NOT_COUNT } from '../links/wording.ts';
+import { type Filters, keysOf, oneOf } from '../ui/filters.ts';
+
+export type Query = Routes['GET /monitors/{id}/findings']['query'];
+export type Counts = Answer<'GET /monitors/{id}/findings/counts'>;
+
+export interface View {
+  label: string;
+  state: Finding['state'];
+  groups: Group[];
+  about?: string;
+  empty: string;
+}
+
+export const EVERY_GROUP: Group[] = ['broken', 'awaiting', 'blocked', 'unverified', 'noted'];
+
+// biome-ignore format: a table reads best with a row to a line
+export const VIEWS: Record<'broken' | 'doubtful' | 'noted' | 'snoozed' | 'ignored' | 'closed', View> = {
+  broken: { label: 'Broken', state: 'open', groups: ['broken', 'awaiting'], empty: 'No broken links' },
+  doubtful: { label: 'Blocked and unverified', state: 'open', groups: ['blocked', 'unverified'], about: WHY_DOUBTS_DO_NOT_COUNT, empty: 'Nothing is blocked or unverified' },
+  noted: { label: 'Notes', state: 'open', groups: ['noted'], about: 'These links work, but something about them is worth a look.', empty: 'No notes' },
+  snoozed: { label: 'Snoozed', state: 'snoozed', groups: EVERY_GROUP, about: 'These raise no alert until their snooze ends.', empty: 'Nothing is snoozed' },
+  ignored: { label: 'Ignored', state: 'ignored', groups: EVERY_GROUP, about: 'These are still checked, but raise no alert.', empty: 'Nothing is ignored' },
+  closed: { label: 'Closed', state: 'closed', groups: EVERY_GROUP, about: 'These work again, have left the site, or are left out by the settings.', empty: 'Nothing has closed yet' },
+};
+
+export const SORTS = { newest: 'Newest first', widespread: 'Most pages first', url: 'By address' };
+
+export const viewNameOf = ({ show }: Filters): keyof typeof VIEWS => oneOf(show, keysOf(VIEWS)) ?? 'broken';
+
+export function queryOf(filters: Filters): Query {
+  const { state, groups } = VIEWS[viewNameOf(filters)];
+  const { search, page, run } = filters;
+  const narrowed = { search, page, kind: oneOf(filters.kind, ['links', 'media']) };
+  return run
+    ? { ...narrowed, run, change: oneOf(filters.change, ['added', 'fixed']) }
+    : { ...narrowed, state: [state], group: groups };
+}
+
+/** Only open findings are counted by kind. */
+export function countOf(counts: Counts | undefined, { state, groups }: View, kind?: Query['kind']): number | undefined {
+  if (state !== 'open') return kind ? undefined : counts?.states[state];
+  return counts && groups.reduce((sum, group) => sum + counts[kind ?? 'open'][group], 0);
+}
+
+const CLOSINGS: Record<NonNullable<Finding['closedAs']>, Standing> = {
+  works: { label: 'Fixed', tone: 'good' },
+  removed: { label: 'Removed', tone: 'good' },
+  excluded: { label: 'Left out', tone: 'plain' },
+};
+
+export function standingOf({ closedAs, group, probablyDead }: Finding): Standing {
+  if (closedAs) return CLOSINGS[closedAs];
+  if (group === 'awaiting') return { label: 'Likely broken', tone: 'warn' };
+  if (probablyDead) return { label: 'Probably dead', tone: 'warn' };
+  return group === 'noted' ? { label: 'Note', tone: 'plain' } : VERDICTS[group];
+}

@@ -1,0 +1,114 @@
+import { ChevronRight } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ScanLink } from '../api/schema';
+import { counted } from '../ui/format.ts';
+import { Address, Badge, Facts, WebLink } from '../ui/text.tsx';
+import { inFormWords, NOTES, reasonOf, type Standing, SUGGESTIONS } from './wording.ts';
+
+interface FoldProps {
+  /** Stands before the button, such as a checkbox. */
+  before?: ReactNode;
+  summary: ReactNode;
+  /** Rendered only while open. */
+  children: ReactNode;
+}
+
+/** A row of a list that opens. */
+export function Fold({ before, summary, children }: FoldProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <li className={open ? 'fold open' : 'fold'}>
+      <div className="fold-head">
+        {before}
+        <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+          {summary}
+          <ChevronRight />
+        </button>
+      </div>
+      {open && <div className="fold-body">{children}</div>}
+    </li>
+  );
+}
+
+export function LinkSummary({
+  link,
+  standing,
+  line,
+  aside,
+}: {
+  link: ScanLink;
+  standing: Standing;
+  line?: string;
+  aside?: ReactNode;
+}): ReactNode {
+  const said = line ?? link.evidence ?? (link.notes[0] && NOTES[link.notes[0]]);
+  return (
+    <>
+      <span className="standing">
+        <Badge tone={standing.tone}>{standing.label}</Badge>
+      </span>
+      <span className="subject">
+        <Address url={link.url} />
+        {said && <span className="muted said">{said}</span>}
+      </span>
+      {aside && <span className="aside muted">{aside}</span>}
+    </>
+  );
+}
+
+type Place = Pick<NonNullable<ScanLink['foundOn']>[number], 'line' | 'kind' | 'text' | 'missingFragment'>;
+
+export function PlaceText({ place: { line, kind, text, missingFragment } }: { place: Place }): ReactNode {
+  return (
+    <p className="muted">
+      {line > 0 && `Line ${line} · `}
+      {kind === 'image' && text ? 'image with alt text' : kind}
+      {text && (
+        <>
+          {' '}
+          <q>
+            <bdi>{text}</bdi>
+          </q>
+        </>
+      )}
+      {missingFragment !== undefined && (
+        <>
+          {' · '}missing <code>#{missingFragment}</code>
+        </>
+      )}
+    </p>
+  );
+}
+
+export const howOften = ({ count, pageCount }: ScanLink): string =>
+  `${count === 1 ? 'once' : counted(count, 'time')}, on ${counted(pageCount, 'page')}`;
+
+/** What a check saw of a link, and what to do about it. */
+export function LinkEvidence({ link, more }: { link: ScanLink; more?: Record<string, ReactNode> }): ReactNode {
+  const { url, evidence, reason, status, method, redirects, finalUrl, notes, suggestions = [] } = link;
+  const hops = redirects.length > 0 && (
+    <ol className="hops">
+      {redirects.map((hop, at) => (
+        <li key={at}>
+          <span className="muted">{hop.status} →</span> <Address url={hop.to} />
+        </li>
+      ))}
+    </ol>
+  );
+  const fixes = suggestions.map((fix) => (
+    <p key={fix.url}>
+      {SUGGESTIONS[fix.kind] ?? 'Try'}: <WebLink url={fix.url} />
+    </p>
+  ));
+  const facts = {
+    Link: <WebLink url={url} />,
+    Evidence: evidence && inFormWords(evidence),
+    Notes: notes.map((note) => NOTES[note]).join(' '),
+    Answer: [reasonOf(reason), status && `status ${status}`, method && `asked with ${method}`].filter(Boolean).join(' · '),
+    Redirects: hops,
+    'Final URL': finalUrl !== url && <WebLink url={finalUrl} />,
+    'Suggested fix': fixes.length > 0 && fixes,
+    ...more,
+  };
+  return <Facts of={facts} />;
+}

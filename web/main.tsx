@@ -1,0 +1,23 @@
+import '@fontsource-variable/inter/wght.css';
+import './styles/base.css';
+import './styles/controls.css';
+import './styles/forms.css';
+import './styles/shell.css';
+import './styles/layout.css';
+import './styles/lists.css';
+import './styles/monitors.css';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { RouterProvider } from '@tanstack/react-router';
+import { createRoot } from 'react-dom/client';
+import { queryClient } from './api/queries.ts';
+import { router } from './routes.tsx';
+import { applyTheme } from './shell/theme.tsx';
+import { Toasts } from './ui/toasts.tsx';
+
+applyTheme();
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <QueryClientProvider client={queryClient}>
+    <RouterProvider router={router} />
+    <Toasts />
+  </QueryClientProvider>,
+);

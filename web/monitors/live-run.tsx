@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+import { useVisit } from '../accounts/session.ts';
+import { call } from '../api/client.ts';
+import { useAction } from '../api/queries.ts';
+import type { RunBrief } from '../api/schema';
+import { reasonOf } from '../links/wording.ts';
+import { Button } from '../ui/controls.tsx';
+import { counted, duration, grouped } from '../ui/format.ts';
+import { Card, Progress } from '../ui/layout.tsx';
+import { Address, Badge } from '../ui/text.tsx';
+
+function progressOf({ state, progress }: RunBrief): string {
+  if (state === 'queued') return 'It starts as soon as the server has room.';
+  if (!progress) return 'Opening the start page.';
+  const { pages, checked, found, broken, seconds } = progress;
+  return `${counted(pages, 'page')} read · ${grouped(checked)} of ${counted(found, 'link')} checked · ${grouped(broken)} failing · ${duration(seconds)}`;
+}
+
+/** A run under way. With no earlier findings to look at, its first failures are shown as they come. */
+export function LiveRun({ run, withSample }: { run: RunBrief; withSample: boolean }): ReactNode {
+  const { canEdit } = useVisit();
+  const cancel = useAction(() => call('POST /runs/{id}/cancel', { path: { id: run.id } }));
+  const { found = 0, waiting = 0, sample = [] } = run.progress ?? {};
+  const button = canEdit && (
+    <Button busy={cancel.isPending} onClick={() => cancel.mutate()}>
+      Cancel run
+    </Button>
+  );
+  return (
+    <Card title={run.state === 'queued' ? 'Waiting to start' : 'Checking now'} about={progressOf(run)} actions={button}>
+      <Progress done={found - waiting} of={found} />
+      {withSample && sample.length > 0 && (
+        <ul className="rows" aria-label="Found so far">
+          {sample.map(({ url, reason, evidence }) => (
+            <li key={url} className="padded line">
+              <span className="standing">
+                <Badge tone="bad">{reasonOf(reason)}</Badge>
+              </span>
+              <span className="subject">
+                <Address url={url} />
+                <span className="muted said">{evidence}</span>
+              </span>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Card>
+  );
+}

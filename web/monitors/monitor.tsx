@@ -1,0 +1,157 @@
+// A monitor's screen: how it stands, and the tabs below.
+import { Link, Outlet } from '@tanstack/react-router';
+import { Pause, Pencil, Play, RefreshCw } from 'lucide-react';
+import { lazy, type ReactNode, Suspense, useEffect, useRef } from 'react';
+import { useOtherWorkspaces, useVisit } from '../accounts/session.ts';
+import { call } from '../api/client.ts';
+import { IDLE, LIVE, refresh, useAction, useGet } from '../api/queries.ts';
+import type { Monitor } from '../api/schema';
+import { Acknowledge } from '../incidents/incident.tsx';
+import { inFormWords } from '../links/wording.ts';
+import { ShareButton } from '../reports/share.tsx';
+import { FIRST_TAB } from '../shell/sections.tsx';
+import { Button } from '../ui/controls.tsx';
+import { usePathId } from '../ui/filters.ts';
+import { counted, grouped, percent } from '../ui/format.ts';
+import { Loaded, Notice, PageHeading } from '../ui/layout.tsx';
+import { Facts, Time, WebLink } from '../ui/text.tsx';
+import { CurrentMonitor } from './current.ts';
+import { LiveRun } from './live-run.tsx';
+import { NextRun, scheduleOf, statusOf } from './status.tsx';
+
+// The chart library is as large as all the rest.
+const Charts = lazy(() => import('./charts.tsx'));
+
+function Actions({ monitor: { id, paused, activeRun } }: { monitor: Monitor }): ReactNode {
+  const run = useAction(() => call('POST /monitors/{id}/runs', { path: { id } }));
+  const pause = useAction(() => call('PATCH /monitors/{id}', { path: { id }, body: { paused: !paused } }));
+  return (
+    <>
+      <ShareButton of="monitors" id={id} />
+      <Button icon={paused ? Play : Pause} busy={pause.isPending} onClick={() => pause.mutate()}>
+        {paused ? 'Resume' : 'Pause'}
+      </Button>
+      <Link to="/monitors/$id/edit" params={{ id }} className="button">
+        <Pencil /> Edit
+      </Link>
+      <Button look="primary" icon={RefreshCw} busy={run.isPending || activeRun !== null} onClick={() => run.mutate()}>
+        Run now
+      </Button>
+    </>
+  );
+}
+
+function depthOf({ settingsInForce: { level = 'full', depth } }: Monitor): string {
+  const levels = { page: 'One page', quick: '25 pages', surface: '100 pages', full: 'Whole site' };
+  return depth === undefined || level === 'page' ? levels[level] : counted(depth, 'click');
+}
+
+function Bar({ monitor }: { monitor: Monitor }): ReactNode {
+  const { url, lastRun, health } = monitor;
+  const { label, tone } = statusOf(monitor);
+  const summary = lastRun?.summary;
+  const facts = {
+    Status: <span className={`verdict ${tone}`}>{label}</span>,
+    'Start URL': <WebLink url={url} />,
+    Depth: depthOf(monitor),
+    'Pages crawled': summary ? grouped(summary.pages) : '–',
+    'Links checked': summary ? grouped(summary.checked) : '–',
+    Health: percent(health),
+  };
+  return (
+    <div className="card">
+      <Facts className="bar" of={facts} />
+      {lastRun && (
+        <p className="card-note">
+          Last run <Time at={lastRun.finishedAt} />:{' '}
+          {monitor.trouble?.message === lastRun.sentence ? 'the site could not be checked.' : inFormWords(lastRun.sentence ?? '')}
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Notices({ monitor: { trouble, incident } }: { monitor: Monitor }): ReactNode {
+  return (
+    <>
+      {trouble && <Notice tone="warn">{inFormWords(trouble.message)}</Notice>}
+      {incident && (
+        <Notice tone={incident.state === 'open' ? 'bad' : 'plain'} action={<Acknowledge incident={incident} />}>
+          {incident.state === 'open' ? 'An incident is open.' : 'The incident has been acknowledged.'}{' '}
+          <Link to="/incidents/$id" params={{ id: incident.id }}>
+            See its timeline
+          </Link>
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function Tabs({ monitor: { id, lastRun } }: { monitor: Monitor }): ReactNode {
+  const params = { id };
+  const skipped = lastRun?.summary?.skipped ?? 0;
+  return (
+    <nav className="tabs" aria-label="Monitor">
+      <Link to="/monitors/$id" params={params} resetScroll={false} activeOptions={FIRST_TAB}>
+        Findings
+      </Link>
+      <Link to="/monitors/$id/not-checked" params={params} resetScroll={false}>
+        Not checked{skipped > 0 && <span className="count"> {grouped(skipped)}</span>}
+      </Link>
+      <Link to="/monitors/$id/runs" params={params} resetScroll={false}>
+        Runs
+      </Link>
+      <Link to="/monitors/$id/pages" params={params} resetScroll={false}>
+        Pages
+      </Link>
+      <Link to="/monitors/$id/settings" params={params} resetScroll={false}>
+        Settings
+      </Link>
+    </nav>
+  );
+}
+
+/** Only the monitor is watched closely. When it shows that something has happened, the rest is read again. */
+function useNews({ lastRun, activeRun, counts }: Monitor): void {
+  const news = JSON.stringify([lastRun?.id, activeRun?.id, counts]);
+  const known = useRef(news);
+  useEffect(() => {
+    if (known.current !== news) void refresh();
+    known.current = news;
+  }, [news]);
+}
+
+function MonitorView({ monitor }: { monitor: Monitor }): ReactNode {
+  const { canEdit } = useVisit();
+  useNews(monitor);
+  const schedule = (
+    <>
+      {scheduleOf(monitor)} · next run: <NextRun monitor={monitor} />
+    </>
+  );
+  const ended = monitor.recentRuns.filter(({ state }) => state === 'done').length;
+  return (
+    <CurrentMonitor value={monitor}>
+      <PageHeading title={monitor.name} above={<Link to="/">Monitors</Link>} below={schedule}>
+        {canEdit && <Actions monitor={monitor} />}
+      </PageHeading>
+      <Bar monitor={monitor} />
+      {monitor.activeRun && <LiveRun run={monitor.activeRun} withSample={!monitor.lastRun} />}
+      <Notices monitor={monitor} />
+      {ended > 1 && (
+        <Suspense fallback={<div className="charts" />}>
+          <Charts id={monitor.id} />
+        </Suspense>
+      )}
+      <Tabs monitor={monitor} />
+      <Outlet />
+    </CurrentMonitor>
+  );
+}
+
+export function MonitorScreen(): ReactNode {
+  const id = usePathId();
+  const query = useGet('GET /monitors/{id}', { path: { id } }, { every: ({ activeRun }) => (activeRun ? LIVE : IDLE / 3) });
+  useOtherWorkspaces('GET /monitors/{id}', id, query.error);
+  return <Loaded query={query}>{(monitor) => <MonitorView monitor={monitor} />}</Loaded>;
+}

@@ -1,0 +1,53 @@
+import { Plus, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Reason } from '../api/schema';
+import { reasonOf, VERDICTS } from '../links/wording.ts';
+import { Button } from '../ui/controls.tsx';
+import { Group, Input, Select } from '../ui/form.tsx';
+import { useRows } from '../ui/rows.ts';
+import type { Rule } from './settings-values.ts';
+
+// biome-ignore format: a list of words
+const FAILURES: Reason[] = [
+  'not-found', 'soft-404', 'client-error', 'server-error', 'forbidden', 'challenge', 'rate-limited', 'known-blocker',
+  'sign-in-page', 'sign-in-prompt', 'timeout', 'connection-lost', 'refused', 'no-such-host', 'dns-failure', 'bad-certificate',
+  'parked', 'missing-object', 'wrong-type', 'cdn-error', 'moved', 'redirected', 'redirect-loop', 'too-many-redirects',
+];
+
+const VERDICT_OPTIONS = Object.fromEntries(Object.entries(VERDICTS).map(([verdict, { label }]) => [verdict, label]));
+
+/** A rule made through the API may name a reason that is not offered here, and keeps it. */
+const reasonOptions = (own: Reason | undefined): Record<string, string> => ({
+  '': 'Any',
+  ...Object.fromEntries([...FAILURES, ...(own ? [own] : [])].map((reason) => [reason, reasonOf(reason)])),
+});
+
+export function RuleFields({ rules, ...group }: { name: string; label: string; hint?: string; rules: Rule[] }): ReactNode {
+  const { rows, add, remove } = useRows(rules);
+  return (
+    <Group {...group}>
+      {rows.map(({ key, row }, at) => (
+        <div key={key} className="repeated">
+          <Input name="rule.url" label="Address matches" placeholder="Any" defaultValue={row.url} />
+          <Select name="rule.reason" label="Reason" options={reasonOptions(row.reason)} defaultValue={row.reason} />
+          <Input
+            name="rule.status"
+            label="Status"
+            type="number"
+            placeholder="Any"
+            min={100}
+            max={999}
+            defaultValue={row.status}
+          />
+          <Select name="rule.verdict" label="Verdict" options={VERDICT_OPTIONS} defaultValue={row.verdict} />
+          <Button look="quiet" icon={X} aria-label={`Remove rule ${at + 1}`} onClick={() => remove(key)} />
+        </div>
+      ))}
+      <div>
+        <Button icon={Plus} onClick={() => add({ verdict: 'ok' })}>
+          Add rule
+        </Button>
+      </div>
+    </Group>
+  );
+}

@@ -1,0 +1,62 @@
+import { Link } from '@tanstack/react-router';
+import { History } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { usePages } from '../api/queries.ts';
+import type { RunBrief } from '../api/schema';
+import { inFormWords } from '../links/wording.ts';
+import { dateTime, duration, grouped, labelOf, percent } from '../ui/format.ts';
+import { Card, Empty } from '../ui/layout.tsx';
+import { type Column, Table } from '../ui/table.tsx';
+import { Badge, type Tone } from '../ui/text.tsx';
+import { useMonitor } from './current.ts';
+
+const STATE_TONES: Record<RunBrief['state'], Tone> = {
+  queued: 'busy',
+  running: 'busy',
+  done: 'good',
+  failed: 'warn',
+  cancelled: 'plain',
+};
+
+function Change({ run, change }: { run: RunBrief; change: 'added' | 'fixed' }): ReactNode {
+  if (run[change] === 0) return <span className="muted">0</span>;
+  return (
+    <Link
+      to="/monitors/$id"
+      params={{ id: run.monitorId }}
+      search={{ run: run.id, change }}
+      className={`badge ${change === 'added' ? 'bad' : 'good'}`}
+      aria-label={`${grouped(run[change])} ${change}`}
+    >
+      {grouped(run[change])}
+    </Link>
+  );
+}
+
+function Outcome({ run: { state, sentence, startedAt, queuedAt, trigger } }: { run: RunBrief }): ReactNode {
+  return (
+    <>
+      <span className="strong">{dateTime(startedAt ?? queuedAt)}</span> <span className="muted">· {trigger}</span>
+      {state !== 'done' && <Badge tone={STATE_TONES[state]}>{labelOf(state)}</Badge>}
+      {sentence && <p className="muted small">{inFormWords(sentence)}</p>}
+    </>
+  );
+}
+
+const COLUMNS: Column<RunBrief>[] = [
+  { name: 'Run', look: 'main', cell: (run) => <Outcome run={run} /> },
+  { name: 'Added', look: 'number', cell: (run) => <Change run={run} change="added" /> },
+  { name: 'Fixed', look: 'number', cell: (run) => <Change run={run} change="fixed" /> },
+  { name: 'Pages', look: 'number', cell: ({ summary }) => (summary ? grouped(summary.pages) : '–') },
+  { name: 'Health', look: 'number', cell: ({ summary }) => percent(summary?.health) },
+  { name: 'Took', look: 'number', cell: ({ summary }) => (summary ? duration(summary.seconds) : '–') },
+];
+
+export function Runs(): ReactNode {
+  const list = usePages('GET /monitors/{id}/runs', { path: { id: useMonitor().id } });
+  return (
+    <Card>
+      <Table list={list} columns={COLUMNS} empty={<Empty icon={History} title="No runs yet" />} />
+    </Card>
+  );
+}

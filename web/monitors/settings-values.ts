@@ -1,0 +1,76 @@
+// Between a monitor's settings and the text of its form.
+import type { Settings } from '../api/schema';
+import { keysOf } from '../ui/filters.ts';
+import type { Values } from '../ui/form.tsx';
+import { SETTINGS, type Setting, type SettingName } from './settings-table.ts';
+
+export type Rule = NonNullable<Settings['rules']>[number];
+
+export const fieldOf = (name: SettingName): string => `settings.${name}`;
+export const NO_SITEMAP = 'noSitemap';
+
+/** What holds where nothing is chosen. */
+export function usualOf(setting: Setting): unknown {
+  if (setting.type === 'flag') return setting.usually ?? false;
+  return setting.type === 'choice' ? choiceOf(Object.keys(setting.options)[0] ?? '') : undefined;
+}
+
+const choiceOf = (text: string): string | boolean => (text === 'true' || text === 'false' ? text === 'true' : text);
+
+function readRules(values: Values): Rule[] {
+  const [urls, reasons, statuses, verdicts] = ['url', 'reason', 'status', 'verdict'].map((part) => values.all(`rule.${part}`));
+  return (verdicts ?? []).map((verdict, at) => {
+    const status = statuses?.[at] ? Number(statuses[at]) : undefined;
+    return { url: urls?.[at]?.trim() || undefined, reason: reasons?.[at] || undefined, status, verdict } as Rule;
+  });
+}
+
+function read(name: SettingName, values: Values): unknown {
+  const field = fieldOf(name);
+  const filled = <Item>(list: Item[]): Item[] | undefined => (list.length > 0 ? list : undefined);
+  switch (SETTINGS[name].type) {
+    case 'text':
+      return values.given(field);
+    case 'password':
+      return values.exact(field) || undefined;
+    case 'number':
+      return values.given(field) && Number(values.text(field));
+    case 'flag':
+      return values.text(field) !== '';
+    case 'choice':
+      return choiceOf(values.text(field));
+    case 'sitemap':
+      return values.text(NO_SITEMAP) ? false : filled(values.lines(field));
+    case 'lines':
+      return filled(values.lines(field));
+    case 'kinds':
+      return filled(values.all(field));
+    case 'rules':
+      return filled(readRules(values));
+  }
+}
+
+/** Leaves out what is as usual, so that only real choices are stored. */
+export function readSettings(values: Values): Settings {
+  const entries = keysOf(SETTINGS).map((name) => [name, read(name, values)] as const);
+  return Object.fromEntries(entries.filter(([name, value]) => value !== undefined && value !== usualOf(SETTINGS[name])));
+}
+
+const describeRule = ({ url, reason, status, verdict }: Rule): string =>
+  `${[reason, status].filter(Boolean).join(' ')}${url ? ` at ${url}` : ''} is ${verdict}`;
+
+function describe(setting: Setting, value: unknown): string {
+  if (setting.type === 'choice') return setting.options[String(value)] ?? String(value);
+  if (setting.type === 'rules') return (value as Rule[]).map(describeRule).join('; ');
+  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
+  return [value].flat().join(', ');
+}
+
+const ALWAYS_SHOWN: SettingName[] = ['level', 'external', 'render', 'policy'];
+
+export function describeSettings(settings: Settings): Record<string, string> {
+  const shown = keysOf(SETTINGS).filter((name) => settings[name] !== undefined || ALWAYS_SHOWN.includes(name));
+  return Object.fromEntries(
+    shown.map((name) => [SETTINGS[name].label, describe(SETTINGS[name], settings[name] ?? usualOf(SETTINGS[name]))]),
+  );
+}

@@ -1,0 +1,109 @@
+// When a site is checked and who hears of it: the same for one monitor, for an import and for a workspace's defaults.
+import { Link } from '@tanstack/react-router';
+import { type ReactNode, useState } from 'react';
+import type { Choices } from '../alerts/choices.tsx';
+import type { Defaults, Monitor } from '../api/schema';
+import { Checklist, Input, Select, type Values } from '../ui/form.tsx';
+import { readSettings } from './settings-values.ts';
+
+const INTERVALS = { '15m': 'Every 15 minutes', '1h': 'Every hour', '6h': 'Every 6 hours', '1d': 'Every day', '7d': 'Every week' };
+
+export function readWatch(values: Values): Defaults {
+  const schedule = values.text('schedule');
+  return {
+    ...(schedule === 'cron'
+      ? { cron: values.text('cron'), timezone: values.given('timezone') }
+      : { every: values.given('every') ?? schedule }),
+    confirmAfter: values.given('confirmAfter') ?? '10m',
+    channels: values.all('channels'),
+    escalation: values.given('escalation') ?? null,
+    settings: readSettings(values),
+  };
+}
+
+type Given = Defaults | Monitor;
+
+function ScheduleFields({ given: { every, cron, timezone } }: { given: Given }): ReactNode {
+  const interval = every ?? '1d';
+  const [schedule, setSchedule] = useState(cron ? 'cron' : Object.hasOwn(INTERVALS, interval) ? interval : 'other');
+  const options = { ...INTERVALS, other: 'Another interval', cron: 'At set times (cron)' };
+  return (
+    <>
+      <Select
+        name="schedule"
+        label="Check"
+        options={options}
+        value={schedule}
+        onChange={(event) => setSchedule(event.target.value)}
+      />
+      {schedule === 'other' && (
+        <Input name="every" label="Interval" required defaultValue={interval} hint="From 3m up, such as 30m, 12h or 3d." />
+      )}
+      {schedule === 'cron' && (
+        <>
+          <Input
+            name="cron"
+            label="Cron expression"
+            className="mono"
+            required
+            defaultValue={cron ?? '0 6 * * 1-5'}
+            hint="Minute, hour, day, month and weekday."
+          />
+          <Input
+            name="timezone"
+            label="Time zone"
+            list="time-zones"
+            defaultValue={timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone}
+          />
+          <datalist id="time-zones">
+            {Intl.supportedValuesOf('timeZone').map((zone) => (
+              <option key={zone} value={zone} />
+            ))}
+          </datalist>
+        </>
+      )}
+    </>
+  );
+}
+
+function AlertFields({ given, choices: { channels, escalations } }: { given: Given; choices: Choices }): ReactNode {
+  const none = Object.keys(channels).length === 0 && (
+    <>
+      Nobody is alerted until there is a channel. <Link to="/alerts">Add one under Alerts.</Link>
+    </>
+  );
+  return (
+    <>
+      <Checklist name="channels" label="Send alerts to" options={channels} checked={given.channels ?? []} hint={none} />
+      {Object.keys(escalations).length > 0 && (
+        <Select
+          name="escalation"
+          label="Escalation"
+          options={{ '': 'None', ...escalations }}
+          defaultValue={given.escalation ?? ''}
+          hint="Who hears next, until somebody acknowledges."
+        />
+      )}
+    </>
+  );
+}
+
+export function WatchFields({ given, choices, children }: { given: Given; choices: Choices; children?: ReactNode }): ReactNode {
+  return (
+    <fieldset className="section">
+      <legend>Schedule and alerts</legend>
+      <div className="fields">
+        {children}
+        <ScheduleFields given={given} />
+        <Input
+          name="confirmAfter"
+          label="Second check after"
+          placeholder="10m"
+          defaultValue={given.confirmAfter}
+          hint="A failure that may pass counts only when a second check agrees."
+        />
+        <AlertFields given={given} choices={choices} />
+      </div>
+    </fieldset>
+  );
+}

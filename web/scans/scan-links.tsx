@@ -1,0 +1,71 @@
+import { type ReactNode, useState } from 'react';
+import { PAGE_SIZE } from '../api/queries.ts';
+import type { ScanLink, Verdict } from '../api/schema';
+import { Fold, howOften, LinkEvidence, LinkSummary, PlaceText } from '../links/link-row.tsx';
+import { VERDICTS, WHY_DOUBTS_DO_NOT_COUNT } from '../links/wording.ts';
+import { Pager } from '../ui/controls.tsx';
+import { grouped } from '../ui/format.ts';
+import { Card } from '../ui/layout.tsx';
+import { WebLink } from '../ui/text.tsx';
+
+const SECTIONS: { title: string; verdicts: Verdict[]; about?: string }[] = [
+  { title: 'Broken', verdicts: ['broken'] },
+  { title: 'Blocked and unverified', verdicts: ['blocked', 'unverified'], about: WHY_DOUBTS_DO_NOT_COUNT },
+  { title: 'Working', verdicts: ['redirect', 'ok'] },
+  { title: 'Skipped', verdicts: ['skipped'] },
+];
+
+function Row({ link, page }: { link: ScanLink; page: string }): ReactNode {
+  const { foundOn = [] } = link;
+  return (
+    <Fold summary={<LinkSummary link={link} standing={VERDICTS[link.verdict]} aside={link.status} />}>
+      <div className="columns">
+        <LinkEvidence link={link} />
+        {foundOn.length > 0 && (
+          <div className="places">
+            <h3>Appears {howOften(link)}</h3>
+            <ul>
+              {foundOn.map((place) => (
+                <li key={`${place.page}:${place.line}:${place.column}`}>
+                  {place.page !== page && <WebLink url={place.page} />}
+                  <PlaceText place={place} />
+                </li>
+              ))}
+            </ul>
+          </div>
+        )}
+      </div>
+    </Fold>
+  );
+}
+
+function Section({ title, about, links, page }: { title: string; about?: string; links: ScanLink[]; page: string }): ReactNode {
+  const [before, setBefore] = useState(0);
+  const shown = links.slice(before, before + PAGE_SIZE);
+  const previous = before > 0 ? () => setBefore(before - PAGE_SIZE) : undefined;
+  const next = before + PAGE_SIZE < links.length ? () => setBefore(before + PAGE_SIZE) : undefined;
+  const heading = (
+    <>
+      {title} <span className="count">{grouped(links.length)}</span>
+    </>
+  );
+  return (
+    <Card title={heading} about={about}>
+      <ul className="rows" aria-label={title}>
+        {shown.map((link) => (
+          <Row key={link.url} link={link} page={page} />
+        ))}
+      </ul>
+      <Pager paging={{ before, shown: shown.length, previous, next }} total={links.length} />
+    </Card>
+  );
+}
+
+/** A page's links by verdict, broken on top. Among those that work, the ones with a note come first. */
+export function ScanLinks({ links, page }: { links: ScanLink[]; page: string }): ReactNode {
+  const noted = links.toSorted((one, other) => other.notes.length - one.notes.length);
+  return SECTIONS.map(({ verdicts, ...section }) => {
+    const own = noted.filter(({ verdict }) => verdicts.includes(verdict));
+    return own.length > 0 && <Section key={section.title} {...section} links={own} page={page} />;
+  });
+}

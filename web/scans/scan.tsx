@@ -1,0 +1,102 @@
+import { Link, useNavigate } from '@tanstack/react-router';
+import { Radar, RefreshCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useOtherWorkspaces, useVisit } from '../accounts/session.ts';
+import { call } from '../api/client.ts';
+import { LIVE, useAction, useGet } from '../api/queries.ts';
+import type { Scan } from '../api/schema';
+import { Gaps } from '../links/gaps.tsx';
+import { inFormWords } from '../links/wording.ts';
+import { ShareButton } from '../reports/share.tsx';
+import { Button } from '../ui/controls.tsx';
+import { usePathId } from '../ui/filters.ts';
+import { duration, grouped, percent, withoutScheme } from '../ui/format.ts';
+import { Card, Loaded, Notice, PageHeading, Progress } from '../ui/layout.tsx';
+import { Facts, Time, WebLink } from '../ui/text.tsx';
+import { ScanLinks } from './scan-links.tsx';
+import { scanStanding, useStartScan } from './scans.tsx';
+
+function Actions({ scan: { id, url, anonymous, finishedAt } }: { scan: Scan }): ReactNode {
+  const { session, canEdit } = useVisit();
+  const navigate = useNavigate();
+  const again = useAction(useStartScan());
+  const watch = useAction(async () => {
+    const monitor = await call('POST /monitors', { body: { url } });
+    await navigate({ to: '/monitors/$id', params: { id: monitor.id } });
+  });
+  return (
+    <>
+      {canEdit && !anonymous && <ShareButton of="scans" id={id} />}
+      {(canEdit || !session) && finishedAt && (
+        <Button icon={RefreshCw} busy={again.isPending} onClick={() => again.mutate(url)}>
+          Scan again
+        </Button>
+      )}
+      {canEdit && (
+        <Button look="primary" icon={Radar} busy={watch.isPending} onClick={() => watch.mutate()}>
+          Monitor this site
+        </Button>
+      )}
+    </>
+  );
+}
+
+function ScanView({ scan }: { scan: Scan }): ReactNode {
+  const { url, report, progress, error, finishedAt } = scan;
+  const { found = 0, checked = 0 } = report?.summary ?? progress ?? {};
+  const { label, tone } = scanStanding(scan);
+  const facts = {
+    Result: (
+      <span className={`verdict ${tone}`} role="status">
+        {label}
+      </span>
+    ),
+    Page: <WebLink url={url} />,
+    'Links found': grouped(found),
+    'Links checked': grouped(checked),
+    Health: percent(report?.summary.health),
+    Took: report ? duration(report.summary.seconds) : '–',
+  };
+  const when = finishedAt ? (
+    <>
+      Scanned <Time at={finishedAt} />
+    </>
+  ) : scan.state === 'queued' ? (
+    'Waiting to start'
+  ) : (
+    'Under way'
+  );
+  return (
+    <>
+      <PageHeading title={withoutScheme(url)} above={<Link to="/scans">Scan</Link>} below={when}>
+        <Actions scan={scan} />
+      </PageHeading>
+      <div className="card">
+        <Facts className="bar" of={facts} />
+        {!finishedAt && <Progress done={checked} of={found} />}
+      </div>
+      {error && <Notice tone="warn">{inFormWords(error)}</Notice>}
+      {!error && report?.summary.complete === false && (
+        <Notice tone="warn">
+          The scan was cut short. What it did not reach is listed under Not checked, and does not count as broken.
+        </Notice>
+      )}
+      {report?.notices.map((notice) => (
+        <Notice key={notice}>{notice}</Notice>
+      ))}
+      <ScanLinks links={report?.links ?? progress?.links ?? []} page={report?.site[0] ?? url} />
+      {report && report.notChecked.length > 0 && (
+        <Card title="Not checked">
+          <Gaps gaps={report.notChecked} />
+        </Card>
+      )}
+    </>
+  );
+}
+
+export function ScanScreen(): ReactNode {
+  const id = usePathId();
+  const query = useGet('GET /scans/{id}', { path: { id } }, { every: ({ finishedAt }) => !finishedAt && LIVE / 2 });
+  useOtherWorkspaces('GET /scans/{id}', id, query.error);
+  return <Loaded query={query}>{(scan) => <ScanView scan={scan} />}</Loaded>;
+}

@@ -1,0 +1,87 @@
+import { Link, useNavigate } from '@tanstack/react-router';
+import { ScanSearch } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useVisit } from '../accounts/session.ts';
+import { type Answer, call } from '../api/client.ts';
+import { LIVE, usePages } from '../api/queries.ts';
+import type { Standing } from '../links/wording.ts';
+import { headlineOf } from '../monitors/status.tsx';
+import { Confirm } from '../ui/dialog.tsx';
+import { ADDRESS_INPUT, Form, Input, Submit } from '../ui/form.tsx';
+import { grouped, withoutScheme } from '../ui/format.ts';
+import { Card, Empty, useTitle } from '../ui/layout.tsx';
+import { type Column, Table } from '../ui/table.tsx';
+import { Badge, Time } from '../ui/text.tsx';
+
+type Brief = Answer<'GET /scans'>['items'][number];
+
+export function scanStanding({ finishedAt, summary, error }: Brief): Standing {
+  if (!finishedAt) return { label: 'Scanning…', tone: 'busy' };
+  const { broken = 0, complete = false } = summary ?? {};
+  return headlineOf({ status: broken > 0 ? 'broken' : error ? 'cannot-check' : 'ok', broken, awaiting: 0, complete });
+}
+
+export function useStartScan(): (url: string) => Promise<void> {
+  const navigate = useNavigate();
+  return async (url) => navigate({ to: '/scans/$id', params: { id: (await call('POST /scans', { body: { url } })).id } });
+}
+
+function RecentScans(): ReactNode {
+  const { canEdit } = useVisit();
+  const columns: Column<Brief>[] = [
+    {
+      name: 'Page',
+      look: 'main',
+      cell: ({ id, url }) => (
+        <Link to="/scans/$id" params={{ id }} className="row-link">
+          {withoutScheme(url)}
+        </Link>
+      ),
+    },
+    { name: 'Result', cell: (scan) => <Badge tone={scanStanding(scan).tone}>{scanStanding(scan).label}</Badge> },
+    { name: 'Links checked', look: 'number', cell: ({ summary }) => (summary ? grouped(summary.checked) : '–') },
+    { name: 'When', cell: ({ createdAt }) => <Time at={createdAt} /> },
+    {
+      name: 'Actions',
+      look: 'buttons',
+      cell: ({ id }) =>
+        canEdit && (
+          <Confirm
+            verb="Delete"
+            subject="this scan"
+            consequence="Its public links stop working."
+            act={() => call('DELETE /scans/{id}', { path: { id } })}
+          />
+        ),
+    },
+  ];
+  const list = usePages('GET /scans', {}, { every: ({ items }) => items.some(({ finishedAt }) => !finishedAt) && LIVE });
+  return (
+    <Card title="Recent scans">
+      <Table list={list} columns={columns} empty={<Empty icon={ScanSearch} title="No scans yet" />} />
+    </Card>
+  );
+}
+
+export function Scans(): ReactNode {
+  const { session, canEdit } = useVisit();
+  const start = useStartScan();
+  useTitle('Scan a page');
+  return (
+    <>
+      <div className={session ? 'hero low' : 'hero'}>
+        <h1>Scan a page</h1>
+        <p className="muted">Paste an address, and see which of its links, images and scripts are broken.</p>
+        {session && !canEdit ? (
+          <p>Starting a scan takes the role of editor.</p>
+        ) : (
+          <Form className="one-field" onSubmit={(values) => start(values.text('url'))}>
+            <Input name="url" label="The page's address" bare placeholder="example.com/pricing" {...ADDRESS_INPUT} />
+            <Submit>Scan</Submit>
+          </Form>
+        )}
+      </div>
+      {session && <RecentScans />}
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { enterWorkspace, useVisit } from '../accounts/session.ts';
+import { type Choices, WithChoices } from '../alerts/choices.tsx';
+import { type Answer, call } from '../api/client.ts';
+import { useGet } from '../api/queries.ts';
+import { SettingsFields } from '../monitors/settings-fields.tsx';
+import { readWatch, WatchFields } from '../monitors/watch-fields.tsx';
+import { Confirm, FormDialog, Opener } from '../ui/dialog.tsx';
+import { Advanced, Form, Input, Submit, type Values } from '../ui/form.tsx';
+import { Card, Loaded } from '../ui/layout.tsx';
+
+type Workspace = Answer<'GET /workspace'>;
+
+function WorkspaceForm({ workspace: { name, defaults }, choices }: { workspace: Workspace; choices: Choices }): ReactNode {
+  const { isOwner } = useVisit();
+  async function save(values: Values): Promise<string> {
+    await call('PATCH /workspace', { body: { name: values.text('name'), defaults: readWatch(values) } });
+    return 'Saved.';
+  }
+  return (
+    <Card
+      title="Name and defaults"
+      about={`New monitors start from these. Those that exist keep their own.${isOwner ? '' : ' Only an owner can change them.'}`}
+    >
+      <Form className="padded" onSubmit={save}>
+        <fieldset className="form" disabled={!isOwner}>
+          <div className="fields">
+            <Input name="name" label="Workspace name" required defaultValue={name} />
+          </div>
+          <WatchFields given={defaults} choices={choices} />
+          <Advanced about="What to read and ignore, browser, limits">
+            <SettingsFields settings={defaults.settings ?? {}} />
+          </Advanced>
+          {isOwner && (
+            <div className="actions end sticky">
+              <Submit>Save</Submit>
+            </div>
+          )}
+        </fieldset>
+      </Form>
+    </Card>
+  );
+}
+
+function NewWorkspace(): ReactNode {
+  const make = async (values: Values): Promise<void> =>
+    enterWorkspace((await call('POST /workspaces', { body: { name: values.text('name') } })).id);
+  const form = (close: () => void): ReactNode => (
+    <FormDialog title="Make a workspace" submit="Make it" onSubmit={make} onClose={close}>
+      <Input name="name" label="Name" required />
+    </FormDialog>
+  );
+  const button = (
+    <Opener icon={Plus} opens={form}>
+      New workspace
+    </Opener>
+  );
+  return (
+    <Card
+      title="More workspaces"
+      about="Each has its own monitors, channels and members, such as one for each client."
+      actions={button}
+    />
+  );
+}
+
+function DeleteWorkspace({ name }: Workspace): ReactNode {
+  async function remove(): Promise<void> {
+    await call('DELETE /workspace');
+    location.assign('/');
+  }
+  const consequence = 'Its monitors, history, channels and tokens go with it. This cannot be undone.';
+  return (
+    <Card
+      title="Delete this workspace"
+      actions={<Confirm look="danger" verb="Delete" subject={name} consequence={consequence} act={remove} />}
+    />
+  );
+}
+
+export function WorkspaceSettings(): ReactNode {
+  const { session, isOwner } = useVisit();
+  // An administrator's list begins with the first workspace, which cannot be deleted.
+  const isFirst = ({ id }: Workspace): boolean => session?.admin === true && session.workspaces[0]?.id === id;
+  return (
+    <Loaded query={useGet('GET /workspace')}>
+      {(workspace) => (
+        <>
+          <WithChoices>{(choices) => <WorkspaceForm workspace={workspace} choices={choices} />}</WithChoices>
+          {session?.admin && <NewWorkspace />}
+          {isOwner && !isFirst(workspace) && <DeleteWorkspace {...workspace} />}
+        </>
+      )}
+    </Loaded>
+  );
+}

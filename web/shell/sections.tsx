@@ -1,0 +1,41 @@
+import { Link, Outlet } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { useVisit } from '../accounts/session.ts';
+import { PageHeading } from '../ui/layout.tsx';
+
+/** For the tab that stands at its section's own address. */
+export const FIRST_TAB = { exact: true, includeSearch: false };
+
+export function AlertsSection(): ReactNode {
+  return (
+    <>
+      <PageHeading title="Alerts" />
+      <nav className="tabs" aria-label="Alerts">
+        <Link to="/alerts" activeOptions={FIRST_TAB}>
+          Channels
+        </Link>
+        <Link to="/alerts/escalations">Escalations</Link>
+        <Link to="/alerts/deliveries">Delivery log</Link>
+      </nav>
+      <Outlet />
+    </>
+  );
+}
+
+export function SettingsSection(): ReactNode {
+  const { isOwner } = useVisit();
+  return (
+    <>
+      <PageHeading title="Settings" />
+      <nav className="tabs" aria-label="Settings">
+        <Link to="/settings" activeOptions={FIRST_TAB}>
+          Workspace
+        </Link>
+        <Link to="/settings/members">Members</Link>
+        {isOwner && <Link to="/settings/tokens">API tokens</Link>}
+        <Link to="/settings/account">Your account</Link>
+      </nav>
+      <Outlet />
+    </>
+  );
+}

@@ -1,0 +1,108 @@
+// What surrounds the screens, and who gets to see them.
+import { type ErrorComponentProps, Link, Outlet, useLocation } from '@tanstack/react-router';
+import { CircleAlert, LogOut, Users } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { SignIn } from '../accounts/entrances.tsx';
+import { enterWorkspace, signOut, useVisitQuery, type Visit } from '../accounts/session.ts';
+import { IDLE, useAction, useGet } from '../api/queries.ts';
+import type { Session } from '../api/schema';
+import { Button } from '../ui/controls.tsx';
+import { optionsOf } from '../ui/form.tsx';
+import { Empty, Loaded, useTitle } from '../ui/layout.tsx';
+import { Frame } from './frame.tsx';
+import { Redirect } from './redirect.ts';
+
+function MainNav(): ReactNode {
+  const incidents = useGet('GET /overview', {}, { every: () => IDLE }).data?.incidents ?? 0;
+  const { pathname } = useLocation();
+  return (
+    <nav aria-label="Main">
+      <Link to="/" aria-current={pathname.startsWith('/monitors') ? 'page' : undefined}>
+        Monitors
+      </Link>
+      <Link to="/incidents">Incidents{incidents > 0 && <span className="count alarm"> {incidents}</span>}</Link>
+      <Link to="/scans">Scan</Link>
+      <Link to="/alerts">Alerts</Link>
+      <Link to="/settings">Settings</Link>
+    </nav>
+  );
+}
+
+function MemberShell({ session, workspace }: { session: Session; workspace: Visit['workspace'] }): ReactNode {
+  const leave = useAction(signOut);
+  const tools = (
+    <>
+      {session.workspaces.length > 1 && (
+        <select aria-label="Workspace" value={workspace?.id} onChange={(event) => enterWorkspace(event.target.value)}>
+          {optionsOf(Object.fromEntries(session.workspaces.map(({ id, name }) => [id, name])))}
+        </select>
+      )}
+      <span className="muted who">{session.user?.name}</span>
+      <Button look="quiet" icon={LogOut} aria-label="Sign out" onClick={() => leave.mutate()} />
+    </>
+  );
+  return (
+    <Frame nav={workspace && <MainNav />} tools={tools}>
+      {workspace ? (
+        <Outlet key={workspace.id} />
+      ) : (
+        <Empty icon={Users} title="You are in no workspace">
+          Ask an owner to invite {session.user?.email}.
+        </Empty>
+      )}
+    </Frame>
+  );
+}
+
+function Gate({ forStranger }: { forStranger: (visit: Visit) => ReactNode }): ReactNode {
+  const query = useVisitQuery();
+  const { data } = query;
+  if (data) return data.session ? <MemberShell session={data.session} workspace={data.workspace} /> : forStranger(data);
+  return (
+    <Frame>
+      <Loaded query={query}>{() => null}</Loaded>
+    </Frame>
+  );
+}
+
+export function ForMembers(): ReactNode {
+  const atHome = useLocation().pathname === '/';
+  const forStranger = ({ instance }: Visit): ReactNode =>
+    atHome && instance.anonymousScans && !instance.needsSetup ? <Redirect to="/scans" /> : <SignIn instance={instance} />;
+  return <Gate forStranger={forStranger} />;
+}
+
+export function ForScanners(): ReactNode {
+  const signIn = (
+    <Link to="/sign-in" className="button">
+      Sign in
+    </Link>
+  );
+  const visitors = (
+    <Frame tools={signIn}>
+      <Outlet />
+    </Frame>
+  );
+  return <Gate forStranger={({ instance }) => (instance.anonymousScans ? visitors : <SignIn instance={instance} />)} />;
+}
+
+export function NoSuchScreen(): ReactNode {
+  useTitle('Not found');
+  return (
+    <Frame>
+      <h1 className="unseen">Not found</h1>
+      <Empty title="There is nothing at this address" action={<Link to="/">Go to the monitors</Link>}>
+        You have found a broken link.
+      </Empty>
+    </Frame>
+  );
+}
+
+export function Crashed({ error }: ErrorComponentProps): ReactNode {
+  const reload = <Button onClick={() => location.reload()}>Reload</Button>;
+  return (
+    <Empty icon={CircleAlert} tone="bad" title="This screen could not be shown" action={reload}>
+      {String(error)}
+    </Empty>
+  );
+}

@@ -1,0 +1,27 @@
+import { useNavigate, useParams, useSearch } from '@tanstack/react-router';
+
+/** What screens keep in the address. Anybody can type an address, so each is checked where it is used. */
+export type Filters = Partial<
+  Record<'show' | 'search' | 'kind' | 'by' | 'sort' | 'page' | 'run' | 'change' | 'status' | 'state', string>
+>;
+
+export function useFilters(): [Filters, (change: Filters) => void] {
+  const navigate = useNavigate();
+  const change = (changed: Filters): void =>
+    void navigate({
+      to: '.',
+      search: (before: Filters) => ({ ...before, ...changed }),
+      // Typing is not worth a step back for each pause.
+      replace: Object.keys(changed).join() === 'search',
+      resetScroll: false,
+    });
+  return [useSearch({ strict: false }), change];
+}
+
+/** The `$id` in the screen's address. */
+export const usePathId = (): string => useParams({ strict: false }).id ?? '';
+
+export const oneOf = <const Value extends string>(text: string | undefined, values: readonly Value[]): Value | undefined =>
+  values.find((value) => value === text);
+
+export const keysOf = <Key extends string>(table: Partial<Record<Key, unknown>>): Key[] => Object.keys(table) as Key[];

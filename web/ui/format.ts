@@ -1,0 +1,49 @@
+export const grouped = (count: number): string => count.toLocaleString('en');
+
+export const counted = (count: number, one: string, many = `${one}s`): string => `${grouped(count)} ${count === 1 ? one : many}`;
+
+export const percent = (health: number | null | undefined): string => (typeof health === 'number' ? `${health}%` : '–');
+
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** An identifier of the API, such as `not-found`, as a label. */
+export const labelOf = (name: string): string => capitalized(name.replace(/[-.]/g, ' '));
+
+export const dateTime = (at: string): string =>
+  new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+const RELATIVE = new Intl.RelativeTimeFormat('en', { numeric: 'always', style: 'long' });
+const STEPS = [
+  ['minute', 60, 60],
+  ['hour', 3600, 36],
+  ['day', 86_400, 60],
+] as const;
+
+export function relativeTime(at: string, now: number): string {
+  const seconds = (Date.parse(at) - now) / 1000;
+  // The two clocks may differ by a little.
+  if (Math.abs(seconds) < 45) return seconds > 15 ? 'in a moment' : 'just now';
+  const step = STEPS.find(([, size, most]) => Math.abs(Math.round(seconds / size)) < most);
+  if (!step) return new Date(at).toLocaleDateString(undefined, { dateStyle: 'medium' });
+  return RELATIVE.format(Math.round(seconds / step[1]), step[0]);
+}
+
+export function duration(seconds: number): string {
+  const whole = Math.round(seconds);
+  if (whole < 60) return `${seconds < 10 ? seconds.toFixed(1) : whole} s`;
+  const minutes = Math.floor(whole / 60);
+  return minutes < 60 ? `${minutes} min ${whole % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+const UNITS: Record<string, string> = { s: 'second', m: 'minute', h: 'hour', d: 'day' };
+
+/** `30m` as `30 minutes`. A duration of another shape stands as it was typed. */
+export function spelledOut(text: string): string {
+  const [, count, unit = ''] = text.match(/^(\d+)([smhd])$/) ?? [];
+  return count ? counted(Number(count), UNITS[unit] as string) : text;
+}
+
+/** Only a web address may become a link, and none whose secret has been masked. */
+export const isFollowable = (url: string): boolean => /^https?:\/\//i.test(url) && URL.canParse(url) && !url.includes('***');
+
+export const withoutScheme = (url: string): string => url.replace(/^https?:\/\//, '').replace(/^([^/]+)\/$/, '$1');
