@@ -1,6 +1,7 @@
 // The engine, in a thread of its own: a crawl never holds up a request, and its memory goes when it ends.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { runCheck } from '../../check.ts';
+import { suggesting } from '../../suggest/suggest.ts';
 import type { CrawlMessage, CrawlTask } from './crawl.ts';
 
 const { url, settings, harness, stream } = workerData as CrawlTask;
@@ -18,6 +19,6 @@ const report = await runCheck(
     onProgress: (progress) => post({ progress }),
     onLink: stream && ((link) => (stream === 'all' || link.verdict === 'broken') && post({ link })),
   },
-  { ...harness, trustStart: false },
+  { ...harness, trustStart: false, amend: [suggesting({ archive: settings.archive })] },
 );
 post({ report });
