@@ -54,7 +54,9 @@ function summaryOf({ links, files, guesses }: Tally, { summary }: Report, wrote:
   return [
     links ? (wrote ? `Fixed ${amount}.` : `Would fix ${amount}. Apply this with --write.`) : 'Nothing has a sure fix.',
     guesses ? `${counted(guesses, 'guess', 'guesses')} left alone. Go through them one by one with --interactive.` : '',
-    summary.broken ? `The check found ${counted(summary.broken, 'broken link')}; linkproof check lists what is left.` : '',
+    summary.broken
+      ? `${counted(summary.broken, 'link was', 'links were')} broken before any fix; linkproof check lists what is left.`
+      : '',
     summary.complete ? '' : 'Not everything was checked; linkproof check says why.',
   ].filter(Boolean);
 }

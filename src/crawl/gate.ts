@@ -1,6 +1,6 @@
 // Which URLs are never requested, by the user's wish or to do no harm. Links and every hop pass through here.
 import type { Cause } from '../observation.ts';
-import { type Matcher, matcher } from '../settings/patterns.ts';
+import { type Matcher, matcher, subjectOf } from '../settings/patterns.ts';
 import type { Settings } from '../settings/schema.ts';
 import { actionIn } from '../verdict/actions.ts';
 import { isFollowed } from '../verdict/kinds.ts';
@@ -37,7 +37,7 @@ export class Gate {
 
   /** Only the user's patterns. */
   unwanted(url: string): Cause | undefined {
-    const name = this.fileOf(url) ?? url;
+    const name = subjectOf(url, this.fileOf(url));
     if (this.#ignored(name) || (this.#ignoresSocial && blockerOf(url)?.social)) return IGNORED;
     return this.#excluded(name) ? EXCLUDED : undefined;
   }

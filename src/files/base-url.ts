@@ -56,7 +56,9 @@ function canonicalOf(document: Document | undefined): string | undefined {
 
 /** The folder that the first entries of a sitemap have in common. */
 function sitemapTop(body: Buffer): string | undefined {
-  const urls = [...body.toString('utf8', 0, 64 * 1024).matchAll(/<loc>([^<]+)/g)].flatMap(([, url]) => absolute(url) ?? []);
+  const urls = [...body.toString('utf8', 0, 64 * 1024).matchAll(/<loc>([^<]{1,2048})</g)].flatMap(
+    ([, url]) => absolute(url) ?? [],
+  );
   let top = urls[0]?.replace(/[^/]*(?:\?.*)?$/, '');
   while (top && pathOf(top) !== '/' && !urls.every((url) => `${url}/`.startsWith(top as string)))
     top = top.replace(/[^/]*\/$/, '');

@@ -89,8 +89,9 @@ export const placesOf = (entry: Entry): Finding['places'] =>
 /** The entries on the most pages come first. */
 export function entriesOf(findings: readonly Finding[], living: ReadonlySet<string>): Entry[] {
   const groups = groupBy(findings, (finding) => {
-    // A link with its own remedy is never folded away.
-    const folder = finding.suggestions.length ? undefined : foldersOf(finding.link.url).find((one) => !living.has(one));
+    // A link with its own remedy is never folded away. A nearest page is none, when the whole folder is dead.
+    const hasRemedy = finding.suggestions.some(({ kind }) => kind !== 'nearest-page');
+    const folder = hasRemedy ? undefined : foldersOf(finding.link.url).find((one) => !living.has(one));
     return folder && finding.topic === finding.link.verdict ? `${finding.reason} ${finding.link.status} ${folder}` : finding;
   });
   const entries = [...groups.values()].flatMap((group): Entry[] => {

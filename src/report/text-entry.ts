@@ -60,6 +60,6 @@ export function* entryLines(entry: Entry, detail: Detail, pen: Pen): Iterable<st
   const sentences = [detail.evidence && finding.evidence, dead, historyOf(finding)].filter(Boolean);
   if (sentences.length) yield pen.prose('  ', sentences.join(' '));
   if (detail.hops) for (const { status, to } of finding.link.redirects) yield `  ${pen.paint(`${status} → ${to}`, 'dim')}\n`;
-  for (const suggestion of finding.suggestions) yield `  ${pen.paint(adviceOf(suggestion), 'green')}\n`;
+  for (const suggestion of folder ? [] : finding.suggestions) yield `  ${pen.paint(adviceOf(suggestion), 'green')}\n`;
   yield* placeLines(placesOf(entry), detail.places, pen);
 }

@@ -24,3 +24,6 @@ export function matcher(patterns: readonly string[] = []): Matcher {
   const compiled = patterns.flatMap((pattern) => spellings(pattern.trim())).map((pattern) => pattern.split('*'));
   return compiled.length ? (url) => compiled.some((pieces) => holdsInOrder(url, pieces)) : () => false;
 }
+
+/** What patterns are matched against: a local file's path, which `/drafts/` and `./drafts` must fit too, or else the URL. */
+export const subjectOf = (url: string, path: string | undefined): string => (path === undefined ? url : `./${path}`);

@@ -1,6 +1,6 @@
 // From a reason to a verdict.
 import { finalUrlOf, type Outcome } from '../observation.ts';
-import { matcher } from '../settings/patterns.ts';
+import { matcher, subjectOf } from '../settings/patterns.ts';
 import type { Rule } from '../settings/schema.ts';
 import { DEFAULT_VERDICTS, type Note, type Policy, type Reason, type Verdict } from '../vocabulary.ts';
 import { chainCause, landsOnHome } from './chain.ts';
@@ -38,7 +38,8 @@ export function judging(
     const evidence = chain && outcome.seenInBrowser ? `${chain.evidence} A browser saw it.` : (chain ?? outcome).evidence;
     const { status } = outcome;
     const rule = compiled.find(
-      (each) => (each.reason ?? reason) === reason && (each.status ?? status) === status && each.covers(fileOf?.(url) ?? url),
+      (each) =>
+        (each.reason ?? reason) === reason && (each.status ?? status) === status && each.covers(subjectOf(url, fileOf?.(url))),
     );
     const verdict = rule?.verdict ?? verdictUnder(policy, reason, status);
     const toHome = (reason === 'moved' || reason === 'redirected') && landsOnHome(url, finalUrlOf(url, outcome));

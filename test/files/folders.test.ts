@@ -68,6 +68,7 @@ describe('built HTML', () => {
       'dist/invalid',
       'dist/new/c',
     ]);
+    expect((await checkIn(files, ['dist', '--ignore', '/dist/old/,./dist/api,invalid'])).broken).toEqual(['dist/new/c']);
     expect((await checkIn(files, ['dist', '--within', '/old'])).broken).toEqual(['dist/old/b']);
   });
 });

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { nearestPages } from '../../src/suggest/pages.ts';
 import { withScheme } from '../../src/suggest/scheme.ts';
 import { anchors, checkIn, LOOPBACK } from '../files/support.ts';
+import { linkproof } from '../support/command.ts';
 import { file, html, linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
 
 const advice = (run, url) =>
@@ -66,6 +67,17 @@ test('a built site is never pointed at a file outside it, and may be at one that
   };
   const run = await checkIn(files, ['dist', 'README.md']);
   expect([advice(run, 'dist/pricing'), advice(run, 'dist/img/logo.png')]).toEqual([[], ['nearest-page dist/img/logo.svg']]);
+});
+
+test('a dead folder stays one entry of the report, though each of its links has a nearest page', async () => {
+  const names = [...'abcdefg'].map((letter) => `${letter}.html`);
+  const files = {
+    ...Object.fromEntries(names.map((name) => [name, ''])),
+    'index.html': anchors(...names.map((name) => `old/${name}`)),
+  };
+  const run = await checkIn(files, ['.']);
+  expect(advice(run, 'old/a.html')).toEqual(['nearest-page a.html']);
+  expect((await linkproof(['check', '.'], { cwd: run.cwd })).stdout).toContain('7 links under old/');
 });
 
 test.each([
