@@ -35,7 +35,8 @@ function switches(web: string, sockets: string): string[] {
     `--proxy-server=http=${web};https=${web};socks=${sockets}`,
     // Otherwise loopback and link-local addresses go round the proxy.
     '--proxy-bypass-list=<-loopback>',
-    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    // With the older spelling, ~NOTFOUND, WebRTC still asks the local network by multicast DNS.
+    '--host-resolver-rules=MAP * ^NOTFOUND, EXCLUDE 127.0.0.1',
     '--disable-quic',
     // Chrome reads the first of these, and the headless shell the second.
     '--webrtc-ip-handling-policy=disable_non_proxied_udp',
@@ -83,7 +84,11 @@ export async function launch(path: string, web: string, sockets: string): Promis
       // Playwright turns these protections off, for testing one's own pages.
       ignoreDefaultArgs: ['--disable-popup-blocking', '--disable-ipc-flooding-protection', '--enable-unsafe-swiftshader'],
       chromiumSandbox: process.getuid?.() !== 0,
-      env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !PRIVATE_VARIABLE.test(name))),
+      env: {
+        ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !PRIVATE_VARIABLE.test(name))),
+        // Otherwise the dump of each page that crashes is kept with the user's own browser's.
+        BREAKPAD_DUMP_LOCATION: join(folder, 'crashes'),
+      },
       // Signals are the program's to handle. However it ends, Chromium exits when its pipe closes.
       handleSIGINT: false,
       handleSIGTERM: false,

@@ -229,6 +229,6 @@ test('a run leaves no download and no profile behind', async () => {
     env: { TMPDIR: temporary },
   });
   expect(JSON.parse(stdout).summary.pages).toBe(2);
-  expect(readdirSync(home, { recursive: true }).filter((path) => /saved|download/i.test(path))).toEqual([]);
+  expect(readdirSync(home, { recursive: true }).filter((path) => /saved|download|crash/i.test(path))).toEqual([]);
   expect(readdirSync(temporary)).toEqual([]);
 });

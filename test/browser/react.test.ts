@@ -3,8 +3,9 @@ import { build } from 'vite';
 import { beforeAll, expect, test } from 'vitest';
 import { linkproof } from '../support/command.ts';
 import { otherSite, PUBLIC } from '../support/run.ts';
+import { serve } from '../support/server.ts';
 import { file, page, reply, serveSite } from '../support/site.ts';
-import { json } from './support.ts';
+import { json, shell, wall } from './support.ts';
 
 let built = [];
 
@@ -16,7 +17,7 @@ beforeAll(async () => {
 
 async function orchard() {
   const other = await otherSite({ '/cox': page() });
-  const shell = reply(200, built.find(({ fileName }) => fileName === 'index.html').source);
+  const index = reply(200, built.find(({ fileName }) => fileName === 'index.html').source);
   const site = await serveSite({
     ...Object.fromEntries(
       built.filter(({ code }) => code).map(({ fileName, code }) => [`/${fileName}`, file('text/javascript', code)]),
@@ -25,7 +26,7 @@ async function orchard() {
     '/api/apples/cox': json({ name: 'cox', source: `${other.origin}/cox` }),
     '/api/apples/bramley': json({ name: 'bramley', source: `${other.origin}/bramley` }),
     '/pictures/cox.png': file('image/png'),
-    '*': (request, response) => (/^\/api\/|\./.test(request.url) ? reply(404) : shell)(request, response),
+    '*': (request, response) => (/^\/api\/|\./.test(request.url) ? reply(404) : index)(request, response),
   });
   const check = async (...flags) => {
     const { code, stdout } = await linkproof(['check', site.url, '-f', 'json', '--allow-network', PUBLIC, ...flags]);
@@ -60,6 +61,18 @@ test('--render finds the dead links of a React application, and only those', asy
   expect(site.hits('/apples')).toHaveLength(1);
   const bundle = built.find(({ isEntry }) => isEntry).fileName;
   expect(site.hits(`/${bundle}`).filter(({ method }) => method === 'GET')).toHaveLength(1);
+});
+
+test('a monitor renders, and takes second opinions', async () => {
+  const other = await otherSite({ '/alive': wall(page()), '/dead': wall(reply(404)) });
+  const links = `<a href="/gone">Gone</a><a href="${other.origin}/alive">Alive</a><a href="${other.origin}/dead">Dead</a>`;
+  const site = await serveSite({ '*': shell(`show(location.pathname === '/' ? '${links}' : '<h1>Page not found</h1>')`) });
+  const { api } = await serve();
+  const monitor = await api.monitor(site.url, { settings: { render: 'auto', secondOpinion: true } });
+  expect(monitor.firstRun.summary).toMatchObject({ ok: 2, blocked: 0 });
+  const findings = await api.findings(monitor);
+  expect(findings.map(({ url }) => url).sort()).toEqual([`${site.origin}/gone`, `${other.origin}/dead`]);
+  expect(findings.map(({ evidence }) => evidence)).toEqual(Array(2).fill(expect.stringContaining('A browser opened it')));
 });
 
 test('without --render, the application is listed under Not checked, and no browser is looked for', async () => {
