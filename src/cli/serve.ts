@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import * as z from 'zod/mini';
 import type { Config } from '../server/config.ts';
+import { DEFAULT_REGION, REGION_NAME, REGION_NAME_RULE } from '../server/regions/names.ts';
 import * as v from '../settings/values.ts';
 import { UsageError } from '../usage-error.ts';
 import { newCommand, parseArguments } from './arguments.ts';
@@ -28,6 +29,7 @@ const optionsSchema = z.object({
   allowNetwork: z._default(z.array(v.network), []),
   networkWorkspace: z._default(z.array(v.text), []),
   anonymousScans: z.optional(z.boolean()),
+  region: textThat(REGION_NAME, REGION_NAME_RULE),
   maxRuns: numberFrom(1, 256),
   keepDays: numberFrom(1, 36_500),
   smtp: z.optional(
@@ -49,6 +51,7 @@ function serveCommand(): Command {
     .addOption(listFlag('--allow-network <cidr>', "let the first workspace's crawls and webhooks reach this private range"))
     .addOption(listFlag('--network-workspace <id>', 'let --allow-network hold for this workspace too'))
     .addOption(new Option(ANONYMOUS, `let anybody scan one page without signing in (env: ${variableOf(ANONYMOUS)}=true)`))
+    .addOption(flag('--region <name>', 'where this process checks from').default(DEFAULT_REGION))
     .addOption(flag('--max-runs <n>', 'crawl at most this many sites at once').default(4))
     .addOption(flag('--keep-days <n>', 'delete runs and other history after this many days').default(90))
     .addOption(flag('--smtp <url>', 'send mail through smtp://user:password@host:587 or smtps://…'))

@@ -18,6 +18,8 @@ export interface Config extends Storage {
   /** The workspaces, beside the first, that `allowNetwork` holds for. */
   networkWorkspaces: string[];
   anonymousScans: boolean;
+  /** Where this process checks from. */
+  region: string;
   maxRuns: number;
   keepDays: number;
   smtp?: string;

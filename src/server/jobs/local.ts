@@ -24,7 +24,9 @@ export function localJobs(context: Context, kinds: Record<string, JobKind>): Job
   async function fill({ name, kind, active }: (typeof lanes)[number]): Promise<void> {
     const room = kind.concurrency(context);
     if (active.size >= room) return;
-    for (const id of await kind.due(context, room)) {
+    for (const due of await kind.due(context, room)) {
+      if (typeof due !== 'string' && due.region !== context.config.region) continue;
+      const id = typeof due === 'string' ? due : due.id;
       if (active.has(id) || active.size >= room || signal.aborted) continue;
       const failed = (error: unknown): Promise<void> => {
         context.log.error({ err: error, job: name, id }, 'job failed, and will be tried again');
