@@ -1,10 +1,12 @@
 // Serves demo/site on loopback and checks it. Arguments go to the check: npm run demo -- -o report.html
+// With --dashboard, the server watches the site instead.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { showDashboard } from './dashboard.mjs';
 
 const SITE = fileURLToPath(new URL('site', import.meta.url));
 const TYPES = { '.html': 'text/html; charset=utf-8', '.css': 'text/css', '.svg': 'image/svg+xml' };
@@ -26,10 +28,19 @@ const server = createServer((request, response) => {
 });
 await once(server.listen(0, '127.0.0.1'), 'listening');
 
-console.error('Checking a small site with faults put there on purpose (demo/site).\n');
 const command = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
-const args = ['check', `http://127.0.0.1:${server.address().port}/`, '--no-config', ...process.argv.slice(2)];
-const [code] = await once(spawn(process.execPath, [command, ...args], { stdio: 'inherit' }), 'exit');
+const site = `http://127.0.0.1:${server.address().port}/`;
+const args = process.argv.slice(2).filter((arg) => arg !== '--dashboard');
+
+if (process.argv.includes('--dashboard')) {
+  await showDashboard(command, site, args);
+} else {
+  console.error('Checking a small site with faults put there on purpose (demo/site).\n');
+  const [code] = await once(
+    spawn(process.execPath, [command, 'check', site, '--no-config', ...args], { stdio: 'inherit' }),
+    'exit',
+  );
+  // Finding the faults is the demo's success.
+  process.exitCode = code === 2 ? 0 : (code ?? 1);
+}
 server.close();
-// Finding the faults is the demo's success.
-process.exitCode = code === 2 ? 0 : (code ?? 1);

@@ -21,7 +21,13 @@ function Message({ delivery: { title, state, error, nextAttemptAt } }: { deliver
       {error && state !== 'sent' && <p className="error small">{error}</p>}
       {state === 'pending' && (
         <p className="muted small">
-          Next try: <Time at={nextAttemptAt} />
+          {nextAttemptAt && Date.parse(nextAttemptAt) > Date.now() ? (
+            <>
+              Next try <Time at={nextAttemptAt} />
+            </>
+          ) : (
+            'Waiting its turn'
+          )}
         </p>
       )}
     </>

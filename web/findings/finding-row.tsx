@@ -11,8 +11,8 @@ import { Time, WebLink } from '../ui/text.tsx';
 import { TriageButtons } from './triage.tsx';
 import { standingOf } from './views.ts';
 
-const PAGES_AT_ONCE = 10;
-const PLACES_SHOWN = 3;
+const PAGES_AT_ONCE = 5;
+const PLACES_SHOWN = 2;
 
 function Places({ finding }: { finding: Finding }): ReactNode {
   const [pages, paging] = usePages('GET /findings/{id}/pages', { path: { id: finding.id }, query: { limit: PAGES_AT_ONCE } });
@@ -82,14 +82,16 @@ export function FindingRow({ finding, ticked, onTick }: RowProps): ReactNode {
       summary={<LinkSummary link={finding} standing={standing} line={line} aside={aside} />}
     >
       <div className="columns">
-        <LinkEvidence link={{ ...finding, reason: finding.suspected ?? finding.reason }} more={historyOf(finding)} />
+        <div className="form">
+          <LinkEvidence link={{ ...finding, reason: finding.suspected ?? finding.reason }} more={historyOf(finding)} />
+          {canEdit && finding.state !== 'closed' && (
+            <div className="actions">
+              <TriageButtons findings={[finding]} />
+            </div>
+          )}
+        </div>
         {finding.pageCount > 0 && <Places finding={finding} />}
       </div>
-      {canEdit && finding.state !== 'closed' && (
-        <div className="actions">
-          <TriageButtons findings={[finding]} />
-        </div>
-      )}
     </Fold>
   );
 }

@@ -81,13 +81,15 @@ export function Findings(): ReactNode {
       <NoFindings monitor={monitor} filters={filters} />
     </Card>
   );
+  if (counts && Object.values(counts.states).every((count) => count === 0)) return empty;
+  const views = keysOf(VIEWS).map((value) => ({ value, label: VIEWS[value].label, count: countOf(counts, VIEWS[value]) }));
   return (
     <>
       <Choice
         label="Which findings"
         look="chips"
         value={filters.run ? undefined : name}
-        options={keysOf(VIEWS).map((value) => ({ value, label: VIEWS[value].label, count: countOf(counts, VIEWS[value]) }))}
+        options={views.filter(({ value, count }) => count || value === name || value === 'broken')}
         onChange={(show) => change({ ...widened, show })}
       />
       <div className="toolbar">

@@ -7,6 +7,7 @@ import { call } from '../api/client.ts';
 import { IDLE, useAction, useGet, usePages } from '../api/queries.ts';
 import type { Delivery, Incident } from '../api/schema';
 import { inFormWords } from '../links/wording.ts';
+import { statusOf } from '../monitors/status.tsx';
 import { Button, Pager } from '../ui/controls.tsx';
 import { usePathId } from '../ui/filters.ts';
 import { dateTime, labelOf } from '../ui/format.ts';
@@ -43,7 +44,7 @@ export function Acknowledge({ incident: { id, state } }: { incident: Pick<Incide
   );
 }
 
-function Timeline({ id }: { id: string }): ReactNode {
+function Timeline({ incident: { id, monitorName } }: { incident: Incident }): ReactNode {
   const [entries, paging] = usePages('GET /incidents/{id}/timeline', { path: { id } }, { every: () => IDLE });
   return (
     <Card title="Timeline">
@@ -52,7 +53,7 @@ function Timeline({ id }: { id: string }): ReactNode {
           <ol className="timeline">
             {items.map((entry) => (
               <li key={entry.id} className={EVENT_TONES[entry.event] ?? 'plain'}>
-                <p>{inFormWords(entry.text)}</p>
+                <p>{inFormWords(entry.text.replace(`${monitorName}: `, ''))}</p>
                 <p className="muted small">
                   {labelOf(entry.event)} · {dateTime(entry.at)}
                 </p>
@@ -68,6 +69,7 @@ function Timeline({ id }: { id: string }): ReactNode {
 
 function IncidentView({ incident }: { incident: Incident }): ReactNode {
   const { id, title, state, monitorId, monitorName, acknowledgedAt, acknowledgedBy, escalateAt, resolvedAt } = incident;
+  const monitor = useGet('GET /monitors/{id}', { path: { id: monitorId } }, { every: () => IDLE }).data;
   const facts = {
     State: <IncidentState state={state} />,
     Monitor: (
@@ -75,6 +77,7 @@ function IncidentView({ incident }: { incident: Incident }): ReactNode {
         {monitorName}
       </Link>
     ),
+    Now: !resolvedAt && monitor && statusOf(monitor).label,
     Cause: labelOf(incident.cause),
     Opened: <Time at={incident.openedAt} />,
     Escalates: escalateAt && <Time at={escalateAt} />,
@@ -91,7 +94,7 @@ function IncidentView({ incident }: { incident: Incident }): ReactNode {
         <Acknowledge incident={incident} />
       </PageHeading>
       <Facts className="card bar" of={facts} />
-      <Timeline id={id} />
+      <Timeline incident={incident} />
       <Card title="Alerts">
         <DeliveryTable query={{ incident: id }} empty="Nobody was alerted" />
       </Card>

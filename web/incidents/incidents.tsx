@@ -13,7 +13,7 @@ import { Acknowledge, IncidentState } from './incident.tsx';
 
 const COLUMNS: Column<Incident>[] = [
   {
-    name: 'Incident',
+    name: 'Opened with',
     look: 'main',
     cell: ({ id, title }) => (
       <Link to="/incidents/$id" params={{ id }} className="row-link">
@@ -24,7 +24,7 @@ const COLUMNS: Column<Incident>[] = [
   { name: 'State', cell: ({ state }) => <IncidentState state={state} /> },
   { name: 'Opened', cell: ({ openedAt }) => <Time at={openedAt} /> },
   {
-    name: 'Lasted',
+    name: 'Duration',
     cell: ({ openedAt, resolvedAt }) =>
       resolvedAt ? duration((Date.parse(resolvedAt) - Date.parse(openedAt)) / 1000) : 'ongoing',
   },

@@ -41,7 +41,7 @@ export function LinkSummary({
   line?: string;
   aside?: ReactNode;
 }): ReactNode {
-  const said = line ?? link.evidence ?? (link.notes[0] && NOTES[link.notes[0]]);
+  const said = line ?? (link.evidence && inFormWords(link.evidence)) ?? (link.notes[0] && NOTES[link.notes[0]]);
   return (
     <>
       <span className="standing">

@@ -90,7 +90,7 @@ const REWORDINGS: [RegExp, string][] = [
   [/with -H\b/, `under ${named('header')}`],
   [/[Aa]llow (?:it|them) with (--allow-network [^ ]+)\.$/, "the server's operator can start it with $1."],
   [/\. the server's/, ". The server's"],
-  [/this machine's/, "the server's"],
+  [/\b([Tt])his machine/, '$1he Linkproof server'],
 ];
 
 /** The engine's advice names flags. This names the fields of the monitor's form instead. */

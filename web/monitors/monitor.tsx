@@ -42,14 +42,14 @@ function Actions({ monitor: { id, paused, activeRun } }: { monitor: Monitor }): 
 }
 
 function depthOf({ settingsInForce: { level = 'full', depth } }: Monitor): string {
-  const levels = { page: 'One page', quick: '25 pages', surface: '100 pages', full: 'Whole site' };
+  const levels = { page: 'One page', quick: '25 pages', surface: '100 pages', full: 'No limit' };
   return depth === undefined || level === 'page' ? levels[level] : counted(depth, 'click');
 }
 
 function Bar({ monitor }: { monitor: Monitor }): ReactNode {
   const { url, lastRun, health } = monitor;
   const { label, tone } = statusOf(monitor);
-  const summary = lastRun?.summary;
+  const summary = lastRun?.summary ?? monitor.activeRun?.progress;
   const facts = {
     Status: <span className={`verdict ${tone}`}>{label}</span>,
     'Start URL': <WebLink url={url} />,
@@ -126,7 +126,9 @@ function MonitorView({ monitor }: { monitor: Monitor }): ReactNode {
   useNews(monitor);
   const schedule = (
     <>
-      {scheduleOf(monitor)} · next run: <NextRun monitor={monitor} />
+      {scheduleOf(monitor)} · {!monitor.activeRun && !monitor.paused && 'next run '}
+      <NextRun monitor={monitor} />
+      {monitor.channels.length === 0 && !monitor.escalation && ' · nobody is alerted'}
     </>
   );
   const ended = monitor.recentRuns.filter(({ state }) => state === 'done').length;

@@ -20,7 +20,7 @@ function FoundOn({ link: { foundOn = [], pageCount } }: { link: PublicLink }): R
     <div className="small">
       {pages.map(({ page, text }) => (
         <p key={page}>
-          <WebLink url={page}>{page.replace(/^https?:\/\/[^/]+/, '')}</WebLink>{' '}
+          <WebLink url={page}>{page.replace(/^https?:\/\/[^/]+/, '').replace(/^\/$/, 'Home page')}</WebLink>{' '}
           {text && (
             <q className="muted">
               <bdi>{text}</bdi>

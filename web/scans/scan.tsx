@@ -82,7 +82,7 @@ function ScanView({ scan }: { scan: Scan }): ReactNode {
         </Notice>
       )}
       {report?.notices.map((notice) => (
-        <Notice key={notice}>{notice}</Notice>
+        <Notice key={notice}>{inFormWords(notice)}</Notice>
       ))}
       <ScanLinks links={report?.links ?? progress?.links ?? []} page={report?.site[0] ?? url} />
       {report && report.notChecked.length > 0 && (

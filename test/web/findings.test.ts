@@ -1,0 +1,82 @@
+import { expect, test } from 'vitest';
+import { page as article, linksTo, serveSite } from '../support/site.ts';
+import { openDashboard } from './browser.ts';
+
+const rowCount = (page) => expect.poll(() => page.locator('.fold').count(), { timeout: 45_000 });
+
+test('findings are paged, filtered through the address, and triaged beyond the page in sight', async () => {
+  const dead = Array.from({ length: 620 }, (_, at) => `/dead/${at}`);
+  const site = await serveSite({
+    '/': linksTo('/gallery', ...dead),
+    '/gallery': article('<img src="/lost.png" alt="Pears"><a href="/dead/404">x</a>'),
+  });
+  const { page, api } = await openDashboard();
+  const monitor = await api.monitor(site.url);
+  await page.goto(`/monitors/${monitor.id}`);
+  await page.texts('.list-heading h2').toEqual(['Links 620', 'Images, scripts and other media 1']);
+  await rowCount(page).toBe(51);
+  expect(await page.locator('.fold .address').first().textContent()).toBe(`${site.url}dead/404`);
+  await page.button('Next').click();
+  await page.sees('51–100 of 620');
+
+  await page.getByRole('searchbox').fill('404');
+  await page.texts('.fold .address').toEqual([`${site.url}dead/404`]);
+  await page.button('By page').click();
+  await page.texts('.fold .aside').toEqual(['1 finding', '1 finding']);
+  expect(new URL(page.url()).search).toBe('?search=404&by=page');
+  await page.reload();
+  await page.texts('.fold .aside').toEqual(['1 finding', '1 finding']);
+  expect(await page.getByRole('searchbox').inputValue()).toBe('404');
+  await page.goBack();
+  await page.texts('.fold .address').toEqual([`${site.url}dead/404`]);
+
+  await page.goto(`/monitors/${monitor.id}?kind=media&sort=nonsense&show=constructor`);
+  await page.texts('.fold .address').toEqual([`${site.url}lost.png`]);
+  await page.button('All').click();
+  await page.field('Select all under Links').check();
+  await page.button('Select all 620').click();
+  await page.button('Snooze').click();
+  await page.confirm('Snooze');
+  await page.sees('Snoozed 620 findings.');
+  await page.texts('.fold .address').toEqual([`${site.url}lost.png`]);
+
+  await page.getByRole('button', { name: 'Snoozed 620' }).click();
+  await page.field('Select all under Links').check();
+  await page.button('Reopen').click();
+  await page.texts('.bar .verdict').toEqual(['51 broken']);
+});
+
+test("another site's failure reads as likely broken, and a cut run is never All OK", async () => {
+  const other = await serveSite({}, { host: '127.0.0.2' });
+  const site = await serveSite({ '/': linksTo(`${other.url}gone`), '/big': linksTo('/a', '/b', '/c'), '*': article() });
+  const { page, api } = await openDashboard();
+  await api.monitor(`${site.url}a`, { name: 'A sound site' });
+  await api.monitor(`${site.url}big`, { name: 'Cut', settings: { maxLinks: 2 } });
+  await api.monitor(site.url, { name: 'Waiting' });
+  await page.goto('/');
+  await page.texts('.row-link').toEqual(['Waiting', 'A sound site', 'Cut']);
+  await page.texts('tbody .badge').toEqual(['1 likely broken', 'All OK', 'OK so far']);
+  await page.link('Waiting').click();
+  await page.texts('.fold .badge').toEqual(['Likely broken']);
+});
+
+test('a scan shows links as they settle, broken on top, and one click makes it a monitor', async () => {
+  const waiting = [];
+  const site = await serveSite({
+    '/': linksTo('/fine', '/slow', '/dead'),
+    '/fine': article(),
+    '/slow': (...asked) => waiting.push(asked),
+  });
+  const { page, api } = await openDashboard();
+  await page.goto('/scans');
+  await page.field("The page's address").fill(site.url);
+  await page.button('Scan').click();
+  await page.texts('.fold .badge').toEqual(['Broken', 'OK', 'OK']);
+  await page.texts('.bar > div').toEqual(expect.arrayContaining(['ResultScanning…', 'Links found4', 'Links checked3']));
+  site.routes['/slow'] = article();
+  for (const asked of waiting) article()(...asked);
+  await page.texts('.bar > div').toEqual(expect.arrayContaining(['Result1 broken', 'Links checked4']));
+  await page.button('Monitor this site').click();
+  await page.waitForURL(/\/monitors\//);
+  expect(await api.list('monitors')).toMatchObject([{ url: site.url }]);
+});
