@@ -16,13 +16,35 @@ const noteBundledPackages = {
   },
 };
 
+/** undici's Client is offered only HTTP/1.1 and never sends a form. These parts are most of its size, and load TLS and HTTP/2. */
+const leaveOutUnusedUndici = {
+  name: 'leave-out-unused-undici',
+  load: (id) =>
+    /undici[\\/]lib[\\/](?:dispatcher[\\/]client-h2|web[\\/]fetch[\\/]body)\.js$/.test(id) ? 'module.exports = {};' : null,
+};
+
+/** What every check needs goes in few files, since each file costs start-up time. A group takes its imports with it. */
+const GROUPS = [
+  ['base', /src[\\/](?:usage-error|version|nearest|report[\\/]plain-text)\.ts$/],
+  ['settings', /src[\\/](?:settings[\\/](?:parse|patterns|start-url)|url-parts|file-errors|atomic-write)\.ts$/],
+  ['engine', /src[\\/]check\.ts$/],
+].map(([name, test], index, all) => ({ name, test, priority: all.length - index }));
+
 function licenceOf(folder) {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
   return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
 }
 
-const shared = { config: false, platform: 'node', target: 'node20.19', fixedExtension: false, clean: false, logLevel: 'warn' };
+const shared = {
+  config: false,
+  platform: 'node',
+  target: 'node20.19',
+  fixedExtension: false,
+  clean: false,
+  logLevel: 'warn',
+  checks: { pluginTimings: false },
+};
 const threads = readdirSync('src', { recursive: true }).filter((path) => path.endsWith('.thread.ts'));
 
 if (!quick) rmSync('dist', { recursive: true, force: true });
@@ -35,7 +57,8 @@ await build({
   },
   dts: false,
   deps: { alwaysBundle: [/^zod\/mini/], onlyBundle: false },
-  plugins: [noteBundledPackages],
+  plugins: [leaveOutUnusedUndici, noteBundledPackages],
+  outputOptions: { codeSplitting: { groups: GROUPS } },
 });
 if (!quick) {
   await build({ ...shared, entry: { index: 'src/index.ts' }, dts: { emitDtsOnly: true }, deps: { onlyBundle: false } });
