@@ -6,7 +6,7 @@ import { useGet } from '../api/queries.ts';
 import { Frame } from '../shell/frame.tsx';
 import { Redirect } from '../shell/redirect.ts';
 import { Form, Input, Submit, type Values } from '../ui/form.tsx';
-import { Loaded, Notice, useTitle } from '../ui/layout.tsx';
+import { Loaded, Loading, Notice, useTitle } from '../ui/layout.tsx';
 import { enterWorkspace, useVisitQuery, type Visit } from './session.ts';
 
 function Entrance({ title, children }: { title: string; children: ReactNode }): ReactNode {
@@ -97,20 +97,15 @@ export function Setup(): ReactNode {
 
 export function Invite(): ReactNode {
   const token = useToken();
-  const visit = useVisitQuery();
-  // The session comes first: somebody who is signed in must send its CSRF token.
-  const { data, error } = useGet('POST /invitations/preview', { body: { token } }, { enabled: visit.isSuccess });
+
+  const { data, error } = useGet('POST /invitations/preview', { body: { token } });
   async function accept(values: Values): Promise<void> {
     const body = { token, name: values.given('name'), password: values.exact('password') };
     const { workspaces } = await call('POST /invitations/accept', { body });
     enterWorkspace(workspaces.findLast(({ name }) => name === data?.workspace)?.id ?? '');
   }
   if (!data) {
-    return (
-      <Entrance title="Your invitation">
-        {error ? <Notice tone="bad">{error.message}</Notice> : <Loaded query={visit}>{() => null}</Loaded>}
-      </Entrance>
-    );
+    return <Entrance title="Your invitation">{error ? <Notice tone="bad">{error.message}</Notice> : <Loading />}</Entrance>;
   }
   return (
     <Entrance title={`Join ${data.workspace}`}>

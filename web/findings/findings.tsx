@@ -44,7 +44,7 @@ function NoFindings({ monitor, filters }: { monitor: Monitor; filters: Filters }
   if (!monitor.lastRun?.summary) {
     return (
       <Empty icon={Hourglass} title="No findings yet">
-        They are listed here when the first run ends.
+        Failures show above as the first run meets them, and here in full when it ends.
       </Empty>
     );
   }

@@ -6,7 +6,10 @@ const KEY = 'linkproof.theme';
 const systemTheme = (): string => (matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light');
 
 export function applyTheme(): void {
-  document.documentElement.dataset.theme = localStorage.getItem(KEY) ?? 'system';
+  // A browser that blocks cookies throws at the mention of storage, and its owner may still read a public report.
+  try {
+    document.documentElement.dataset.theme = localStorage.getItem(KEY) ?? 'system';
+  } catch {}
 }
 
 /** Switching to what the system has means following the system again. */
