@@ -4,6 +4,7 @@ import './styles/controls.css';
 import './styles/forms.css';
 import './styles/shell.css';
 import './styles/layout.css';
+import './styles/tables.css';
 import './styles/lists.css';
 import './styles/monitors.css';
 import { QueryClientProvider } from '@tanstack/react-query';

@@ -87,6 +87,7 @@ const REWORDINGS: [RegExp, string][] = [
   [/([Rr])un with --level full/, `$1ead the whole site, under ${named('level')}`],
   [/run with --render auto/, `turn on ${named('render')}`],
   [/-H 'Cookie: …'/, `a cookie under ${named('header')}`],
+  [/ With --render, -v says why\./, ''],
   [/with -H\b/, `under ${named('header')}`],
   [/[Aa]llow (?:it|them) with (--allow-network [^ ]+)\.$/, "the server's operator can start it with $1."],
   [/\. the server's/, ". The server's"],

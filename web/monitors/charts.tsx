@@ -51,6 +51,7 @@ function Chart({
             ticks={domain}
             interval={0}
             tickFormatter={(value: number) => show(value)}
+            tick={{ fill: 'var(--muted)', fontSize: 11 }}
             axisLine={false}
             tickLine={false}
             width="auto"
