@@ -12,6 +12,10 @@ export const RUN_STATES = ['queued', 'running', 'done', 'failed', 'cancelled'] a
 export type RunState = (typeof RUN_STATES)[number];
 export const ACTIVE: RunState[] = ['queued', 'running'];
 
+/** Of one region's part in a run. */
+export const PART_STATES = [...RUN_STATES, 'no-workers'] as const;
+export type PartState = (typeof PART_STATES)[number];
+
 export const TRIGGERS = ['manual', 'schedule', 'import', 'recovery'] as const;
 export type Trigger = (typeof TRIGGERS)[number];
 

@@ -12,6 +12,7 @@ import { escalationRoutes } from './incidents/escalation-routes.ts';
 import { incidentRoutes } from './incidents/routes.ts';
 import { monitorRoutes } from './monitors/routes.ts';
 import { operationRoutes } from './operations/routes.ts';
+import { regionRoutes } from './regions/routes.ts';
 import { runRoutes } from './runs/routes.ts';
 import { scanRoutes } from './scans/routes.ts';
 import { publicReportRoutes, shareRoutes } from './shares/routes.ts';
@@ -24,6 +25,7 @@ export const ROUTES: Routes[] = [
   tokenRoutes,
   monitorRoutes,
   runRoutes,
+  regionRoutes,
   findingRoutes,
   triageRoutes,
   incidentRoutes,

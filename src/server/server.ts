@@ -11,6 +11,7 @@ import type { App } from './http/route.ts';
 import { JOB_KINDS } from './jobs/kinds.ts';
 import { localJobs } from './jobs/local.ts';
 import { createLog } from './log.ts';
+import { announcePresence } from './regions/presence.ts';
 import { SECOND } from './time.ts';
 import { openVault, secretFor } from './vault.ts';
 
@@ -77,8 +78,9 @@ export async function startServer(config: Config): Promise<Server> {
   const releaseFolder = claimDataFolder(config);
   const context = await openContext(config);
   const app = await buildApp(context);
+  const leave = await announcePresence(context);
   async function stop(): Promise<void> {
-    await Promise.all([closeApp(app), context.jobs.stop()]);
+    await Promise.all([closeApp(app), context.jobs.stop(), leave()]);
     await context.db.destroy();
     releaseFolder();
   }

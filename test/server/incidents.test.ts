@@ -119,7 +119,7 @@ describe.each(DATABASES)('on %s', (database) => {
     const { api, storage } = await serve({ database });
     const team = await webhook(api);
     const monitor = await api.monitor(site.url, { channels: team.channels });
-    const run = { ...newRun(monitor.id, 'schedule', Date.now()), state: 'running', crashes: 24 };
+    const run = { ...newRun({ id: monitor.id, regions: '[]' }, 'schedule', Date.now()), state: 'running', crashes: 24 };
     const db = await openDatabase(storage);
     await db
       .insertInto('runs')

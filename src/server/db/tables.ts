@@ -1,5 +1,6 @@
 // The rows as stored. So that one set of queries serves SQLite and PostgreSQL, there are only two column types:
 // times are milliseconds, flags are 0 or 1, and structures are JSON text. Every table's key is `id`.
+
 import type { Kysely } from 'kysely';
 import type { NotChecked, Place, Problem, Progress, Report, ReportLink, Summary } from '../../report/types.ts';
 import type { Settings } from '../../settings/schema.ts';
@@ -7,6 +8,9 @@ import type { Kind, Reason } from '../../vocabulary.ts';
 import type { Alert, AlertEvent } from '../alerts/alert.ts';
 import type { Defaults, Monitor } from '../monitors/schemas.ts';
 import type * as nouns from '../nouns.ts';
+import type { AskRow, PartRow, WorkerRow } from '../regions/rows.ts';
+import type { Answer } from '../regions/schemas.ts';
+import type { Part } from '../runs/schemas.ts';
 import type { Json } from './json.ts';
 
 export type Flag = 0 | 1;
@@ -87,7 +91,7 @@ export interface EscalationRow {
 
 /** Why a monitor cannot check its site. */
 export interface Trouble {
-  kind: Problem['kind'] | 'run-failed';
+  kind: Problem['kind'] | 'run-failed' | 'no-workers';
   message: string;
   since: number;
   confirmed: boolean;
@@ -108,6 +112,7 @@ export interface MonitorRow {
   sealed: string | null;
   channels: Json<string[]>;
   escalationId: string | null;
+  regions: Json<string[]>;
   /** Null while it is paused. */
   nextRunAt: number | null;
   /** The latest run that was done or failed. */
@@ -148,6 +153,8 @@ export interface RunRow {
   progress: Json<RunProgress> | null;
   summary: Json<Summary> | null;
   details: Json<RunDetails> | null;
+  /** Null when its monitor names none. */
+  regions: Json<Part[]> | null;
   sentence: string | null;
   added: number;
   fixed: number;
@@ -169,7 +176,7 @@ export interface LinkRow {
   lastRead: number | null;
 }
 
-export type Observed = Omit<ReportLink, 'foundOn' | 'count' | 'pageCount' | 'read' | 'change'>;
+export type Observed = Omit<ReportLink, 'foundOn' | 'count' | 'pageCount' | 'read' | 'change'> & { regions?: Answer[] };
 
 export interface FindingRow {
   id: string;
@@ -317,6 +324,9 @@ export interface Tables {
   deliveries: DeliveryRow;
   scans: ScanRow;
   shares: ShareRow;
+  workers: WorkerRow;
+  parts: PartRow;
+  asks: AskRow;
 }
 
 export type Db = Kysely<Tables>;
@@ -325,5 +335,6 @@ export type Db = Kysely<Tables>;
 const IN_ORDER: Record<keyof Tables, 1> = {
   meta: 1, users: 1, workspaces: 1, members: 1, sessions: 1, tokens: 1, passes: 1, channels: 1, escalations: 1, monitors: 1,
   runs: 1, links: 1, findings: 1, refs: 1, changes: 1, incidents: 1, timeline: 1, deliveries: 1, scans: 1, shares: 1,
+  workers: 1, parts: 1, asks: 1,
 };
 export const TABLE_NAMES = Object.keys(IN_ORDER) as (keyof Tables)[];

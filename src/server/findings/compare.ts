@@ -133,6 +133,8 @@ export function compare(before: Known, link: ReportLink | undefined, facts: RunF
   // A skipped link lists all its places, not only those that a note is about; a working one lists none.
   const placesUnknown = link !== undefined && !checked && (wasNoted || works(link));
   if (placesUnknown) return { ...before, refs: [] };
+  // So does one that works from every region that answered, and that stands on the earlier word of another.
+  if (stands && 'regions' in checked && !checked.foundOn) return { finding, refs: [] };
 
   const { seen, unseen } = matchPages(before, finding, link && (stands || !checked) ? (link.foundOn ?? []) : [], facts);
   const nowWorks = finding.group === 'noted' && !wasNoted;

@@ -1,4 +1,5 @@
 // What one more check of a link does to its finding. Pure.
+
 import type { ReportLink } from '../../report/types.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { hostnameOf, withoutWww } from '../../url-parts.ts';
@@ -6,6 +7,7 @@ import { DEFAULT_VERDICTS, type Reason } from '../../vocabulary.ts';
 import { fromJson, toJson } from '../db/json.ts';
 import type { FindingRow, Observed } from '../db/tables.ts';
 import type { Closing, FindingState, Group } from '../nouns.ts';
+import { brokenOnlyFrom, failsInTwo } from '../regions/majority.ts';
 import { DAY } from '../time.ts';
 
 export interface Check {
@@ -64,8 +66,11 @@ export const closed = (finding: FindingRow, closedAs: Closing, now: number): Fin
 
 const siteOf = (url: string): string => withoutWww(hostnameOf(url));
 
-function countsAtOnce({ reason, internal, url, finalUrl }: Observed): boolean {
-  if (reason === 'no-such-host' || reason === 'invalid-url') return true;
+/** Broken from some regions, but not from most. That is an answer, though its verdict is `unverified`. */
+export const isDisputed = ({ verdict, regions }: Observed): boolean => verdict !== 'broken' && brokenOnlyFrom(regions).length > 0;
+
+function countsAtOnce({ reason, internal, url, finalUrl, regions }: Observed): boolean {
+  if (reason === 'no-such-host' || reason === 'invalid-url' || failsInTwo(regions)) return true;
   return internal && siteOf(finalUrl) === siteOf(url) && !MAY_PASS.includes(reason);
 }
 
@@ -74,10 +79,11 @@ function groupOf(before: FindingRow, link: Observed): Group {
   return link.verdict === 'blocked' || link.verdict === 'unverified' ? link.verdict : 'noted';
 }
 
-function doubtOf(before: FindingRow, { reason, verdict }: Observed, now: number): Pick<FindingRow, 'doubt' | 'doubtSince'> {
+function doubtOf(before: FindingRow, link: Observed, now: number): Pick<FindingRow, 'doubt' | 'doubtSince'> {
+  const { reason, verdict } = link;
   // A verdict that the user's policy chose is no doubt.
   const unsure = (verdict === 'blocked' || verdict === 'unverified') && DEFAULT_VERDICTS[reason] === verdict;
-  if (!unsure) return { doubt: null, doubtSince: null };
+  if (!unsure || isDisputed(link)) return { doubt: null, doubtSince: null };
   const goesOn =
     before.doubt !== null &&
     DEFAULT_VERDICTS[before.doubt] === verdict &&
@@ -88,7 +94,7 @@ function doubtOf(before: FindingRow, { reason, verdict }: Observed, now: number)
 /** For a link that fails or has a note. `before` is closed when the finding is new. */
 export function judged(before: FindingRow, link: ReportLink, { now, confirmAfterMs, dropsCount }: Check): FindingRow {
   const { foundOn: _places, count: _count, pageCount: _pages, read: _read, change: _change, ...observed } = link;
-  if (dropsCount && link.internal && link.reason === 'connection-lost' && link.verdict === 'unverified')
+  if (dropsCount && link.internal && link.reason === 'connection-lost' && link.verdict === 'unverified' && !isDisputed(link))
     observed.verdict = 'broken';
   const doubt = doubtOf(before, observed, now);
   const checked = { ...doubt, lastChecked: now, recheckAt: null };

@@ -7,6 +7,7 @@ import type { Db, FindingRow, ReferenceRow, Tables } from '../db/tables.ts';
 import type { Key, Order } from '../http/paging.ts';
 import { found } from '../http/problem.ts';
 import { FINDING_STATES, GROUPS } from '../nouns.ts';
+import { brokenOnlyFrom } from '../regions/majority.ts';
 import { iso, isoOrNull } from '../time.ts';
 import { canRecheck, isProbablyDead } from './judge.ts';
 import type { Filter, Finding, Reference, sortSchema } from './schemas.ts';
@@ -90,6 +91,8 @@ export function showFinding(row: FindingRow, refs: ReferenceRow[], now: number):
     count: row.count,
     pageCount: row.pageCount,
     foundOn: refs.flatMap((ref) => fromJson(ref.places).map((place) => ({ page: ref.page, ...place, ...historyOf(ref) }))),
+    regions: observed.regions ?? [],
+    brokenOnlyFrom: brokenOnlyFrom(observed.regions),
     suspected: awaiting ? observed.reason : null,
     doubt: row.doubt,
     probablyDead: isProbablyDead(row),

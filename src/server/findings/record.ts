@@ -1,7 +1,9 @@
 // Stores what a run found, a batch of links at a time.
+
 import { type SqlBool, sql } from 'kysely';
 import type { Report, ReportLink } from '../../report/types.ts';
 import { toMilliseconds } from '../../settings/values.ts';
+import { fromJson } from '../db/json.ts';
 import { batches, saveRows } from '../db/rows.ts';
 import type { ChangeRow, Db, FindingRow, MonitorRow, RunRow } from '../db/tables.ts';
 import { idOf } from '../ids.ts';
@@ -9,7 +11,7 @@ import { settingsInForce } from '../monitors/settings.ts';
 import { lastReadOf } from '../runs/links.ts';
 import { blankFinding, compare, isFinding, type Known, type RunFacts } from './compare.ts';
 import { type Coverage, coverageOf } from './coverage.ts';
-import { type Check, dropsCountUnder, isFailing } from './judge.ts';
+import { type Check, dropsCountUnder, isDisputed, isFailing } from './judge.ts';
 
 export interface Recorded {
   added: number;
@@ -27,7 +29,7 @@ export const checkOf = (monitor: MonitorRow, report: Report, now: number): Check
 });
 
 const isFixed = (before: FindingRow, after: FindingRow): boolean =>
-  isFailing(before) && (after.closedAt !== null || after.group === 'noted');
+  isFailing(before) && (after.closedAt !== null || after.group === 'noted' || isDisputed(fromJson(after.observed)));
 
 export const hasRecovered = (before: FindingRow, after: FindingRow): boolean =>
   isFixed(before, after) && before.announced === 1 && before.group === 'broken';

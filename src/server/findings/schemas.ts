@@ -4,6 +4,7 @@ import { KINDS, NOTES, REASONS, VERDICTS } from '../../vocabulary.ts';
 import { id, several, time } from '../http/route.ts';
 import { groupCounts } from '../monitors/schemas.ts';
 import { CLOSINGS, FINDING_STATES, GROUPS } from '../nouns.ts';
+import { answerSchema } from '../regions/schemas.ts';
 
 export const MOST_IN_BULK = 5000;
 
@@ -46,6 +47,8 @@ export const findingSchema = linkSchema.extend({
   foundOn: z
     .array(spot.extend({ page: z.string(), ...history }))
     .describe('Its places on up to 10 pages; /findings/{id}/pages has them all'),
+  regions: z.array(answerSchema).describe("Each region's answer, if the monitor names any"),
+  brokenOnlyFrom: z.array(z.string()).describe('The regions from which it is broken, when it works from another'),
   suspected: z.enum(REASONS).nullable().describe('The failure that awaits confirmation'),
   doubt: z.enum(REASONS).nullable().describe('Why the latest check could not tell'),
   probablyDead: z.boolean().describe('It has given no answer for seven days'),

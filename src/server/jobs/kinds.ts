@@ -3,6 +3,8 @@ import { recheckJob } from '../findings/recheck.ts';
 import { snoozeJob } from '../findings/triage.ts';
 import { escalationJob } from '../incidents/escalate.ts';
 import { retentionJob } from '../operations/retention.ts';
+import { askJob } from '../regions/ask.ts';
+import { conclusionJob } from '../runs/conclude.ts';
 import { runJob } from '../runs/job.ts';
 import { scheduleJob } from '../runs/queue.ts';
 import { scanJob } from '../scans/job.ts';
@@ -11,6 +13,8 @@ import type { JobKind } from './jobs.ts';
 export const JOB_KINDS: Record<string, JobKind> = {
   schedule: scheduleJob,
   run: runJob,
+  conclusion: conclusionJob,
+  ask: askJob,
   scan: scanJob,
   recheck: recheckJob,
   snooze: snoozeJob,

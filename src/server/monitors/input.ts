@@ -92,6 +92,7 @@ export function changeMonitor({ vault, now }: Context, before: MonitorRow, chang
     sealed: Object.keys(secrets).length > 0 ? vault.seal(secrets) : null,
     channels: change.channels ? toJson([...new Set(change.channels)]) : before.channels,
     escalationId: change.escalation === undefined ? before.escalationId : change.escalation,
+    regions: change.regions ? toJson([...new Set(change.regions)].sort()) : before.regions,
     nextRunAt: paused ? null : (keptTime ?? nextRunAfter(before.id, schedule, now())),
   };
 }
@@ -116,6 +117,7 @@ export function newMonitor(context: Context, workspaceId: string, defaults: Defa
     sealed: null,
     channels: toJson(defaults.channels ?? []),
     escalationId: defaults.escalation ?? null,
+    regions: toJson([]),
     nextRunAt: null,
     lastRunId: null,
     recentRuns: toJson([]),
@@ -126,5 +128,11 @@ export function newMonitor(context: Context, workspaceId: string, defaults: Defa
     createdAt: context.now(),
   };
   const settings = { ...defaults.settings, ...given.settings };
-  return changeMonitor(context, blank, { paused: false, timezone: defaults.timezone, ...given, settings });
+  return changeMonitor(context, blank, {
+    paused: false,
+    timezone: defaults.timezone,
+    regions: defaults.regions,
+    ...given,
+    settings,
+  });
 }

@@ -4,6 +4,7 @@ import { fromJson } from '../db/json.ts';
 import type { Db, MonitorRow, RunRow } from '../db/tables.ts';
 import { found } from '../http/problem.ts';
 import { MONITOR_STATUSES, type MonitorStatus } from '../nouns.ts';
+import { atWork, loadWorkers } from '../regions/presence.ts';
 import type { RunBrief } from '../runs/schemas.ts';
 import { showRunBrief } from '../runs/show.ts';
 import { iso, isoOrNull } from '../time.ts';
@@ -41,7 +42,7 @@ export async function withMonitor<Result>(
   return result;
 }
 
-export async function showMonitors({ db, vault }: Context, rows: MonitorRow[]): Promise<Monitor[]> {
+export async function showMonitors({ db, vault, now }: Context, rows: MonitorRow[]): Promise<Monitor[]> {
   if (rows.length === 0) return [];
   const ids = rows.map(({ id }) => id);
   const runs = db.selectFrom('runs').selectAll();
@@ -61,7 +62,9 @@ export async function showMonitors({ db, vault }: Context, rows: MonitorRow[]): 
     .where('monitorId', 'in', ids)
     .where('state', 'in', ['open', 'acknowledged'])
     .execute();
+  const staffed = new Set(atWork(await loadWorkers(db), now()).map(({ region }) => region));
   return rows.map((row) => {
+    const regions = fromJson(row.regions);
     const { header = [], basicAuth } = secretsOf(vault, row);
     const trouble = fromJson(row.trouble);
     const lastRun = runOf(lastRuns, row);
@@ -71,6 +74,8 @@ export async function showMonitors({ db, vault }: Context, rows: MonitorRow[]): 
       paused: row.nextRunAt === null,
       channels: fromJson(row.channels),
       escalation: row.escalationId,
+      regions,
+      regionsWithoutWorkers: regions.filter((region) => !staffed.has(region)),
       settings: fromJson(row.settings),
       settingsInForce: settingsInForce(row),
       secrets: { header: header.map((line) => line.slice(0, line.indexOf(':'))), basicAuth: basicAuth !== undefined },

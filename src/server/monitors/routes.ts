@@ -9,7 +9,7 @@ import { listOf, type Order, pageOf, pageQuery, textKey } from '../http/paging.t
 import { allow, byId, id, nothing, type Routes, several } from '../http/route.ts';
 import { abandonIncident } from '../incidents/settle.ts';
 import { GROUPS, MONITOR_STATUSES, type MonitorStatus, type Trigger } from '../nouns.ts';
-import { cancelRuns, newRun, queueRun } from '../runs/queue.ts';
+import { addRuns, cancelRuns, queueRun } from '../runs/queue.ts';
 import { changeMonitor, checkChoices, defaultsOf, newMonitor } from './input.ts';
 import { getMonitor, showMonitors, withMonitor } from './queries.ts';
 import {
@@ -30,10 +30,10 @@ const ATTENTION_FIRST: Order = {
 };
 
 async function addMonitors({ db, jobs, now }: Context, monitors: MonitorRow[], trigger: Trigger): Promise<void> {
-  const firstRuns = monitors.filter(({ nextRunAt }) => nextRunAt !== null).map(({ id }) => newRun(id, trigger, now()));
+  const unpaused = monitors.filter(({ nextRunAt }) => nextRunAt !== null);
   await db.transaction().execute(async (trx) => {
     await saveRows(trx, 'monitors', monitors);
-    await saveRows(trx, 'runs', firstRuns);
+    await addRuns(trx, unpaused, trigger, now());
   });
   jobs.wake();
 }
@@ -78,8 +78,8 @@ export const monitorRoutes: Routes = (app, context) => {
     await withMonitor(context, id, async (trx, before) => {
       const after = changeMonitor(context, before, change);
       await saveRows(trx, 'monitors', [after]);
-      if (after.url === before.url) return;
-      // What a run under way would report is about the old address.
+      if (after.url === before.url && after.regions === before.regions) return;
+      // What a run under way would report is about the old address, or from the old regions.
       await cancelRuns(trx, id, now());
       if (new URL(after.url).origin !== new URL(before.url).origin)
         await trx.deleteFrom('links').where('monitorId', '=', id).execute();

@@ -3,6 +3,7 @@ import { settingsSchema } from '../../settings/schema.ts';
 import { duration, toMilliseconds } from '../../settings/values.ts';
 import { id, name, time } from '../http/route.ts';
 import { GROUPS, INCIDENT_STATES, MONITOR_STATUSES } from '../nouns.ts';
+import { regionsSchema } from '../regions/schemas.ts';
 import { runBriefSchema } from '../runs/schemas.ts';
 import { DAY } from '../time.ts';
 import { SHORTEST_INTERVAL } from './schedule.ts';
@@ -30,6 +31,7 @@ export const defaultsSchema = z.strictObject({
   confirmAfter: z.optional(duration('1d')).describe('How long a doubtful failure waits for its second check; 10m by default'),
   channels: z.array(id).max(50).optional(),
   escalation: id.nullable().optional(),
+  regions: regionsSchema.optional(),
   settings: z.optional(openSettings),
 });
 export type Defaults = z.infer<typeof defaultsSchema>;
@@ -68,6 +70,8 @@ export const monitorSchema = z.object({
   confirmAfter: z.string(),
   channels: z.array(id),
   escalation: id.nullable(),
+  regions: z.array(z.string()),
+  regionsWithoutWorkers: z.array(z.string()),
   settings: openSettings,
   settingsInForce: openSettings,
   secrets: z.object({ header: z.array(z.string()).describe('Their names'), basicAuth: z.boolean() }),

@@ -32,6 +32,7 @@ async function noteRun(
   trouble: Trouble | null,
   now: number,
 ): Promise<MonitorRow> {
+  await trx.deleteFrom('parts').where('runId', '=', id).execute();
   // Trouble that may pass gets its second look soon, not at the next scheduled run.
   const secondLook =
     trouble && !trouble.confirmed ? now + Math.round(toMilliseconds(monitor.confirmAfter)) : Number.POSITIVE_INFINITY;
@@ -55,20 +56,21 @@ export async function commitReport(context: Context, run: RunRow, report: Report
     await trx.updateTable('runs').set(results).where('id', '=', run.id).execute();
     const before = fromJson(monitor.trouble);
     // A start page that fails in another way is no recovery.
-    const trouble = !problem && startFailed(report) && before?.confirmed ? before : nextTrouble(before, problem, now);
+    const goesOn = !problem && startFailed(report) && before?.confirmed && before.kind !== 'no-workers';
+    const trouble = goesOn ? before : nextTrouble(before, problem, now);
     await settle(context, trx, await noteRun(trx, monitor, { id: run.id, summary }, trouble, now), { recovered, sentence });
     return sentence;
   });
   if (sentence) context.log.info({ run: run.id, monitor: run.monitorId, ...report.summary }, 'run done');
 }
 
-export async function commitFailure(context: Context, run: RunRow, cause: string): Promise<void> {
-  const sentence = `The run failed. ${oneLine(cause).slice(0, 500)}`;
+export async function commitFailure(context: Context, run: RunRow, cause: Pick<Trouble, 'kind' | 'message'>): Promise<void> {
+  const sentence = cause.message;
   await withMonitor(context, run.monitorId, async (trx, monitor) => {
     const now = context.now();
     if (!(await writeIfCurrent(trx, run, { state: 'failed', sentence, progress: null, finishedAt: now }))) return;
-    context.log.error({ run: run.id, monitor: monitor.id, cause }, 'run failed');
-    const trouble = nextTrouble(fromJson(monitor.trouble), { kind: 'run-failed', message: sentence }, now);
+    context.log.error({ run: run.id, monitor: monitor.id, cause: sentence }, 'run failed');
+    const trouble = nextTrouble(fromJson(monitor.trouble), cause, now);
     await settle(context, trx, await noteRun(trx, monitor, { id: run.id }, trouble, now), { sentence });
   });
 }

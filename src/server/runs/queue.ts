@@ -1,13 +1,18 @@
-import type { Db, RunRow } from '../db/tables.ts';
+import { fromJson, toJson } from '../db/json.ts';
+import { saveRows } from '../db/rows.ts';
+import type { Db, MonitorRow, RunRow } from '../db/tables.ts';
 import { newId } from '../ids.ts';
 import type { JobKind } from '../jobs/jobs.ts';
 import { withMonitor } from '../monitors/queries.ts';
 import { nextRunAfter } from '../monitors/schedule.ts';
 import { ACTIVE, type Trigger } from '../nouns.ts';
+import { partsOf, queuedPart } from './parts.ts';
 
-export const newRun = (monitorId: string, trigger: Trigger, now: number): RunRow => ({
+type Runnable = Pick<MonitorRow, 'id' | 'regions'>;
+
+export const newRun = ({ id, regions }: Runnable, trigger: Trigger, now: number): RunRow => ({
   id: newId(),
-  monitorId,
+  monitorId: id,
   state: 'queued',
   trigger,
   attempt: 0,
@@ -15,6 +20,7 @@ export const newRun = (monitorId: string, trigger: Trigger, now: number): RunRow
   progress: null,
   summary: null,
   details: null,
+  regions: fromJson(regions).length > 0 ? toJson(fromJson(regions).map(queuedPart)) : null,
   sentence: null,
   added: 0,
   fixed: 0,
@@ -24,6 +30,14 @@ export const newRun = (monitorId: string, trigger: Trigger, now: number): RunRow
   finishedAt: null,
 });
 
+/** For monitors that have no run under way. */
+export async function addRuns(trx: Db, monitors: Runnable[], trigger: Trigger, now: number): Promise<RunRow[]> {
+  const runs = monitors.map((monitor) => newRun(monitor, trigger, now));
+  await saveRows(trx, 'runs', runs);
+  await saveRows(trx, 'parts', runs.flatMap(partsOf));
+  return runs;
+}
+
 /** A monitor's runs never overlap: one that is queued or running is returned instead of a second. Call it under withMonitor. */
 export async function queueRun(trx: Db, monitorId: string, trigger: Trigger, now: number): Promise<RunRow> {
   const active = await trx
@@ -32,12 +46,10 @@ export async function queueRun(trx: Db, monitorId: string, trigger: Trigger, now
     .where('monitorId', '=', monitorId)
     .where('state', 'in', ACTIVE)
     .executeTakeFirst();
-  if (!active)
-    return trx
-      .insertInto('runs')
-      .values(newRun(monitorId, trigger, now))
-      .returningAll()
-      .executeTakeFirstOrThrow();
+  if (!active) {
+    const monitors = await trx.selectFrom('monitors').select(['id', 'regions']).where('id', '=', monitorId).execute();
+    return (await addRuns(trx, monitors, trigger, now))[0] as RunRow;
+  }
   // Somebody is now waiting for it, which moves it up the queue.
   if (trigger === 'manual' && active.state === 'queued')
     await trx.updateTable('runs').set({ trigger }).where('id', '=', active.id).execute();
@@ -46,13 +58,15 @@ export async function queueRun(trx: Db, monitorId: string, trigger: Trigger, now
 
 /** The job notices at its next heartbeat, in whichever process it runs. */
 export async function cancelRuns(db: Db, monitorId: string, now: number, only?: string): Promise<void> {
-  await db
+  const cancelled = await db
     .updateTable('runs')
     .set({ state: 'cancelled', sentence: 'Cancelled. Nothing was changed.', progress: null, finishedAt: now })
     .where('monitorId', '=', monitorId)
     .where('state', 'in', ACTIVE)
     .$if(only !== undefined, (query) => query.where('id', '=', only as string))
-    .execute();
+    .returning('id')
+    .executeTakeFirst();
+  if (cancelled) await db.deleteFrom('parts').where('runId', '=', cancelled.id).execute();
 }
 
 /** Queues a run for each monitor whose time has come. */

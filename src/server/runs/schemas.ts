@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { GAPS, REASONS } from '../../vocabulary.ts';
 import { id, time } from '../http/route.ts';
-import { RUN_STATES, TRIGGERS } from '../nouns.ts';
+import { PART_STATES, RUN_STATES, TRIGGERS } from '../nouns.ts';
 
 const count = z.number();
 
@@ -41,6 +41,15 @@ const progressSchema = z.object({
     .describe('The first few broken links'),
 });
 
+const partSchema = z.object({
+  region: z.string(),
+  state: z.enum(PART_STATES),
+  summary: summarySchema.nullable().describe('What this region saw'),
+  progress: progressSchema.nullable(),
+  sentence: z.string().nullable(),
+});
+export type Part = z.infer<typeof partSchema>;
+
 export const runBriefSchema = z.object({
   id,
   monitorId: id,
@@ -49,6 +58,7 @@ export const runBriefSchema = z.object({
   summary: summarySchema.nullable().describe('What the run saw, before any confirmation'),
   sentence: z.string().nullable(),
   progress: progressSchema.nullable(),
+  regions: z.array(partSchema).describe("Each region's part, if the monitor names any"),
   added: count.describe('Links that became broken or likely broken'),
   fixed: count.describe('Links that stopped being so'),
   queuedAt: time,

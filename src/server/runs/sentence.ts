@@ -1,4 +1,4 @@
-import { counted, grouped } from '../../report/plain-text.ts';
+import { counted, grouped, oneLine } from '../../report/plain-text.ts';
 import type { NotChecked, Report } from '../../report/types.ts';
 
 const LIMITS: [NotChecked['reason'], string][] = [
@@ -23,3 +23,5 @@ export function sentenceOf({ summary, notChecked, problem }: Report, awaiting: n
     .filter(Boolean)
     .join(' ');
 }
+
+export const failureOf = (cause: string): string => `The run failed. ${oneLine(cause).slice(0, 500)}`;

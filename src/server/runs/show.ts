@@ -1,7 +1,13 @@
 import { fromJson } from '../db/json.ts';
 import type { RunRow } from '../db/tables.ts';
+import { ACTIVE, type PartState } from '../nouns.ts';
 import { iso, isoOrNull } from '../time.ts';
-import type { Run, RunBrief } from './schemas.ts';
+import type { Part, Run, RunBrief } from './schemas.ts';
+
+function showParts({ regions, state }: RunRow): Part[] {
+  const wasCut = (part: Part): boolean => state === 'cancelled' && (ACTIVE as PartState[]).includes(part.state);
+  return (fromJson(regions) ?? []).map((part) => (wasCut(part) ? { ...part, state: 'cancelled', progress: null } : part));
+}
 
 export const showRunBrief = (row: RunRow): RunBrief => ({
   id: row.id,
@@ -11,6 +17,7 @@ export const showRunBrief = (row: RunRow): RunBrief => ({
   summary: fromJson(row.summary),
   sentence: row.sentence,
   progress: fromJson(row.progress),
+  regions: showParts(row),
   added: row.added,
   fixed: row.fixed,
   queuedAt: iso(row.queuedAt),

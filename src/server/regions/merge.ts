@@ -1,0 +1,63 @@
+// Makes one report of several regions' reports.
+import { tally, worstFirst } from '../../report/summary.ts';
+import type { Report } from '../../report/types.ts';
+import { fromJson } from '../db/json.ts';
+import type { Db } from '../db/tables.ts';
+import { startFailed } from '../findings/coverage.ts';
+import { byMajority, type Earlier, type Sighting } from './majority.ts';
+import type { Answer } from './schemas.ts';
+
+export interface RegionReport {
+  region: string;
+  report: Report;
+}
+
+export type History = Omit<Earlier, 'answers'> & { answers: ReadonlyMap<string, Answer[]> };
+
+/** By URL, what these regions last said of a monitor's findings. */
+export async function earlierAnswers(db: Db, monitorId: string, regions: string[]): Promise<History['answers']> {
+  const findings = await db
+    .selectFrom('findings')
+    .select(['url', 'observed'])
+    .where('monitorId', '=', monitorId)
+    .where('state', '!=', 'closed')
+    .where('group', '!=', 'noted')
+    .execute();
+  const named = (answers: Answer[] = []): Answer[] => answers.filter(({ region }) => regions.includes(region));
+  return new Map(findings.map(({ url, observed }) => [url, named(fromJson(observed).regions)]));
+}
+
+const sightOf = (report: Report): number => (report.problem ? 0 : startFailed(report) ? 1 : report.summary.complete ? 3 : 2);
+
+/** The region that saw most of the site speaks for the run as a whole, so it has a problem only if all have. Pure. */
+export function mergeReports(reports: [RegionReport, ...RegionReport[]], history: History): Report {
+  const bestFirst = reports.toSorted(
+    ({ report: one }, { report: other }) => sightOf(other) - sightOf(one) || other.summary.pages - one.summary.pages,
+  );
+  const best = (bestFirst[0] as RegionReport).report;
+  const byUrl = new Map<string, Sighting[]>();
+  for (const { region, report } of bestFirst) {
+    for (const link of report.links) {
+      byUrl.set(link.url, [...(byUrl.get(link.url) ?? []), { region, link, checkedAt: report.startedAt }]);
+    }
+  }
+  const links = [...byUrl]
+    .map(([url, sightings]) => byMajority(sightings, { ...history, answers: history.answers.get(url) ?? [] }))
+    .sort(worstFirst);
+  const summaries = reports.map(({ report }) => report.summary);
+  const problems = reports.flatMap(({ region, report: { problem } }) =>
+    problem && !best.problem ? [`From ${region}: ${problem.message}`] : [],
+  );
+  return {
+    ...best,
+    links,
+    notices: [...new Set(bestFirst.flatMap(({ report }) => report.notices)), ...problems],
+    summary: {
+      ...best.summary,
+      ...tally(links),
+      ...(best.summary.health === null && { health: null }),
+      seconds: Math.max(...summaries.map(({ seconds }) => seconds)),
+      requests: summaries.reduce((sum, { requests }) => sum + requests, 0),
+    },
+  };
+}

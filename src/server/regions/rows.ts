@@ -1,0 +1,46 @@
+import type { Harness } from '../../check.ts';
+import type { Report, Summary } from '../../report/types.ts';
+import type { Json } from '../db/json.ts';
+import type { Flag, RunProgress } from '../db/tables.ts';
+import type { PartState } from '../nouns.ts';
+
+/** A process, server or worker, that runs or ran jobs. */
+export interface WorkerRow {
+  id: string;
+  region: string;
+  /** How many crawls it runs at once. With 0 it is no worker of its region. */
+  capacity: number;
+  /** It has been in touch with the database from `since` to `seenAt`. */
+  since: number;
+  seenAt: number;
+  stopped: Flag;
+}
+
+/** One region's crawl of a run, until the run ends. */
+export interface PartRow {
+  id: string;
+  runId: string;
+  region: string;
+  state: PartState;
+  /** As a run's. */
+  attempt: number;
+  crashes: number;
+  progress: Json<RunProgress> | null;
+  summary: Json<Summary> | null;
+  sentence: string | null;
+  report: Json<Report> | null;
+}
+
+export type AskedLinks = NonNullable<Harness['only']>;
+
+/** Single links that a region is to check again, until whoever asked has the answer. */
+export interface AskRow {
+  id: string;
+  monitorId: string;
+  region: string;
+  createdAt: number;
+  answeredAt: number | null;
+  links: Json<AskedLinks>;
+  /** Null in an answered one whose check failed. */
+  report: Json<Report> | null;
+}
