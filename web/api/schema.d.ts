@@ -150,6 +150,7 @@ export interface Routes {
       confirmAfter?: string;
       channels?: string[];
       escalation?: string | null;
+      regions?: string[];
       settings?: Settings;
       url: string;
       name?: string;
@@ -165,6 +166,7 @@ export interface Routes {
       confirmAfter?: string;
       channels?: string[];
       escalation?: string | null;
+      regions?: string[];
       settings?: OpenSettings;
       urls: string[] | string;
       paused?: boolean;
@@ -181,6 +183,7 @@ export interface Routes {
       confirmAfter?: string;
       channels?: string[];
       escalation?: string | null;
+      regions?: string[];
       settings?: Settings;
       url?: string;
       name?: string;
@@ -203,6 +206,12 @@ export interface Routes {
     path: {id: string};
     query: {limit?: number; cursor?: string; search?: string};
     answer: {items: {id: string; url: string; lastRead: string; broken: number}[]; next: string | null};
+  };
+  'GET /regions': {
+    answer: {
+      items: {name: string; workers: number; capacity: number; lastSeen: string | null; monitors: number}[];
+      next: string | null;
+    };
   };
   'GET /monitors/{id}/findings': {
     path: {id: string};
@@ -436,6 +445,7 @@ export interface Defaults {
   confirmAfter?: string;
   channels?: string[];
   escalation?: string | null;
+  regions?: string[];
   settings?: OpenSettings;
 }
 export interface OpenSettings {
@@ -485,6 +495,8 @@ export interface Monitor {
   confirmAfter: string;
   channels: string[];
   escalation: string | null;
+  regions: string[];
+  regionsWithoutWorkers: string[];
   settings: OpenSettings;
   settingsInForce: OpenSettings;
   secrets: {header: string[]; basicAuth: boolean};
@@ -535,6 +547,36 @@ export interface RunBrief {
     seconds: number;
     sample: {url: string; reason: Reason; evidence: string}[];
   } | null;
+  regions: {
+    region: string;
+    state: 'queued' | 'running' | 'done' | 'failed' | 'cancelled' | 'no-workers';
+    summary: {
+      pages: number;
+      found: number;
+      checked: number;
+      ok: number;
+      redirect: number;
+      broken: number;
+      blocked: number;
+      unverified: number;
+      skipped: number;
+      health: number | null;
+      complete: boolean;
+      seconds: number;
+      requests: number;
+    } | null;
+    progress: {
+      pages: number;
+      found: number;
+      checked: number;
+      broken: number;
+      waiting: number;
+      requests: number;
+      seconds: number;
+      sample: {url: string; reason: Reason; evidence: string}[];
+    } | null;
+    sentence: string | null;
+  }[];
   added: number;
   fixed: number;
   queuedAt: string;
@@ -609,6 +651,36 @@ export interface Run {
     seconds: number;
     sample: {url: string; reason: Reason; evidence: string}[];
   } | null;
+  regions: {
+    region: string;
+    state: 'queued' | 'running' | 'done' | 'failed' | 'cancelled' | 'no-workers';
+    summary: {
+      pages: number;
+      found: number;
+      checked: number;
+      ok: number;
+      redirect: number;
+      broken: number;
+      blocked: number;
+      unverified: number;
+      skipped: number;
+      health: number | null;
+      complete: boolean;
+      seconds: number;
+      requests: number;
+    } | null;
+    progress: {
+      pages: number;
+      found: number;
+      checked: number;
+      broken: number;
+      waiting: number;
+      requests: number;
+      seconds: number;
+      sample: {url: string; reason: Reason; evidence: string}[];
+    } | null;
+    sentence: string | null;
+  }[];
   added: number;
   fixed: number;
   queuedAt: string;
@@ -708,6 +780,8 @@ export interface Finding {
   firstSeen: string;
   lastChecked: string;
   lastWorked: string | null;
+  regions: {region: string; verdict: Verdict; reason: Reason; status: number | null; evidence?: string; checkedAt: string}[];
+  brokenOnlyFrom: string[];
   suspected: Reason | null;
   doubt: Reason | null;
   probablyDead: boolean;
