@@ -114,6 +114,13 @@ test('an escalation is made of steps, and a failed delivery shows its error', as
   hook.answer = (_request, response) => response.end();
   await page.button('Retry').click();
   await page.texts('tbody .badge').toEqual(['Sent']);
+
+  // Renamed, it keeps the address that the form was never told.
+  await page.link('Channels').click();
+  await page.button('Edit Editors').click();
+  await page.field('Name').fill('Night desk');
+  await page.confirm('Save');
+  expect(await api.post(`channels/${id}/test`)).toMatchObject({ channelName: 'Night desk', state: 'sent' });
 });
 
 test('an invited viewer reads and is offered no change, and a token works until it is revoked', async () => {
@@ -169,4 +176,26 @@ test("an alert's link leads through sign-in to the monitor, in whichever workspa
   await page.context().clearCookies();
   await page.link('Runs').click();
   await until(() => page.button('Sign in').isVisible());
+});
+
+test('a password is changed, or set anew through a link, and signing out ends the session', async () => {
+  const { page, server } = await openDashboard();
+  await page.goto('/settings/account');
+  await page.field('Current password').fill('not the password');
+  await page.field('New password').fill('  pears and medlars ');
+  await page.button('Change password').click();
+  await page.sees('Is not your password');
+  await page.field('Current password').fill(PASSWORD);
+  await page.button('Change password').click();
+  await page.sees('Your password is changed');
+  await server.stranger.post('session', { email: EMAIL, password: '  pears and medlars ' });
+
+  await page.link('Members').click();
+  await page.button('Reset password').click();
+  await page.goto(await page.getByRole('textbox', { name: 'Password link' }).inputValue());
+  await page.field('New password').fill('damsons and sloes');
+  await page.button('Save and sign in').click();
+  await page.button('Sign out').click();
+  await page.button('Sign in').waitFor();
+  await server.stranger.post('session', { email: EMAIL, password: 'damsons and sloes' });
 });

@@ -36,7 +36,7 @@ export function queryOf(filters: Filters): Query {
   const { search, page, run } = filters;
   const narrowed = { search, page, kind: oneOf(filters.kind, ['links', 'media']) };
   return run
-    ? { ...narrowed, run, change: oneOf(filters.change, ['added', 'fixed']) }
+    ? { ...narrowed, run, group: EVERY_GROUP, change: oneOf(filters.change, ['added', 'fixed']) }
     : { ...narrowed, state: [state], group: groups };
 }
 
