@@ -12,6 +12,7 @@ import { MonitorScreen } from './monitors/monitor.tsx';
 import { Overview } from './monitors/overview.tsx';
 import { Runs } from './monitors/runs.tsx';
 import { CrawledPages, MonitorGaps, SettingsInForce } from './monitors/tabs.tsx';
+import { Regions } from './regions/regions.tsx';
 import { PublicReportScreen } from './reports/public-report.tsx';
 import { ScanScreen } from './scans/scan.tsx';
 import { Scans } from './scans/scans.tsx';
@@ -65,6 +66,7 @@ const routeTree = root.addChildren([
       screen(settings, '/', WorkspaceSettings),
       screen(settings, '/members', Members),
       screen(settings, '/tokens', Tokens),
+      screen(settings, '/regions', Regions),
       screen(settings, '/account', Account),
     ]),
   ]),

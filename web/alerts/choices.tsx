@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
 import { useGet } from '../api/queries.ts';
+import type { Region } from '../regions/regions.tsx';
 import { Loaded } from '../ui/layout.tsx';
 
-/** Names by id. */
+/** What a form chooses among. Channels and escalations are names by id. */
 export interface Choices {
+  regions: Region[];
   channels: Record<string, string>;
   escalations: Record<string, string>;
 }
@@ -15,11 +17,18 @@ const namesOf = (list: { items: { id: string; name: string }[] } | undefined): R
 
 /** Empty until they are loaded. */
 export function useChoices(): Choices {
-  return { channels: namesOf(useGet('GET /channels', ALL).data), escalations: namesOf(useGet('GET /escalations', ALL).data) };
+  return {
+    regions: useGet('GET /regions').data?.items ?? [],
+    channels: namesOf(useGet('GET /channels', ALL).data),
+    escalations: namesOf(useGet('GET /escalations', ALL).data),
+  };
 }
 
 /** A form waits for them: saved without its checkboxes, it would drop every channel. */
 export function WithChoices({ children }: { children: (choices: Choices) => ReactNode }): ReactNode {
-  const [channels, escalations, choices] = [useGet('GET /channels', ALL), useGet('GET /escalations', ALL), useChoices()];
-  return <Loaded query={channels}>{() => <Loaded query={escalations}>{() => children(choices)}</Loaded>}</Loaded>;
+  const choices = useChoices();
+  const unready = [useGet('GET /channels', ALL), useGet('GET /escalations', ALL), useGet('GET /regions')].find(
+    ({ data }) => !data,
+  );
+  return unready ? <Loaded<unknown> query={unready}>{() => null}</Loaded> : children(choices);
 }

@@ -4,6 +4,7 @@ import { usePages } from '../api/queries.ts';
 import type { Finding } from '../api/schema';
 import { Fold, howOften, LinkEvidence, LinkSummary, PlaceText } from '../links/link-row.tsx';
 import { reasonOf } from '../links/wording.ts';
+import { RegionAnswers } from '../regions/regions.tsx';
 import { Pager } from '../ui/controls.tsx';
 import { counted } from '../ui/format.ts';
 import { Loaded } from '../ui/layout.tsx';
@@ -44,6 +45,7 @@ function Places({ finding }: { finding: Finding }): ReactNode {
 function historyOf(finding: Finding): Record<string, ReactNode> {
   const { group, closedAt, recheckAt, doubt, snoozedUntil } = finding;
   return {
+    Regions: finding.regions.length > 0 && <RegionAnswers answers={finding.regions} />,
     Confirmation: group === 'awaiting' && !closedAt && (
       <>
         It counts as broken if a second check agrees. That is due <Time at={recheckAt} otherwise="with the next run" />.

@@ -133,7 +133,12 @@ export function Findings(): ReactNode {
           {narrowing}
         </Notice>
       ) : (
-        view.about && <Notice>{view.about}</Notice>
+        view.about && (
+          <Notice>
+            {view.about}
+            {name === 'doubtful' && monitor.regions.length > 1 && ' Nor does a link count unless most regions find it broken.'}
+          </Notice>
+        )
       )}
       {byPage ? <ByPage query={query} empty={empty} /> : <ByLink query={{ ...query, sort }} total={total} empty={empty} />}
     </>

@@ -52,8 +52,10 @@ const CLOSINGS: Record<NonNullable<Finding['closedAs']>, Standing> = {
   excluded: { label: 'Left out', tone: 'plain' },
 };
 
-export function standingOf({ closedAs, group, probablyDead }: Finding): Standing {
+export function standingOf({ closedAs, group, probablyDead, brokenOnlyFrom }: Finding): Standing {
   if (closedAs) return CLOSINGS[closedAs];
+  if (brokenOnlyFrom.length > 0)
+    return { label: `Broken only from ${brokenOnlyFrom.join(', ')}`, tone: group === 'broken' ? 'bad' : 'warn' };
   if (group === 'awaiting') return { label: 'Likely broken', tone: 'warn' };
   if (probablyDead) return { label: 'Probably dead', tone: 'warn' };
   return group === 'noted' ? { label: 'Note', tone: 'plain' } : VERDICTS[group];

@@ -4,6 +4,7 @@ import { call } from '../api/client.ts';
 import { useAction } from '../api/queries.ts';
 import type { RunBrief } from '../api/schema';
 import { reasonOf } from '../links/wording.ts';
+import { RunRegions } from '../regions/regions.tsx';
 import { Button } from '../ui/controls.tsx';
 import { counted, duration, grouped } from '../ui/format.ts';
 import { Card, Progress } from '../ui/layout.tsx';
@@ -27,7 +28,15 @@ export function LiveRun({ run, withSample }: { run: RunBrief; withSample: boolea
     </Button>
   );
   return (
-    <Card title={run.state === 'queued' ? 'Waiting to start' : 'Checking now'} about={progressOf(run)} actions={button}>
+    <Card
+      title={run.state === 'queued' ? 'Waiting to start' : 'Checking now'}
+      about={
+        <>
+          {progressOf(run)} <RunRegions run={run} />
+        </>
+      }
+      actions={button}
+    >
       <Progress done={found - waiting} of={found} />
       {withSample && sample.length > 0 && (
         <ul className="rows" aria-label="Found so far">

@@ -71,10 +71,13 @@ function Bar({ monitor }: { monitor: Monitor }): ReactNode {
   );
 }
 
-function Notices({ monitor: { trouble, incident } }: { monitor: Monitor }): ReactNode {
+function Notices({ monitor: { trouble, incident, regionsWithoutWorkers } }: { monitor: Monitor }): ReactNode {
   return (
     <>
       {trouble && <Notice tone="warn">{inFormWords(trouble.message)}</Notice>}
+      {!trouble && regionsWithoutWorkers.length > 0 && (
+        <Notice tone="warn">No worker is running in {regionsWithoutWorkers.join(', ')}, so nothing is checked from there.</Notice>
+      )}
       {incident && (
         <Notice tone={incident.state === 'open' ? 'bad' : 'plain'} action={<Acknowledge incident={incident} />}>
           {incident.state === 'open' ? 'An incident is open.' : 'The incident has been acknowledged.'}{' '}

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { usePages } from '../api/queries.ts';
 import type { RunBrief } from '../api/schema';
 import { inFormWords } from '../links/wording.ts';
+import { RunRegions } from '../regions/regions.tsx';
 import { dateTime, duration, grouped, labelOf, percent } from '../ui/format.ts';
 import { Card, Empty } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
@@ -33,12 +34,14 @@ function Change({ run, change }: { run: RunBrief; change: 'added' | 'fixed' }): 
   );
 }
 
-function Outcome({ run: { state, sentence, startedAt, queuedAt, trigger } }: { run: RunBrief }): ReactNode {
+function Outcome({ run }: { run: RunBrief }): ReactNode {
+  const { state, sentence, startedAt, queuedAt, trigger } = run;
   return (
     <>
       <span className="strong">{dateTime(startedAt ?? queuedAt)}</span> <span className="muted">· {trigger}</span>
       {state !== 'done' && <Badge tone={STATE_TONES[state]}>{labelOf(state)}</Badge>}
       {sentence && <p className="muted small">{inFormWords(sentence)}</p>}
+      <RunRegions run={run} />
     </>
   );
 }

@@ -90,6 +90,7 @@ export function SettingsInForce(): ReactNode {
   const watching = {
     'Start URL': <WebLink url={monitor.url} />,
     Schedule: scheduleOf(monitor) + (monitor.paused ? ', paused' : ''),
+    'Checked from': monitor.regions.join(', '),
     'Second check after': spelledOut(monitor.confirmAfter),
     'Alerts go to': monitor.channels.map((id) => channels[id] ?? '…').join(', ') || 'Nobody',
     Escalation: monitor.escalation ? escalations[monitor.escalation] : 'None',

@@ -3,6 +3,7 @@ import { Link } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import type { Choices } from '../alerts/choices.tsx';
 import type { Defaults, Monitor } from '../api/schema';
+import { RegionField } from '../regions/regions.tsx';
 import { Checklist, Input, Select, type Values } from '../ui/form.tsx';
 import { readSettings } from './settings-values.ts';
 
@@ -16,6 +17,7 @@ export function readWatch(values: Values): Defaults {
       : { every: values.given('every') ?? schedule }),
     confirmAfter: values.given('confirmAfter') ?? '10m',
     channels: values.all('channels'),
+    regions: values.all('regions'),
     escalation: values.given('escalation') ?? null,
     settings: readSettings(values),
   };
@@ -102,6 +104,7 @@ export function WatchFields({ given, choices, children }: { given: Given; choice
           defaultValue={given.confirmAfter}
           hint="A failure that may pass counts only when a second check agrees."
         />
+        <RegionField regions={choices.regions} chosen={given.regions ?? []} />
         <AlertFields given={given} choices={choices} />
       </div>
     </fieldset>

@@ -1,6 +1,7 @@
 import { Link, Outlet } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useVisit } from '../accounts/session.ts';
+import { useGet } from '../api/queries.ts';
 import { PageHeading } from '../ui/layout.tsx';
 
 /** For the tab that stands at its section's own address. */
@@ -24,6 +25,7 @@ export function AlertsSection(): ReactNode {
 
 export function SettingsSection(): ReactNode {
   const { isOwner } = useVisit();
+  const regions = useGet('GET /regions').data?.items ?? [];
   return (
     <>
       <PageHeading title="Settings" />
@@ -33,6 +35,7 @@ export function SettingsSection(): ReactNode {
         </Link>
         <Link to="/settings/members">Members</Link>
         {isOwner && <Link to="/settings/tokens">API tokens</Link>}
+        {regions.length > 1 && <Link to="/settings/regions">Regions</Link>}
         <Link to="/settings/account">Your account</Link>
       </nav>
       <Outlet />

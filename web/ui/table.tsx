@@ -18,7 +18,7 @@ interface TableProps<Row> {
 }
 
 /** A list of the API, a page at a time. On a phone each row becomes a block, with its cells labelled. */
-export function Table<Row extends { id?: string; url?: string }>({
+export function Table<Row extends { id?: string; url?: string; name?: string }>({
   list: [query, paging],
   columns,
   empty,
@@ -37,7 +37,7 @@ export function Table<Row extends { id?: string; url?: string }>({
         </thead>
         <tbody>
           {items.map((row) => (
-            <tr key={row.id ?? row.url}>
+            <tr key={row.id ?? row.url ?? row.name}>
               {columns.map(({ name, look, cell }) => (
                 <td key={name} className={look} data-label={name}>
                   {cell(row)}

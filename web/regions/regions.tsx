@@ -1,0 +1,65 @@
+// Regions show only where there is more than one, or where a monitor names some.
+import type { ReactNode } from 'react';
+import type { Answer } from '../api/client.ts';
+import { IDLE, usePages } from '../api/queries.ts';
+import type { Finding, RunBrief } from '../api/schema';
+import { inFormWords, VERDICTS } from '../links/wording.ts';
+import { Checklist } from '../ui/form.tsx';
+import { counted, grouped } from '../ui/format.ts';
+import { Card } from '../ui/layout.tsx';
+import { type Column, Table } from '../ui/table.tsx';
+import { Badge, Time, type Tone } from '../ui/text.tsx';
+
+export type Region = Answer<'GET /regions'>['items'][number];
+
+export function RegionField({ regions, chosen }: { regions: Region[]; chosen: string[] }): ReactNode {
+  if (regions.length < 2 && chosen.length === 0) return null;
+  const labelOf = (name: string): string => (regions.find((each) => each.name === name)?.workers ? name : `${name} (no workers)`);
+  const options = Object.fromEntries([...regions.map(({ name }) => name), ...chosen].map((name) => [name, labelOf(name)]));
+  const hint = 'Each runs the whole crawl, and a link is broken when most agree. With none ticked, any one worker runs it.';
+  return <Checklist name="regions" label="Check from" options={options} checked={chosen} hint={hint} />;
+}
+
+export function RegionAnswers({ answers }: { answers: Finding['regions'] }): ReactNode {
+  return answers.map(({ region, verdict, evidence }) => (
+    <p key={region} className="region">
+      <Badge tone={VERDICTS[verdict].tone}>{`${region}: ${VERDICTS[verdict].label}`}</Badge> {evidence && inFormWords(evidence)}
+    </p>
+  ));
+}
+
+function partOf({ state, summary, progress }: RunBrief['regions'][number]): [Tone, string] {
+  if (state === 'running' && progress) return ['busy', `${counted(progress.checked, 'link')} so far`];
+  if (state === 'done' && summary?.health === null) return ['warn', 'could not check'];
+  if (state === 'done' && summary) return summary.broken ? ['bad', `${grouped(summary.broken)} broken`] : ['good', 'none broken'];
+  return [state === 'no-workers' || state === 'failed' ? 'warn' : 'plain', state.replace('-', ' ')];
+}
+
+/** How each region's part of a run stands. */
+export function RunRegions({ run }: { run: RunBrief }): ReactNode {
+  return run.regions.map((part) => {
+    const [tone, words] = partOf(part);
+    return (
+      <span key={part.region} className="region">
+        <Badge tone={tone}>{`${part.region}: ${words}`}</Badge>{' '}
+      </span>
+    );
+  });
+}
+
+const COLUMNS: Column<Region>[] = [
+  { name: 'Region', look: 'main', cell: ({ name }) => <span className="strong">{name}</span> },
+  { name: 'Workers', cell: ({ workers }) => (workers > 0 ? grouped(workers) : <Badge tone="warn">No workers</Badge>) },
+  { name: 'Runs at once', look: 'number', cell: ({ capacity }) => grouped(capacity) },
+  { name: 'Monitors', look: 'number', cell: ({ monitors }) => grouped(monitors) },
+  { name: 'Last seen', cell: ({ lastSeen }) => <Time at={lastSeen} /> },
+];
+
+export function Regions(): ReactNode {
+  const list = usePages('GET /regions', {}, { every: () => IDLE });
+  return (
+    <Card title="Regions" about="Where checks can run from. A region without workers holds up no other.">
+      <Table list={list} columns={COLUMNS} empty={null} />
+    </Card>
+  );
+}
