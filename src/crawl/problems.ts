@@ -7,7 +7,8 @@ const BLIND_SHARE = 1 / 5;
 
 /** What lets the checker in. */
 function wayIn(reason: Reason): string {
-  if (reason === 'challenge') return "Let the Linkproof user agent past the bot check, or send the site's bypass header with -H.";
+  if (reason === 'challenge')
+    return "Let the Linkproof user agent past the bot check, send the site's bypass header with -H, or try --second-opinion.";
   if (reason === 'forbidden' || reason === 'sign-in-page')
     return "Sign in with --basic-auth or -H 'Cookie: …', or let the Linkproof user agent in.";
   if (reason === 'rate-limited') return 'Slow down with --rate, or exempt the checker from the limit.';
