@@ -58,7 +58,7 @@ export const NOTES = ['missing-fragment', 'redirected-to-home', 'mixed-content',
 export type Note = (typeof NOTES)[number];
 
 /** Checks that did not run, apart from skipped links. */
-export const GAPS = ['unread-pages', 'partly-read', 'built-by-script', 'unread-sitemap', 'network-down'] as const;
+export const GAPS = ['unread-pages', 'partly-read', 'built-by-script', 'unread-sitemap', 'given-up', 'network-down'] as const;
 export type Gap = (typeof GAPS)[number];
 
 export const KINDS = ['link', 'image', 'script', 'style', 'media', 'frame', 'font', 'meta'] as const;

@@ -25,6 +25,8 @@ async function main(args: string[]): Promise<number> {
   return command.run(named ? rest : args);
 }
 
+// A command that never comes to its end must not pass.
+process.exitCode = 1;
 main(process.argv.slice(2)).then(
   (code) => {
     process.exitCode = code;

@@ -30,6 +30,7 @@ const CUTS: readonly (Reason | Gap)[] = [
   'out-of-credits',
   'interrupted',
   'partly-read',
+  'given-up',
   'network-down',
 ];
 const NOTHING_CHECKED: Problem = { kind: 'nothing-checked', message: 'Nothing was checked: every link was skipped.' };
@@ -38,6 +39,8 @@ const UNREACHABLE = { reason: 'local-failure', evidence: 'This machine could rea
 interface Survey {
   unread: string[];
   partly: string[];
+  /** Never requested, because their host kept asking for a pause. */
+  givenUp: string[];
   /** The reasons of the own pages that ended blocked or unverified. */
   unseen: Reason[];
   ownPages: number;
@@ -46,12 +49,13 @@ interface Survey {
 
 /** What the links say about the run as a whole. */
 function survey(links: Iterable<Link>, { graph, judge, mask }: Presenter): Survey {
-  const found: Survey = { unread: [], partly: [], unseen: [], ownPages: 0, addresses: new Set() };
+  const found: Survey = { unread: [], partly: [], givenUp: [], unseen: [], ownPages: 0, addresses: new Set() };
   for (const link of links) {
     const { outcome, url } = link;
     if (!outcome) continue;
     if (outcome.address && link.reported) found.addresses.add(outcome.address);
     if (outcome.notes.includes('partly-read') && !outcome.redirects.length) found.partly.push(mask(url));
+    if (outcome.reason === 'rate-limited' && outcome.status === null && link.reported) found.givenUp.push(mask(url));
     if (!link.internal || !(link.kinds & FOLLOWED)) continue;
     const final = outcome.redirects.length ? graph.get(outcome.redirects.at(-1)?.to as string) : link;
     const isUnread = outcome.isPage && outcome.reason === 'ok' && link.reading !== 'done' && final === link;
@@ -77,13 +81,14 @@ export function buildReport(presenter: Presenter, ending: Ending): Report {
   for (const link of graph.links) if (link.reported) all.push(toReportLink(link, presenter));
   const links = mergeMasked(all.sort(worstFirst));
   const counts = tally(links);
-  const { unread, partly, unseen, ownPages, addresses } = survey(graph.links, presenter);
+  const { unread, partly, givenUp, unseen, ownPages, addresses } = survey(graph.links, presenter);
   const hitPageLimit = ledger.pages >= rules.plan.maxPages && unread.length > 0;
   const gaps = {
     'unread-pages': unread,
     'partly-read': partly,
     'built-by-script': ledger.builtByScript.map(mask),
     'unread-sitemap': opening.unreadSitemaps.map(mask),
+    'given-up': givenUp,
     'network-down': cutOff.map(({ url }) => mask(url)),
   };
   const omitted = notChecked(links, { plan: rules.plan, addresses, overflow: graph.overflow, gaps, hitPageLimit });

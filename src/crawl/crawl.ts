@@ -24,7 +24,9 @@ export class Crawl {
   readonly #frontier: Frontier;
   readonly #traps = new Traps(new Date().getFullYear());
   readonly #patterns = new Set<string>();
-  #held: Link[] = [];
+  readonly #held = new Set<Link>();
+  /** Those of the held links that may be read. */
+  readonly #heldToRead = new Set<Link>();
   #draining: { resolve(): void; reject(error: unknown): void } | undefined;
 
   constructor(parts: CrawlParts) {
@@ -100,13 +102,19 @@ export class Crawl {
 
   #startWave(): boolean {
     const { rules, ledger, network, rank } = this.#parts;
-    this.#held = this.#held.filter((link) => link.state === 'held');
     if (network.stopped) return false;
-    for (const link of this.#held) link.rank = rank(link, rules.readable(link) === 'page');
     const room = ledger.room(rules.plan, network.requestsLeft);
-    const { toRead, toCheck } = nextWave(this.#held, room, rules.plan, (link) => rules.readable(link), this.#patterns);
+    const stillHeld = (links: Set<Link>): Link[] => [...links].filter((link) => link.state === 'held' || !links.delete(link));
+    // While all would fit, reading comes first: it changes which of the others are on the most pages.
+    const readable = room.pages > 0 && this.#held.size <= room.links ? stillHeld(this.#heldToRead) : [];
+    const choice = readable.length ? readable : stillHeld(this.#held);
+    for (const link of choice) link.rank = rank(link, rules.readable(link) === 'page');
+    const { toRead, toCheck } = nextWave(choice, room, rules.plan, (link) => rules.readable(link), this.#patterns);
     for (const link of toCheck) this.jobs.statusOnly.add(link);
-    for (const link of [...toRead, ...toCheck]) this.#frontier.put(link);
+    for (const link of [...toRead, ...toCheck]) {
+      this.#held.delete(link);
+      this.#frontier.put(link);
+    }
     return toRead.length + toCheck.length > 0;
   }
 
@@ -121,13 +129,16 @@ export class Crawl {
   /** Called when a link is first found, and again when it turns up in a new role. */
   #consider(link: Link): void {
     const { rules, ledger } = this.#parts;
+    if (link.state === 'held' && rules.readable(link)) this.#heldToRead.add(link);
     if (link.state === 'settled' ? !rules.deservesAnotherLook(link) : link.state !== 'new') return;
     const cause = rules.bar(link);
     if (cause) return this.#skip(link, cause);
     ledger.reopen(link);
-    if (!(rules.readable(link) ? rules.plan.pagesInWaves : rules.plan.linksWait)) return this.#queue(link);
+    const readable = rules.readable(link);
+    if (!(readable ? rules.plan.pagesInWaves : rules.plan.linksWait)) return this.#queue(link);
     link.state = 'held';
-    this.#held.push(link);
+    this.#held.add(link);
+    if (readable) this.#heldToRead.add(link);
   }
 
   #queue(link: Link): void {

@@ -97,7 +97,14 @@ export class Graph {
     const before = link.places?.at(-1)?.text;
     // A menu's link has the same text on every page.
     const text = found === before ? before : detached(this.#mask(found));
-    const place: Place = { page: source.label, line, column, kind, text, missingFragment: missing && detached(missing) };
+    const place: Place = {
+      page: source.label,
+      line,
+      column,
+      kind,
+      text,
+      missingFragment: missing && detached(this.#mask(missing)),
+    };
     if (link.places) link.places.push(place);
     else link.places = [place];
   }

@@ -4,6 +4,7 @@ import { resolver } from '../extract/resolve.ts';
 import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
 import type { CrawlParts } from './parts.ts';
 import { MAX_URL_LENGTH } from './plan.ts';
+import { withoutSession } from './sessions.ts';
 
 export interface Intake {
   /** New, or found in a new role or nearer the start. */
@@ -24,7 +25,8 @@ export function takeIn({ graph, rules, ledger, rewrite }: CrawlParts, page: Link
     const found = resolve(reference.url);
     // `url(#blur)` and `<use href="#icon">` point inside the document itself.
     if (!found || (reference.kind !== 'link' && reference.url.trimStart().startsWith('#'))) continue;
-    const url = found.valid ? rewrite(found.url) + (reference.route ? `#${found.fragment}` : '') : found.url;
+    const plain = found.url.includes('=') && found.valid && rules.scope.has(found.url) ? withoutSession(found.url) : found.url;
+    const url = found.valid ? rewrite(plain) + (reference.route ? `#${found.fragment}` : '') : plain;
     const link =
       url === page.url
         ? page

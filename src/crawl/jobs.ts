@@ -2,6 +2,7 @@
 import { type Cause, unanswered } from '../observation.ts';
 import type { Job, Probed } from '../probe/job.ts';
 import { hostOf } from '../url-parts.ts';
+import { isFollowed } from '../verdict/kinds.ts';
 import type { Kind } from '../vocabulary.ts';
 import { KIND_BIT, type Link } from './link.ts';
 import type { CrawlParts } from './parts.ts';
@@ -10,8 +11,11 @@ import { Robots } from './robots.ts';
 /** A redirect's target gets a job of its own only this many times in a row, or an endless chain would never be cut. */
 const MOST_HANDOVERS = 2;
 
+const LONGEST_CRAWL_DELAY_S = 10;
+
 interface Running {
   done: Promise<Probed>;
+  kind: Kind;
   handovers: number;
   waitsFor?: Link;
 }
@@ -42,7 +46,7 @@ export class Jobs {
       (url) => this.fetch(url, true),
       (origin, seconds) => {
         const { pace } = parts.network.lane(hostOf(`${origin}/`));
-        pace.rate = Math.min(pace.rate ?? Infinity, 1 / seconds);
+        pace.rate = Math.min(pace.rate ?? Infinity, 1 / Math.min(seconds, LONGEST_CRAWL_DELAY_S));
       },
     );
   }
@@ -84,7 +88,7 @@ export class Jobs {
     const job = this.#job(link, stepAside);
     const reads = job.needs(link.url) === 'links';
     if (reads || this.statusOnly.has(link)) link.reading = 'tried';
-    const probing = rules.obeysRobots(link.internal, reads) ? this.#unlessBarred(job, this.robots.bar(link.url)) : probe(job);
+    const probing = rules.obeysRobots(link.internal, reads) ? this.#unlessBarred(job, this.#robotsBar(link)) : probe(job);
     const done = probing.then((probed) => {
       this.#running.delete(link);
       this.#events.finished(link, probed, link.kind !== job.kind || (!reads && rules.readable(link) !== undefined));
@@ -93,8 +97,17 @@ export class Jobs {
       return probed;
     });
     done.catch(this.#events.failed);
-    this.#running.set(link, { done, handovers });
+    this.#running.set(link, { done, kind: job.kind, handovers });
     return done;
+  }
+
+  /** What the site itself links to is checked as it would be anyway, though robots.txt keeps it from being read. */
+  async #robotsBar(link: Link): Promise<Cause | undefined> {
+    const { rules } = this.#parts;
+    const barred = await this.robots.bar(link.url);
+    if (!barred || rules.obeysRobots(link.internal, false) || !rules.isLinkedFromSite(link)) return barred;
+    this.statusOnly.add(link);
+    return undefined;
   }
 
   async #unlessBarred(job: Job, barring: ReturnType<Job['bar']>): Promise<Probed> {
@@ -131,7 +144,8 @@ export class Jobs {
       return Promise.resolve({ outcome: target.outcome, anchors: target.anchors });
     }
     const running = this.#running.get(target);
-    if (!running && !mayHandOver) return undefined;
+    // What is wrong for an image may be just the page that a link wants.
+    if (running ? isFollowed(kind) && !isFollowed(running.kind) : !mayHandOver) return undefined;
     own.waitsFor = target;
     if (running) {
       stepAside();

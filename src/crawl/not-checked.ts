@@ -22,6 +22,7 @@ const REMEDIES: Partial<Record<Reason | Gap, string>> = {
   'partly-read': 'They were too large, too slow or cut off; open them, or raise --timeout. With --render, -v says why.',
   'built-by-script': 'Their links are written by script: run with --render auto.',
   'unread-sitemap': 'Check that each is an XML or plain-text sitemap of at most 50 MB.',
+  'given-up': 'Their host kept asking for a pause: run it later, with a lower --rate.',
   'network-down': "Check this machine's connection, DNS and proxy, and run it again.",
 };
 

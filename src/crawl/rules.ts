@@ -45,6 +45,10 @@ export class Rules {
     if (this.#settings.followExternal) this.#neighbours.add(link);
   }
 
+  isLinkedFromSite(link: Link): boolean {
+    return this.#neighbours.has(link);
+  }
+
   /** What this link would be read as, were it at `url`, which may be a later hop. */
   readable(link: Link, url = link.url): 'page' | 'stylesheet' | undefined {
     const internal = url === link.url ? link.internal : this.scope.has(url);

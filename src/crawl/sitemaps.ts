@@ -17,6 +17,7 @@ const UNTOLD: readonly Reason[] = ['rate-limited', 'timeout', 'connection-lost']
 export class Sitemaps {
   /** Sitemaps that are no finding, but could not be read, or not to their end. */
   readonly unread: string[] = [];
+  entries = 0;
   readonly #crawl: Crawl;
   readonly #seen = new Set<string>();
   readonly #waiting: string[] = [];
@@ -51,7 +52,10 @@ export class Sitemaps {
     const sitemap = await this.#parse(url, probed, isGuess);
     const finalUrl = finalUrlOf(url, probed.outcome);
     if (sitemap?.isIndex) this.#takeIndex(finalUrl, sitemap);
-    else if (sitemap) this.#crawl.takeSitemap(finalUrl, sitemap);
+    else if (sitemap) {
+      this.entries += sitemap.references.length;
+      this.#crawl.takeSitemap(finalUrl, sitemap);
+    }
   }
 
   async #parse(url: string, { answer, outcome }: Probed, isGuess: boolean): Promise<Sitemap | undefined> {

@@ -69,6 +69,12 @@ export async function open(crawl: Crawl, presenter: Presenter, seeds: Seeds): Pr
   if (named.length) await sitemaps.read(named);
   else if (readsSite && seeds.sitemaps !== false) for (const origin of site) await sitemaps.discover(origin);
   opening.unreadSitemaps = sitemaps.unread;
+  for (const url of sitemaps.entries ? [] : startSitemaps) {
+    const link = graph.at(url);
+    const start = toReportLink(link, presenter);
+    const empty: Problem = { kind: 'nothing-checked', message: `${start.url} is not a sitemap, or lists no pages.` };
+    opening.problem ??= startProblem(start, false, link.outcome?.address) ?? (start.verdict === 'broken' ? undefined : empty);
+  }
   return opening;
 }
 

@@ -7,8 +7,8 @@ import { pathOf, queryOf, targetOf } from '../url-parts.ts';
 import { patternOf } from './waves.ts';
 
 const LONGEST_CHAIN = 1000;
-/** No real page is both this many clicks deep and dated so far off. */
-const CALENDAR_DEPTH = 50;
+/** A calendar is cut this many clicks deep, once so many far-off dates have each been found on the last. */
+const CALENDAR = { depth: 50, dates: 12 };
 const MOST_REPEATED_SEGMENTS = 5;
 const MOST_SAME_TEXTS = 50;
 const MOST_ECHOES = 100;
@@ -20,7 +20,7 @@ const VARIANT_KEY =
 
 const trap = (evidence: string): Cause => ({ reason: 'trap', evidence });
 const CHAIN = trap('It continues a chain of 1,000 pages of one pattern that lead nowhere else.');
-const CALENDAR = trap('It lies deep in a calendar, years from today.');
+const FAR_OFF = trap('It lies deep in a calendar, years from today.');
 const REPEATS = trap('Its path repeats one segment five times.');
 const ECHO = trap('The same page keeps coming back at ever deeper addresses.');
 const SAME_TEXT = trap('Addresses of this pattern keep giving the same text.');
@@ -70,6 +70,7 @@ export class Traps {
   readonly #texts = new Map<string, { seen: Set<number>; repeats: number }>();
   readonly #variants = new Map<string, Set<string>>();
   readonly #cut = new Map<string, Cause>();
+  readonly #farDates = new Map<string, number>();
   readonly #thisYear: number;
   #variantCount = 0;
   #echoes = 0;
@@ -94,6 +95,7 @@ export class Traps {
     const own = found.some(below) ? hashOf(document.source) : undefined;
     const echoes = own !== undefined && descent?.parent === own && ++this.#echoes > MOST_ECHOES;
     for (const next of found) {
+      if (isFarDate(next, this.#thisYear)) this.#farDates.set(next, (this.#farDates.get(url) ?? 0) + 1);
       const isBelow = below(next);
       if (length > LONGEST_CHAIN) this.#cut.set(next, CHAIN);
       else if (echoes && isBelow) this.#cut.set(next, ECHO);
@@ -109,7 +111,7 @@ export class Traps {
 
   /** Asked just before a page would be requested. A variant that passes is counted as sampled. */
   bar(url: string, depth: number): Cause | undefined {
-    if (depth > CALENDAR_DEPTH && isFarDate(url, this.#thisYear)) return CALENDAR;
+    if (depth > CALENDAR.depth && (this.#farDates.get(url) ?? 0) > CALENDAR.dates) return FAR_OFF;
     const cause = (this.#cut.size ? this.#cut.get(url) : undefined) ?? (repeatsSegment(url) ? REPEATS : undefined);
     if (cause || !url.includes('?')) return cause;
     if ((this.#texts.get(queryPattern(url))?.repeats ?? 0) >= MOST_SAME_TEXTS) return SAME_TEXT;

@@ -43,7 +43,6 @@ export function nextWave(held: Link[], room: Room, plan: Plan, readable: Readabl
     patterns,
   ).slice(0, Math.max(0, room.pages));
   const toRead = [...pages, ...ranked.filter((link) => readable(link) === 'stylesheet')];
-  // While all would fit, reading comes first: it changes which of the others are on the most pages.
   if (toRead.length && held.length <= room.links) return { toRead, toCheck: [] };
 
   const reading = new Set(toRead);

@@ -6,12 +6,14 @@ import { Tags } from './tags.ts';
 export interface Outline {
   /** Its own prose, without the text of links. Cut off once there is plainly enough. */
   text: string;
-  /** The headings of its own content: those of the highest rank, and any that directly follow the first. */
+  /** The visible headings of the highest rank: those of its own content, or else those in a header. */
   headings: string[];
+  /** A lower heading that directly follows the first of those. */
+  subheading: string | undefined;
   /** It has a field to fill in, other than a search box. */
   isForm: boolean;
-  /** Pictures, players and frames of its own. */
-  media: number;
+  /** It has a player or a frame of its own. */
+  plays: boolean;
   /** It shows next to nothing until a script has run. */
   isShell: boolean;
 }
@@ -22,15 +24,18 @@ const FURNITURE_ROLE = /^(?:navigation|banner|contentinfo|complementary|search|d
 const FURNITURE_NAME =
   /(?:^|\s)(?:(?:site|main|top|global|primary|mega|page)[-_]?)?(?:nav|navbar|navigation|menu|header|masthead|footer|colophon|sidebar|breadcrumbs?|widget|newsletter|cookies?|consent)(?:[-_](?:area|bar|banner|notice|wrapper|container|content))?(?:\s|$)/i;
 const BLOCKS = new Set(['div', 'section', 'ul', 'ol', 'form', 'table']);
-const MEDIA = new Set(['img', 'video', 'audio', 'iframe', 'object', 'embed', 'canvas', 'frame']);
+const PLAYERS = new Set(['video', 'audio', 'iframe', 'object', 'embed']);
 const MOUNT_POINT = /^(?:root|app|main|__next|__nuxt|___gatsby|svelte|q-app|application|[\w-]+-(?:root|app))$/i;
 const ANALYTICS = /googletagmanager|google-analytics|gtag|plausible|matomo|cloudflareinsights|cdn-cgi|analytics|jquery/i;
+
+const isHidden = (tags: Tags): boolean =>
+  BLOCKS.has(tags.name) && (tags.has('hidden') || /display\s*:\s*none/i.test(tags.get('style') ?? ''));
 
 function isFurniture(tags: Tags, inContent: boolean): boolean {
   // An article's own header holds its heading.
   if (FURNITURE.has(tags.name)) return !(inContent && tags.name === 'header') && !(tags.name === 'svg' && tags.selfClosing);
   if (!BLOCKS.has(tags.name)) return false;
-  if (tags.has('hidden') || FURNITURE_ROLE.test(tags.get('role') ?? '')) return true;
+  if (isHidden(tags) || FURNITURE_ROLE.test(tags.get('role') ?? '')) return true;
   return FURNITURE_NAME.test(`${tags.get('id') ?? ''} ${tags.get('class') ?? ''}`.slice(0, 500));
 }
 
@@ -41,12 +46,33 @@ function isField(tags: Tags): boolean {
   );
 }
 
+interface Heading {
+  rank: number;
+  start: number;
+}
+
+function noteHeading({ name, closing, start }: Tags, into: Heading[]): void {
+  if (!closing && /^h[1-3]$/.test(name) && into.length < 50) into.push({ rank: Number(name[1]), start });
+}
+
+function topHeadings(source: string, headings: Heading[]): Pick<Outline, 'headings' | 'subheading'> {
+  const top = Math.min(...headings.map(({ rank }) => rank));
+  const next = headings[headings.findIndex(({ rank }) => rank === top) + 1];
+  return {
+    headings: headings
+      .filter(({ rank }) => rank === top)
+      .slice(0, top === 1 ? 3 : 1)
+      .map(({ start }) => elementText(source, start)),
+    subheading: next && elementText(source, next.start),
+  };
+}
+
 export function outlineOf(source: string): Outline {
   const tags = new Tags(source);
-  const headings: { rank: number; start: number }[] = [];
-  const seen = { isForm: false, media: 0, appScript: false, script: false, mountPoint: false };
+  const [ownHeadings, headerHeadings]: [Heading[], Heading[]] = [[], []];
+  const seen = { isForm: false, plays: false, appScript: false, script: false, mountPoint: false };
   let text = '';
-  let aside: { name: string; depth: number } | undefined;
+  let aside: { name: string; depth: number; hidden: boolean } | undefined;
   let inContent = false;
   let inLink = false;
 
@@ -64,35 +90,32 @@ export function outlineOf(source: string): Outline {
       seen.appScript ||= tags.get('type') === 'module' || (src !== undefined && !ANALYTICS.test(src));
     }
     // Furniture that is never closed, or that wraps everything, must not hide the content.
-    if (name === 'main' || (name === 'article' && !aside)) {
+    if ((name === 'main' && !aside?.hidden) || (name === 'article' && !aside)) {
       inContent = !closing;
       aside = undefined;
     }
     if (aside) {
+      if (!aside.hidden) noteHeading(tags, headerHeadings);
       if (name === aside.name) aside.depth += closing ? -1 : 1;
       if (!aside.depth) aside = undefined;
     } else if (name === 'a') inLink = !closing && tags.has('href');
     else if (closing) inLink &&= name !== 'p' && name !== 'li' && name !== 'div';
-    else if (isFurniture(tags, inContent)) aside = { name, depth: 1 };
+    else if (isFurniture(tags, inContent))
+      aside = { name, depth: 1, hidden: isHidden(tags) || ['dialog', 'template', 'noscript'].includes(name) };
     else {
-      if (/^h[1-3]$/.test(name) && headings.length < 50) headings.push({ rank: Number(name[1]), start: tags.start });
-      if (MEDIA.has(name) && !inLink) seen.media++;
+      noteHeading(tags, ownHeadings);
+      seen.plays ||= PLAYERS.has(name);
       seen.isForm ||= isField(tags);
       seen.mountPoint ||= name.includes('-') || (name === 'div' && MOUNT_POINT.test(tags.get('id')?.slice(0, 100) ?? ''));
     }
   }
 
-  const top = Math.min(...headings.map(({ rank }) => rank));
-  const first = headings.findIndex(({ rank }) => rank === top);
   const own = decodeHTML(text).trim();
   return {
     text: own,
-    headings: headings
-      .filter(({ rank }, index) => rank === top || index === first + 1)
-      .slice(0, 4)
-      .map(({ start }) => elementText(source, start)),
+    ...topHeadings(source, ownHeadings.length ? ownHeadings : headerHeadings),
     isForm: seen.isForm,
-    media: seen.media,
+    plays: seen.plays,
     isShell: seen.mountPoint ? seen.script && own.length < 150 : seen.appScript && !seen.isForm && /^(?:loading\W*)?$/i.test(own),
   };
 }

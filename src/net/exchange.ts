@@ -142,6 +142,7 @@ export class Exchange implements Receiver {
     this.#tolerant = true;
     this.#chunks = [];
     this.#size = 0;
+    this.#clients.large.leave(this);
     this.#allow(this.#request.timeoutMs);
     import('./tolerant-client.ts').then(({ sendTolerantly }) => {
       if (this.#done) this.#transfer = sendTolerantly(this.#clients.connector, this.#route, this.#request, this);
@@ -179,7 +180,7 @@ export class Exchange implements Receiver {
     this.#done = undefined;
     clearTimeout(this.#timer);
     this.#transfer?.abort();
-    if (this.#size > LARGE_BYTES) this.#clients.large.leave(this);
+    this.#clients.large.leave(this);
     done(result);
   }
 }

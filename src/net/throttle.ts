@@ -19,6 +19,8 @@ export class Throttle {
   /** How many requests have got through. */
   passed = 0;
   pausedUntil = 0;
+  /** How many URLs have been refused, less those that turned out to be refused whatever the pace. */
+  complainants = 0;
   /** When the recent requests that got through began. */
   #recent: number[] = [];
   #stuckSince: number | undefined;
@@ -57,6 +59,11 @@ export class Throttle {
     }
     this.pausedUntil = Math.max(this.pausedUntil, now + (askedMs ?? 0));
     return true;
+  }
+
+  /** One URL's refusals were its own. If no other was refused, the pace was never at fault. */
+  withdraw(): void {
+    if (--this.complainants === 0) this.#rate = this.#lastRate = Infinity;
   }
 
   /** The time to leave after a request that starts now. It holds at first, and then shrinks ever faster. */

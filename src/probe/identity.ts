@@ -52,6 +52,7 @@ export class Identity {
   readonly #own: Fields;
   /** The origins that get the user's headers, each with its own. */
   readonly #origins = new Map<string, Fields>();
+  readonly #passwords: string[];
   readonly #usual = new Map<Kind, Fields>();
 
   /** `signIns` holds the user:password that a start URL was typed with. */
@@ -61,6 +62,7 @@ export class Identity {
     this.userAgent = named ?? `Mozilla/5.0 (compatible; Linkproof/${VERSION})`;
     this.#settings = settings;
     this.#own = own;
+    this.#passwords = [settings.basicAuth ?? '', ...signIns.values()].map((signIn) => signIn.replace(/^[^:]*:/, ''));
     for (const start of starts) {
       const signIn = settings.basicAuth ?? signIns.get(originOf(start));
       this.#origins.set(originOf(start), signIn ? { authorization: basicCredentials(signIn), ...own } : own);
@@ -106,7 +108,6 @@ export class Identity {
       .flatMap(([name, value]) =>
         name === 'cookie' ? value.split(/;\s*/).map((pair) => pair.slice(pair.indexOf('=') + 1)) : value.replace(/^\w+ /, ''),
       );
-    const password = this.#settings.basicAuth?.replace(/^[^:]*:/, '') ?? '';
-    return [...new Set([...values, password])].filter((value) => value.length >= 8);
+    return [...new Set([...values, ...this.#passwords])].filter((value) => value.length >= 8);
   }
 }

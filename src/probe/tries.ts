@@ -1,7 +1,6 @@
 // One hop, asked until its answer can be believed: second tries, and waiting out a throttle.
 import { announced } from '../extract/content-type.ts';
 import type { Network } from '../net/network.ts';
-import { retryAfterMs } from '../net/throttle.ts';
 import { type Answer, type Cause, type Headers, isAnswer, type Method } from '../observation.ts';
 import { hostOf } from '../url-parts.ts';
 import { isFollowed } from '../verdict/kinds.ts';
@@ -10,6 +9,7 @@ import { failingConnection, statusText } from '../verdict/status.ts';
 import type { Reason } from '../vocabulary.ts';
 import type { Identity } from './identity.ts';
 import type { Job } from './job.ts';
+import { Patience } from './patience.ts';
 
 export interface ProbeContext {
   network: Network;
@@ -32,7 +32,6 @@ export const MAX_SITEMAP_BYTES = 50 * 1024 * 1024;
 const VERDICT_BYTES = 512 * 1024;
 const SNIFFED_BYTES = 2048;
 const SECOND_TRY_MS = 1500;
-const MOST_REFUSALS_ALONE = 3;
 const WORTH_A_SECOND_TRY: readonly Reason[] = [
   'server-error',
   'cdn-error',
@@ -68,9 +67,9 @@ export async function tryHop(context: ProbeContext, job: Job, url: string, metho
   const internal = job.internal && (url === job.url || job.isStart || hostOf(url) === hostOf(job.url));
   let timeoutMs = context.timeoutMs;
   let mayTryAgain = method === 'GET' && !job.isGuess;
-  let passedAtRefusal: number | undefined;
+  let patience: Patience | undefined;
 
-  for (let refusedAlone = 0, refusedGuesses = 0; ; ) {
+  for (;;) {
     const result = await network.request({ url, method, headers, timeoutMs, wants, patient: needs !== undefined }, job.rank);
     trace?.(job.url, `${method} ${url} → ${describe(result)}`);
     const tried: Tried = isAnswer(result)
@@ -83,15 +82,16 @@ export async function tryHop(context: ProbeContext, job: Job, url: string, metho
 
     const lane = network.lane(hostOf(url));
     if (reason === 'rate-limited' && answer) {
-      const alone = passedAtRefusal !== undefined && lane.throttle.passed > passedAtRefusal;
-      const asked = retryAfterMs(answer.headers['retry-after'], answer.headers.date, Date.now());
-      const again = (!alone || ++refusedAlone <= MOST_REFUSALS_ALONE) && lane.throttle.refused(performance.now(), asked, alone);
-      passedAtRefusal = lane.throttle.passed;
-      network.review(lane);
+      patience ??= new Patience(network, lane);
+      const waitMs = patience.refused(answer);
       // A guess that is always refused must not use up the patience that the whole host is given.
-      if (!again || (job.isGuess && ++refusedGuesses > 1)) return tried;
-      trace?.(job.url, 'The host asks for fewer requests: pausing it, and slowing down.');
+      if (waitMs === undefined || (job.isGuess && patience.refusals > 1)) return tried;
+      trace?.(
+        job.url,
+        waitMs ? 'Only this URL is turned away, so it waits by itself.' : 'The host asks for fewer requests: pausing it.',
+      );
       job.stepAside();
+      if (waitMs) await network.sleep(waitMs);
     } else if (mayTryAgain && reason === 'timeout') {
       timeoutMs *= 2;
       mayTryAgain = false;

@@ -60,6 +60,7 @@ const GAP_NAMES: Partial<Record<NotChecked['reason'], [noun: string, which: stri
   'partly-read': ['page', 'read only in part'],
   'built-by-script': ['page', 'built by script'],
   'unread-sitemap': ['sitemap', 'that could not be read'],
+  'given-up': ['link', 'on a host that kept asking for a pause'],
   'network-down': ['link', "out of this machine's reach"],
 };
 

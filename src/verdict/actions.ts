@@ -24,6 +24,11 @@ const BASKET_VERBS = set('add clear empty change update');
 /** Parameters whose value names what to do. */
 const COMMAND_KEYS = set('action act do op cmd command task mode method func route a wcajax submit');
 
+/** Parameters whose value names a page. */
+const PAGE_KEYS = set('page p title view module');
+/** Below these, nothing is a mere topic. */
+const PRIVATE_AREAS = set('admin account dashboard manage settings my');
+
 /** Below these, every page is a document. */
 const MANUALS = set('docs doc documentation reference manual wiki man blob tree');
 /** Directly below these, a word is a topic. */
@@ -33,7 +38,8 @@ const TOPICS = set(
 
 const MAY_ACT = /log|sign|sub|opt|cart|basket|bag|wish|favo|compare|abmeld|conn|sesi|%/i;
 const HAS_VERB = new RegExp([...VERBS].join('|'), 'i');
-const SCRIPT_ENDING = /\.(?:php\d?|aspx?|ashx|jsp|cgi|pl|do|action|cfm|json|js)$/;
+const ENDING = /\.(?:php\d?|aspx?|ashx|jsp|cgi|pl|do|action|cfm|json|js|html?)$/i;
+const NAMES_TARGET = /(?:^|&)\w{0,30}id=[^&]/i;
 
 const folded = (word: string): string => word.toLowerCase().replace(/[-_ +]/g, '');
 
@@ -41,48 +47,62 @@ const folded = (word: string): string => word.toLowerCase().replace(/[-_ +]/g, '
 const isIdentifier = (segment: string): boolean =>
   /^\d+$|@|^(?=.*\d)[\w=+~]{4,}$|^[\da-f-]{32,}$|^(?=.*\d)(?=.*[A-Z])[\w=.:-]{16,}$/.test(segment);
 
-function isVerbPhrase(word: string): boolean {
-  if (VERBS.has(word)) return true;
-  for (const verb of VERBS) if (word.startsWith(verb) && OBJECTS.has(word.slice(verb.length).replace(/^my/, ''))) return true;
-  return false;
+const alwaysActs = (word: string): boolean =>
+  ALWAYS_ACTS.has(
+    word.replace(/^(?:special:)?(?:user|customer|account|email|newsletter|do|wp)?|(?:all|me|now|everywhere)$/g, ''),
+  );
+
+/** What stands after the verb that a name starts with: nothing for `delete`, `task` for `deleteTask`. */
+function objectOf(name: string): string | undefined {
+  const [first = '', ...rest] = name.split(/[-_ +]|(?<=[a-z])(?=[A-Z])/);
+  if (VERBS.has(first.toLowerCase())) return rest.length > 2 ? undefined : folded(rest.join('')).replace(/^my/, '');
+  const word = folded(name);
+  for (const verb of VERBS) if (word.startsWith(verb) && OBJECTS.has(word.slice(verb.length))) return word.slice(verb.length);
+  return undefined;
 }
 
-function actionInPath(url: string, hasQuery: boolean): string | undefined {
+const isKnownObject = (object: string | undefined): boolean => object === '' || (object !== undefined && OBJECTS.has(object));
+
+function actionInPath(url: string, query: string): string | undefined {
   const segments = pathOf(url)
     .split('/')
     .filter(Boolean)
     .map((segment) => percentDecode(segment.replace(/;.*/, '')));
-  const isManualHost = /^(?:docs?|developers?|learn|man)\./.test(hostOf(url));
+  const isManualHost = /^(?:docs?|developers?|man)\./.test(hostOf(url));
   let before = '';
+  let isPrivate = false;
   for (const [index, segment] of segments.entries()) {
-    const name = segment.toLowerCase();
-    if (MANUALS.has(name)) return undefined;
-    const word = folded(name.replace(SCRIPT_ENDING, '').replace(/\.html?$/, ''));
-    const isTopic = (isManualHost || TOPICS.has(before)) && !hasQuery;
+    if (MANUALS.has(segment.toLowerCase())) return undefined;
+    const name = segment.replace(ENDING, '');
+    const word = folded(name);
     const after = segments.slice(index + 1, index + 6);
-    const isLast = after.every(isIdentifier) || (after.length === 1 && /^\w+$/.test(after[0] as string));
-    if (
-      !isTopic &&
-      (ALWAYS_ACTS.has(word.replace(/^(?:user|customer|account|email|newsletter|do|wp)/, '')) || ALWAYS_ACTS.has(word))
-    )
-      return segment;
+    const hasTarget = (after.length > 0 && after.every(isIdentifier)) || NAMES_TARGET.test(query);
+    const mayBeTopic = !isPrivate && !after.length && !query;
+    if (mayBeTopic && TOPICS.has(before)) return undefined;
+    if (alwaysActs(word)) return segment;
     if (BASKETS.has(before) && (BASKET_VERBS.has(word) || VERBS.has(word))) return `${before}/${segment}`;
+
+    const object = objectOf(name);
+    if (object !== undefined && hasTarget) return segment;
     // A static file does nothing, unless it is told what to do it to.
-    if (!isTopic && isLast && isVerbPhrase(word) && (hasQuery || !/\.html?$/.test(name))) return segment;
+    const isDocument = (/\.html?$/i.test(segment) && !query) || (mayBeTopic && isManualHost && !isIdentifier(before));
+    const isPoint = !after.length || (after.length === 1 && (index ? /^[\w-]+$/ : /^\w+$/).test(after[0] as string));
+    if (isKnownObject(object) && isPoint && !isDocument) return segment;
+    isPrivate ||= PRIVATE_AREAS.has(word);
     if (word !== 'index') before = word;
   }
   return undefined;
 }
 
 function actionInQuery(query: string): string | undefined {
-  const acts = (word: string): boolean => ALWAYS_ACTS.has(word) || isVerbPhrase(word);
+  const acts = (name: string): boolean => alwaysActs(folded(name)) || name === 'del' || isKnownObject(objectOf(name));
   for (const [key, value] of new URLSearchParams(query)) {
-    const name = folded(key);
-    if (acts(name) && !/^(?:0|false|no)$/i.test(value)) return key;
-    if (!COMMAND_KEYS.has(name)) continue;
+    if (acts(key.replace(/[-_]id$|Id$/, '')) && !/^(?:0|false|no)$/i.test(value)) return key;
+    if (PAGE_KEYS.has(folded(key)) && alwaysActs(folded(value))) return `${key}=${value}`;
+    if (!COMMAND_KEYS.has(folded(key))) continue;
     const parts = value.toLowerCase().split(/[-_./: ]/);
     const inBasket = BASKET_VERBS.has(parts.at(-1) as string) && (BASKETS.has(parts.at(-2) ?? '') || value === 'add');
-    if (acts(folded(value)) || parts.some(acts) || inBasket) return `${key}=${value.slice(0, 40)}`;
+    if (acts(value) || objectOf(value) !== undefined || parts.some(acts) || inBasket) return `${key}=${value.slice(0, 40)}`;
   }
   return undefined;
 }
@@ -91,7 +111,5 @@ function actionInQuery(query: string): string | undefined {
 export function actionIn(url: string): string | undefined {
   const query = queryOf(url);
   const path = pathOf(url);
-  return (
-    ((MAY_ACT.test(path) || HAS_VERB.test(path)) && actionInPath(url, query !== '')) || (query ? actionInQuery(query) : undefined)
-  );
+  return ((MAY_ACT.test(path) || HAS_VERB.test(path)) && actionInPath(url, query)) || (query ? actionInQuery(query) : undefined);
 }

@@ -4,7 +4,7 @@ const MASK = '***';
 
 /** Parameter names, without capitals or punctuation, whose value is a secret whatever it looks like. */
 const SECRET_NAME =
-  /(?:token|nonce|signature|password|passwd|secret|apikey|accesskey|authkey|credential)$|^(?:sig|pwd|jwt|otp|hmac|sesskey|csrf|xsrf)$/;
+  /(?:token(?:hash|key)?|nonce|signature|password|passwd|secret|apikey|accesskey|authkey|credential)$|^(?:sig|pwd?|oobcode|jwt|otp|hmac|sesskey|csrf|xsrf)$/;
 /** Cursors, which only say where a list goes on. */
 const CURSOR_NAME = /^(?:page|next|nextpage|continuation|pagination|skip)token$/;
 /** These are secrets only when the value looks made to be unguessable. */
@@ -13,6 +13,8 @@ const MAYBE_SECRET_NAME =
 
 const PARAMETER = /([?&;#])([^=&?#;\s]{1,100})=([^&#\s]+)/g;
 const PASSWORD = /(\/\/[^/?#@:\s]*:)[^/?#\s]+@/g;
+/** A long user name with no password is an access token. */
+const TOKEN_AS_USER = /(\/\/)[\w.~%-]{20,}(?=(?::\*\*\*)?@)/g;
 const JWT = /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]+/g;
 const AFTER_SECRET_PATH =
   /(\/(?:(?:reset|confirm|verify|activate|accept|unsubscribe|magic|invit|password|token)[\w-]{0,20})\/(?:[\w-]{1,12}\/)?)([\w=.~-]{16,})(?=[/?#\s]|$)/gi;
@@ -45,6 +47,7 @@ export function maskSecrets(text: string): string {
   if (!MAY_HOLD_SECRET.test(text)) return text;
   return text
     .replace(PASSWORD, `$1${MASK}@`)
+    .replace(TOKEN_AS_USER, `$1${MASK}`)
     .replace(
       PARAMETER,
       (_, start: string, key: string, value: string) => `${start}${key}=${isSecret(key, value) ? MASK : maskNested(value)}`,

@@ -41,7 +41,7 @@ function strengthOf(segment: string): 'plain' | 'bare' | undefined {
 export function errorPhraseIn(titles: readonly string[]): { title: string; plain: boolean } | undefined {
   let found: { title: string; plain: boolean } | undefined;
   for (const title of titles) {
-    if (normal(title).search(PHRASE) < 0) continue;
+    if (title.endsWith('?') || normal(title).search(PHRASE) < 0) continue;
     const strengths = [title, ...title.split(SEPARATOR)].map(strengthOf);
     if (strengths.includes('plain')) return { title, plain: true };
     if (strengths.includes('bare')) found ??= { title, plain: false };
@@ -57,7 +57,8 @@ export interface Suspicion extends Cause {
 }
 
 /** A page whose address says that it is about the error, such as /status/404. */
-export const isAboutErrors = (url: string): boolean => /(?:^|\D)4(?:04|10)(?:\.\w+|\/)?$|not[-_]?found/i.test(pathOf(url));
+export const isAboutErrors = (url: string): boolean =>
+  /(?:^|\D)4(?:04|10)(?:\.\w+|\/)?$|not[-_]?found/i.test(pathOf(url)) || /=4(?:04|10)(?:&|$)/.test(url);
 
 /** `linked` is the URL as it was linked. `whole` says that all of the page was read. */
 export function suspectSoft404(linked: string, page: Page, noindex: boolean, whole: boolean): Suspicion | undefined {
@@ -65,13 +66,16 @@ export function suspectSoft404(linked: string, page: Page, noindex: boolean, who
   const untitled = !title && page.source.length < 2000;
   const titles = [title, ...page.headings];
   if (untitled || errorPhraseIn(titles)) {
-    const { text, headings } = page.outline;
-    const phrase = errorPhraseIn([title, ...headings, ...(headings.length ? [] : [...titles, text.slice(0, 200)])]);
+    const { text, headings, subheading = '', plays, isForm } = page.outline;
+    const main = errorPhraseIn([title, ...headings, ...(headings.length ? [] : [text.slice(0, 200)])]);
+    const phrase = main ?? errorPhraseIn([subheading]);
     if (phrase) {
+      // Without a word for the page itself, it may be a film's name, or a remark on a part of the page.
+      const speaksOfPage = phrase.plain || (main !== undefined && !plays && !isForm);
       const aboutErrors = isAboutErrors(linked);
       const little = text.length < LITTLE_TEXT || (phrase.plain && text.length < LITTLE_ADVICE && ADVICE.test(text));
       const evidence = `The server answered 200, but the page says “${phrase.title}”.`;
-      return { reason: 'soft-404', evidence, sure: whole && little && !aboutErrors, anyStatus: !aboutErrors };
+      return { reason: 'soft-404', evidence, sure: whole && little && speaksOfPage && !aboutErrors, anyStatus: !aboutErrors };
     }
   }
   if (!noindex || !whole || pathOf(linked) === '/') return undefined;

@@ -22,7 +22,7 @@ export const WALLS: readonly Signature[] = [
   { vendor: 'Akamai', status: [403], headers: { server: /AkamaiGHost/i }, title: /^access denied$/i },
   { vendor: 'Akamai', body: [/sec-if-cpt-container/] },
   { vendor: 'DataDome', headers: { 'x-dd-b': ANY } },
-  { vendor: 'DataDome', body: [/captcha-delivery\.com/] },
+  { vendor: 'DataDome', body: [/captcha-delivery\.com(?<!<link[^<>]{0,200})/] },
   { vendor: 'Imperva', body: [/<iframe[^<>]{0,500}_Incapsula_Resource/i] },
   { vendor: 'Imperva', body: [/Incapsula incident ID:? *\d/i] },
   { vendor: 'Sucuri', headers: { 'x-sucuri-block': ANY } },

@@ -1,6 +1,7 @@
+import { randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { crawl, crawlLinks, otherSite, silent } from '../support/run.ts';
+import { crawl, crawlLinks, inTurn, otherSite, silent } from '../support/run.ts';
 import { article, file, linksTo, page, reply, serveSite } from '../support/site.ts';
 
 const numbered = (count, make) => Array.from({ length: count }, (_, i) => make(i));
@@ -134,6 +135,16 @@ describe('bodies without end', () => {
     expect(report.link('/bomb')).toMatchObject({ verdict: 'ok', notes: ['partly-read'] });
   });
 
+  test('large pages that break off leave room for the next', async () => {
+    const breaksOff = (request) =>
+      request.socket.end(
+        `HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nConnection: close\r\nContent-Length: 9000000\r\n\r\n${' '.repeat(1_500_000)}`,
+      );
+    const routes = Object.fromEntries(numbered(6, (i) => [`/${i}`, inTurn(breaksOff, reply(502))]));
+    const report = await crawl(await serveSite({ '/': linksTo(...Object.keys(routes)), ...routes }));
+    expect(report.summary.broken).toBe(6);
+  });
+
   test('a dripping page is cut at its deadline, and its missing fragments are not believed', async () => {
     const drip = (_, response) => response.writeHead(200, { 'content-type': 'text/html' }).write('<a href="/gone">a</a>');
     const report = await crawl(await serveSite({ '/': linksTo('/drip#later'), '/drip': drip }), { timeout: '1s' });
@@ -187,6 +198,26 @@ describe('traps', () => {
           ? page()
           : linksTo(`/post/${number(url)}`, `/list/${number(url) + 1}`),
       2201,
+    ],
+    [
+      'posts whose names look like dates',
+      '/list/1',
+      (url) =>
+        url.pathname.startsWith('/post') || number(url) > 70
+          ? page()
+          : linksTo(`/post/${5000 + number(url)}-10-tips`, `/list/${number(url) + 1}`),
+      141,
+    ],
+    [
+      'a session in every link',
+      '/a',
+      () =>
+        linksTo(
+          `/b;jsessionid=${Math.random()}`,
+          `/a?PHPSESSID=${Math.random()}`,
+          `/c?sid=${randomBytes(16).toString('hex')}&t=1`,
+        ),
+      3,
     ],
     [
       'numbered posts',

@@ -217,3 +217,14 @@ test('a link that fills a page is counted in full, and listed a thousand times',
   const link = (await crawl(await serveSite({ '/': linksTo(...Array(3000).fill('/gone')) }))).link('/gone');
   expect([link.count, link.foundOn.length]).toEqual([3000, 1000]);
 });
+
+test('a link is not blamed when an image is being redirected to the same page', async () => {
+  const after = (ms, handler) => (request, response) => setTimeout(handler, ms, request, response);
+  const site = await serveSite({
+    '/': page('<img src="/old.png"><a href="/old">a</a>'),
+    '/old.png': redirect('/shop'),
+    '/old': after(100, redirect('/shop')),
+    '/shop': after(300, page()),
+  });
+  expect(['/old.png', '/old'].map((await crawl(site)).said)).toEqual(['broken wrong-type', 'redirect redirected']);
+});

@@ -149,6 +149,11 @@ describe('sitemaps', () => {
     expect((await crawl(site, { sitemap: ['/map.xml'] })).said('/map.xml')).toBe('broken not-found');
   });
 
+  test('that list nothing make no check when they are the start', async () => {
+    const site = await serveSite({ '/sitemap.xml': page() });
+    expect((await crawl(`${site.url}sitemap.xml`)).problem.kind).toBe('nothing-checked');
+  });
+
   test('can be the start', async () => {
     const site = await serveSite({ '/a': linksTo('/gone') });
     site.routes['/sitemap.xml'] = file('text/xml', urlset([`${site.url}a`]));
@@ -203,9 +208,9 @@ test("robots.txt holds with --robots, and always for reading other people's page
   const robots = file('text/plain', 'User-agent: linkproof\nDisallow: /closed\n');
   const other = await otherSite({
     '/robots.txt': robots,
-    '/open': linksTo('/next', '/gone'),
+    '/open': linksTo('/next', '/gone', '/closed/more'),
     '/next': linksTo('/beyond'),
-    '/closed': page(),
+    '/closed': linksTo('/beyond'),
   });
   const site = await serveSite({
     '/robots.txt': robots,
@@ -214,12 +219,8 @@ test("robots.txt holds with --robots, and always for reading other people's page
   });
   const urls = ['/closed', `${other.url}closed`, `${other.url}gone`, `${other.url}beyond`];
   expect(urls.map((await crawl(site)).said)).toEqual(['ok ok', 'ok ok', undefined, undefined]);
-  expect(urls.map((await crawl(site, { followExternal: true })).said)).toEqual([
-    'ok ok',
-    'skipped robots',
-    'broken not-found',
-    undefined,
-  ]);
+  expect(urls.map((await crawl(site, { followExternal: true })).said)).toEqual(['ok ok', 'ok ok', 'broken not-found', undefined]);
+  expect((await crawl(site, { followExternal: true, depth: 5 })).said(`${other.url}closed/more`)).toBe('skipped robots');
   expect((await crawl(site, { robots: true })).said('/closed')).toBe('skipped robots');
 });
 

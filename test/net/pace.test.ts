@@ -115,6 +115,22 @@ test('one URL that asks for a long wait does not cost the rest of the site', asy
   expect([report.said('/search'), report.summary.ok]).toEqual(['blocked rate-limited', 10]);
 });
 
+test('a page that is always down for maintenance is tried a few times, and slows nothing else', async () => {
+  const site = await serveSite({
+    '/': linksTo('/down', ...numbered(60, (i) => `/p${i}`)),
+    '/down': reply(503, '', { 'retry-after': '1' }),
+    '*': page(),
+  });
+  const report = await crawl(site, { sitemap: false });
+  expect([report.said('/down'), report.summary.ok, site.hits('/down').length]).toEqual(['blocked rate-limited', 61, 5]);
+});
+
+test('the links of a host that was given up are listed as not checked', async () => {
+  const other = await otherSite({ '*': reply(429, '', { 'retry-after': '3600' }) });
+  const report = await crawlLinks(numbered(20, (i) => other.url + i));
+  expect([report.skipped('given-up').count + other.requests.length, report.summary.complete]).toEqual([20, false]);
+});
+
 test('another host gets at most four requests at once', async () => {
   let [busy, most] = [0, 0];
   const other = await otherSite({

@@ -113,6 +113,23 @@ test('a film, and a short reference page about the status, work', async () => {
   ).toBe('ok');
 });
 
+test.each([
+  ['a question', "<h1>Contact us</h1><h2>Can't find what you're looking for?</h2>"],
+  ['a remark on its reviews', '<h1>Blue mug</h1><h2>Reviews: nothing here</h2>'],
+  ['a hidden message', '<div style="display: none"><h2>Sorry, nothing found</h2></div><p>Order here.</p>'],
+  [
+    'a view that is not shown',
+    '<div id="app"><div hidden><main><h1>Page not found</h1></main></div></div><script src="/a.js"></script>',
+  ],
+  ['a film', '<h1>Not Found</h1><video src="a.mp4"></video>'],
+])('a short page with %s works', async (_, main) => {
+  expect(await reasonOf(reply(200, html('Pear Co', main)))).toBe('ok');
+});
+
+test('page 404 of a list works', async () => {
+  expect(await reasonOf(themed('Blog - Page 404', '<h1>Blog</h1>'), { path: '/blog?page=404' })).toBe('ok');
+});
+
 test('a middling page titled "Page not found" is an error page only if it gives advice', async () => {
   const middling = (words) => themed('Page not found', `<h1>Page not found</h1><p>${words} ${SMALL_PRINT.slice(0, 400)}</p>`);
   expect(await reasonOf(middling('What you are looking for may be elsewhere.'))).toBe('soft-404');
