@@ -4,14 +4,14 @@ import { issuePass, needsSetup } from './accounts/passes.ts';
 import { firstWorkspace } from './accounts/workspaces.ts';
 import type { Config } from './config.ts';
 import type { Context } from './context.ts';
+import { writeMeta } from './db/meta.ts';
 import { migrate } from './db/migrate.ts';
 import { claimDataFolder, openDatabase } from './db/open.ts';
 import { buildApp } from './http/app.ts';
 import type { App } from './http/route.ts';
 import { JOB_KINDS } from './jobs/kinds.ts';
-import { localJobs } from './jobs/local.ts';
+import { startJobs } from './jobs/start.ts';
 import { createLog } from './log.ts';
-import { announcePresence } from './regions/presence.ts';
 import { SECOND } from './time.ts';
 import { openVault, secretFor } from './vault.ts';
 
@@ -78,16 +78,16 @@ export async function startServer(config: Config): Promise<Server> {
   const releaseFolder = claimDataFolder(config);
   const context = await openContext(config);
   const app = await buildApp(context);
-  const leave = await announcePresence(context);
   async function stop(): Promise<void> {
-    await Promise.all([closeApp(app), context.jobs.stop(), leave()]);
+    await Promise.all([closeApp(app), context.jobs.stop()]);
     await context.db.destroy();
     releaseFolder();
   }
   try {
     const url = await listen(app, config);
     context.config.publicUrl ||= url;
-    context.jobs = localJobs(context, JOB_KINDS);
+    await writeMeta(context.db, 'public-url', context.config.publicUrl);
+    context.jobs = await startJobs(context, JOB_KINDS);
     const setup = (await needsSetup(context.db)) ? await issuePass(context, 'setup') : undefined;
     return { url, setupLink: setup?.link, stop };
   } catch (error) {

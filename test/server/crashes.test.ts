@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { serveHook } from '../support/receivers.ts';
-import { DATABASES, serve, until } from '../support/server.ts';
+import { DATABASES, expireLocks, serve, until } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
 
 const KILLS = 20;
@@ -32,6 +32,7 @@ describe.each(DATABASES)('on %s', (database) => {
       await until(async () => reached() || !(await server.api.post(`monitors/${monitor.id}/runs`)));
       await sleep(round % 3 ? delay : delay * 4);
       await server.stop('SIGKILL');
+      await expireLocks(server.storage);
       server = await serve(server);
     }
 

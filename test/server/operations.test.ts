@@ -82,7 +82,8 @@ describe.each(DATABASES)('on %s', (database) => {
     const env = { LINKPROOF_SECRET: 'not the secret that it was made with' };
     expect(await command('serve', { ...storage, env }, '--port', '0')).toMatchObject(refusal(/locked with another secret/));
     const db = await databaseOf(storage);
-    expect((await db.introspection.getTables()).map(({ name }) => name).sort()).toEqual(TABLE_NAMES.toSorted());
+    const ours = (await db.introspection.getTables()).filter(({ schema }) => schema !== 'bullmq');
+    expect(ours.map(({ name }) => name).sort()).toEqual(TABLE_NAMES.toSorted());
     await db.updateTable('meta').set({ value: '999' }).where('id', '=', 'schema').execute();
     expect(await command('serve', storage, '--port', '0')).toMatchObject(refusal(/made by a newer Linkproof.*Upgrade/));
   });

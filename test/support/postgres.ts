@@ -20,7 +20,7 @@ function account() {
   return process.getuid?.() === 0 ? { uid: idOf('-u'), gid: idOf('-g') } : {};
 }
 
-/** Resolves to { url, restart, stop }. */
+/** Resolves to { url, restart, crash, start, stop }. */
 export async function startCluster() {
   const user = account();
   const folder = mkdtempSync(join(tmpdir(), 'linkproof-pg-'));
@@ -35,6 +35,8 @@ export async function startCluster() {
   return {
     url: `postgres://linkproof@127.0.0.1:${port}/postgres`,
     restart: () => control('-m', 'fast', 'restart'),
+    crash: () => control('-m', 'immediate', 'stop'),
+    start: () => control('start'),
     stop() {
       control('-m', 'immediate', 'stop');
       rmSync(folder, { recursive: true, force: true });

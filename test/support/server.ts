@@ -1,4 +1,5 @@
 // Runs the built `linkproof serve`, and talks to it as a client does.
+import pg from 'pg';
 import { expect, inject, vi } from 'vitest';
 import { createToken, firstWorkspace } from '../../src/server/accounts/workspaces.ts';
 import { openDatabase } from '../../src/server/db/open.ts';
@@ -14,10 +15,10 @@ export const until = (check) =>
   vi.waitFor(async () => (await check()) || expect.fail(`Still waiting for ${check}`), { timeout: 45_000, interval: 40 });
 
 /** An empty installation: the flags and variables that name it. */
-export async function newStorage(database = 'SQLite') {
+export async function newStorage(database = 'SQLite', clusterUrl = undefined) {
   const data = scratchFolder();
   if (database === 'SQLite') return { data, args: ['--data', data], env: {} };
-  const url = await newDatabase(inject('postgres'));
+  const url = await newDatabase(clusterUrl ?? inject('postgres'));
   return { data, database: url, args: ['--database', url], env: { LINKPROOF_SECRET: SECRET } };
 }
 
@@ -78,22 +79,57 @@ async function administratorToken(storage) {
   return token;
 }
 
-/**
- * Serves until the test ends, and may reach loopback unless `args` are given.
- * Give an earlier server's `storage` and `token` to start it again.
- */
-export async function serve({ database = 'SQLite', storage, token, args = ['--allow-network', '127.0.0.0/8'], env = {} } = {}) {
-  storage ??= await newStorage(database);
-  const exited = linkproof(['serve', '--port', '0', ...storage.args, ...args], { env: { ...storage.env, ...env } });
+/** Resolves once the command has printed its first line. */
+async function started(args, env) {
+  const exited = linkproof(args, { env });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) {
     exited.child[name].on('data', (text) => {
       output[name] += text;
     });
   }
-  const failed = exited.then(({ stderr }) => Promise.reject(new Error(`The server ended: ${stderr}`)));
-  const listening = new Promise((resolve) => exited.child.stdout.once('data', resolve));
-  await Promise.race([listening, failed]);
+  const failed = exited.then(({ stderr }) => Promise.reject(new Error(`The ${args[0]} command ended: ${stderr}`)));
+  await Promise.race([new Promise((resolve) => exited.child.stdout.once('data', resolve)), failed]);
+  return {
+    output,
+    child: exited.child,
+    /** The whole lines of its log that have this message. */
+    logged: (message) =>
+      (output.stderr.match(/^\{.*\n/gm) ?? []).map((line) => JSON.parse(line)).filter(({ msg }) => msg === message),
+    /** Resolves to { code, stdout, stderr }. */
+    stop(signal = 'SIGTERM') {
+      exited.child.kill(signal);
+      return exited;
+    },
+  };
+}
+
+/** A worker until the test ends, which may reach loopback. */
+export const work = (storage, region, args = [], env = {}) =>
+  started(['worker', ...storage.args, '--region', region, '--allow-network', '127.0.0.0/8', ...args], { ...storage.env, ...env });
+
+/** Runs one statement in a PostgreSQL installation, and resolves to its rows. */
+export async function query({ database }, text, values = []) {
+  const connection = new pg.Client(database);
+  await connection.connect();
+  return (await connection.query(text, values).finally(() => connection.end())).rows;
+}
+
+/** Spares a test the wait for the locks of a killed process to run out. */
+export async function expireLocks(storage) {
+  if (!storage.database) return;
+  await query(storage, "update bullmq.job set locked_until_ms = 0, stalled_marked = true where state = 'active'");
+  await query(storage, "delete from bullmq.meta where field = 'stalled-check'");
+}
+
+/**
+ * Serves until the test ends, and may reach loopback unless `args` are given.
+ * Give an earlier server's `storage` and `token` to start it again.
+ */
+export async function serve({ database = 'SQLite', storage, token, args = ['--allow-network', '127.0.0.0/8'], env = {} } = {}) {
+  storage ??= await newStorage(database);
+  const running = await started(['serve', '--port', '0', ...storage.args, ...args], { ...storage.env, ...env });
+  const { output } = running;
   const made = token ?? (await administratorToken(storage));
   const url = output.stdout.match(/http:\S+/)[0];
   const stranger = client(url);
@@ -101,15 +137,10 @@ export async function serve({ database = 'SQLite', storage, token, args = ['--al
     url,
     storage,
     token: made,
-    output,
+    ...running,
     setupToken: output.stdout.match(/\/setup#(\S+)/)?.[1],
     api: stranger.withToken(made),
     stranger,
-    /** Resolves to { code, stdout, stderr }. */
-    stop(signal = 'SIGTERM') {
-      exited.child.kill(signal);
-      return exited;
-    },
   };
 }
 

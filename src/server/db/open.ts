@@ -1,8 +1,10 @@
 import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Dialect, Kysely, PostgresAdapter, PostgresDialect, sql } from 'kysely';
+import type { ClientBase, Pool, PoolConfig } from 'pg';
 import { UsageError } from '../../usage-error.ts';
 import type { Storage } from '../config.ts';
+import { SECOND } from '../time.ts';
 import { sqliteDialect, takeLock } from './sqlite.ts';
 import type { Db, Tables } from './tables.ts';
 
@@ -10,15 +12,33 @@ export const databaseFile = (storage: Storage): string => join(storage.data, 'li
 
 export const isPostgres = (db: Db): boolean => db.getExecutor().adapter instanceof PostgresAdapter;
 
+/** `settings` are statements for each new connection. */
+export async function openPool(connectionString: string, options: PoolConfig, ...settings: string[]): Promise<Pool> {
+  const pool = new (await import('pg')).default.Pool({
+    connectionString,
+    connectionTimeoutMillis: 10 * SECOND,
+    // A database that fails over to another machine closes no connection.
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10 * SECOND,
+    fallback_application_name: 'linkproof',
+    async onConnect(client: ClientBase): Promise<void> {
+      // A lost connection fails its query, and the pool opens another. Unheard, the event would end the process.
+      client.on('error', () => {});
+      for (const setting of settings) await client.query(setting);
+    },
+    ...options,
+  });
+  return pool.on('error', () => {});
+}
+
 async function postgresDialect(connectionString: string): Promise<Dialect> {
   const { default: pg } = await import('pg');
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
   types.setTypeParser(pg.types.builtins.NUMERIC, Number);
-  const pool = new pg.Pool({ connectionString, types, max: 10, connectionTimeoutMillis: 10_000 });
-  // A lost connection fails its query, and the pool opens another. Unheard, the event would end the process.
-  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
-  return new PostgresDialect({ pool });
+  // A process that freezes or is cut off in mid-transaction would keep its rows locked against the one that takes over.
+  const letGo = "set idle_in_transaction_session_timeout = '30s'";
+  return new PostgresDialect({ pool: await openPool(connectionString, { types, max: 10 }, letGo) });
 }
 
 function makeFolder(storage: Storage): void {
@@ -46,10 +66,10 @@ export async function openDatabase(storage: Storage): Promise<Db> {
 }
 
 /** A SQLite installation runs its jobs in one process. Returns what frees the folder again. */
-export function claimDataFolder(storage: Storage): () => void {
+export function claimDataFolder(storage: Storage, remedy = 'Stop it first, or give another --data.'): () => void {
   if (storage.database) return () => {};
   makeFolder(storage);
   const release = takeLock(join(storage.data, 'lock'));
-  if (!release) throw new UsageError(`A server is already running on ${storage.data}. Stop it first, or give another --data.`);
+  if (!release) throw new UsageError(`A server is already running on ${storage.data}. ${remedy}`);
   return release;
 }

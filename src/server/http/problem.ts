@@ -1,7 +1,9 @@
 // Errors as RFC 9457 problems.
+
 import { STATUS_CODES } from 'node:http';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { isOutage } from '../db/outage.ts';
 
 export const problemSchema = z.object({
   type: z.string(),
@@ -48,7 +50,8 @@ function fieldErrors({ validation = [], validationContext = 'body' }: FastifyErr
 }
 
 export function answerError(thrown: FastifyError | Refusal, request: FastifyRequest, reply: FastifyReply): void {
-  const error = 'validation' in thrown && thrown.validation ? badFields(fieldErrors(thrown)) : thrown;
+  const known = isOutage(thrown) ? new Refusal(503, 'The database does not answer.') : thrown;
+  const error = 'validation' in known && known.validation ? badFields(fieldErrors(known)) : known;
   const expected = error instanceof Refusal || (error.statusCode ?? 500) < 500;
   if (!expected) request.log.error({ err: error }, 'request failed');
   const status = expected ? (error.statusCode as number) : 500;

@@ -12,8 +12,24 @@ export interface JobKind {
    * Every process asks, and passes over the ids of other regions than `context.config.region`: leave those out.
    */
   due(context: Context, limit: number): Promise<Due[]>;
-  /** May be called again for an id whose work is done, or was cut short. `stop` fires when the process is to end. */
+  /** May be called again for an id whose work is done, or was cut short. `stop` fires when this process is to let go of it. */
   work(context: Context, id: string, stop: AbortSignal): Promise<void>;
+}
+
+/** The right to work on an id. */
+export interface Claim {
+  id: string;
+  /** Fired when the process is to end, or the claim has passed to another. */
+  ending: AbortController;
+  /** Never rejects. */
+  release(): Promise<void>;
+}
+
+/** Sees to it that an id is worked on in one place at a time. */
+export interface JobSource {
+  /** Claims what is due, most urgent first, one each time that it is asked for the next. */
+  claims(name: string, kind: JobKind): AsyncIterable<Claim>;
+  close(): Promise<void>;
 }
 
 export interface Jobs {
@@ -21,4 +37,10 @@ export interface Jobs {
   wake(): void;
   /** Resolves when the jobs have come to rest, or have had their time to. */
   stop(): Promise<void>;
+}
+
+/** The ids that this process may work on. */
+export async function dueHere(context: Context, kind: JobKind, limit: number): Promise<{ id: string; region?: string }[]> {
+  const due = await kind.due(context, limit);
+  return due.flatMap((each) => (typeof each === 'string' ? { id: each } : each.region === context.config.region ? each : []));
 }

@@ -22,3 +22,7 @@ export const JOB_KINDS: Record<string, JobKind> = {
   delivery: deliveryJob,
   retention: retentionJob,
 };
+
+// Only servers are told of the mail server, and of how long history is kept.
+const { delivery: _delivery, retention: _retention, ...others } = JOB_KINDS;
+export const WORKER_KINDS: Record<string, JobKind> = others;

@@ -33,8 +33,9 @@ const lineSchema = z.union([
   z.object({ rows: z.int() }),
 ]);
 
-async function tablesIn(db: Db): Promise<(keyof Tables)[]> {
-  const present = (await db.introspection.getTables()).map(({ name }) => name);
+export async function tablesIn(db: Db): Promise<(keyof Tables)[]> {
+  // The job queues have a `meta` of their own, and hold nothing that the rows do not say.
+  const present = (await db.introspection.getTables()).filter(({ schema }) => schema !== 'bullmq').map(({ name }) => name);
   return TABLE_NAMES.filter((name) => present.includes(name));
 }
 

@@ -1,0 +1,22 @@
+import { existsSync } from 'node:fs';
+import { counted } from '../report/plain-text.ts';
+import { databaseFile } from '../server/db/open.ts';
+import { moveToPostgres } from '../server/operations/move.ts';
+import { UsageError } from '../usage-error.ts';
+import { newCommand, parseArguments } from './arguments.ts';
+import { storageOf, withStorageFlags } from './server-flags.ts';
+
+export async function run(args: string[]): Promise<number> {
+  const command = withStorageFlags(newCommand('move', 'Move the SQLite installation in --data into the empty --database.'));
+  if (!parseArguments(command, args)) return 0;
+  const storage = storageOf(command);
+  if (!storage.database) throw new UsageError('Say where to move to, with --database postgres://user:password@host/name.');
+  if (!existsSync(databaseFile(storage)))
+    throw new UsageError(`There is no database in ${storage.data}. Give its folder with --data.`);
+  const rows = await moveToPostgres(storage);
+  process.stdout.write(
+    `Moved ${counted(rows, 'row')}. From now on, start the server with this --database and LINKPROOF_SECRET.\n` +
+      `${storage.data} is as it was. A server started on it would send every alert a second time.\n`,
+  );
+  return 0;
+}

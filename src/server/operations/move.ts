@@ -1,0 +1,46 @@
+// A move is a backup and its restore, so it is whole or not at all, and leaves the data folder as it was.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { UsageError } from '../../usage-error.ts';
+import type { Storage } from '../config.ts';
+import { readMeta } from '../db/meta.ts';
+import { claimDataFolder, openDatabase } from '../db/open.ts';
+import type { Db } from '../db/tables.ts';
+import { keptSecret, secretFor, unlockKey } from '../vault.ts';
+import { backUp, restore, tablesIn } from './backup.ts';
+
+async function copy(source: Db, target: Db, from: Storage, to: Storage): Promise<number> {
+  if (!(await tablesIn(source)).includes('meta')) throw new UsageError(`${from.data} holds nothing of Linkproof to move.`);
+  if ((await tablesIn(target)).length > 0) {
+    throw new UsageError(
+      'That database holds a Linkproof installation already. Move into one that no server or worker has used.',
+    );
+  }
+  const locked = await readMeta(source, 'key');
+  if (locked && ![keptSecret(from), to.secret].some((secret) => secret && unlockKey(locked, secret))) {
+    throw new UsageError('Set LINKPROOF_SECRET to the one that this installation was made with. Nothing was moved.');
+  }
+  const file = join(from.data, 'moving.backup');
+  try {
+    await backUp(source, from, file);
+    return await restore(target, to, file);
+  } finally {
+    rmSync(file, { force: true });
+  }
+}
+
+/** Copies the SQLite installation in `to.data` into the empty `to.database`. Resolves to the number of rows. */
+export async function moveToPostgres(to: Storage): Promise<number> {
+  secretFor(to);
+  const from: Storage = { data: to.data };
+  // What a running server stored after the copy would be left behind.
+  const releaseFolder = claimDataFolder(from, 'Stop it first, so that nothing is left behind.');
+  const open: Db[] = [];
+  try {
+    for (const storage of [from, to]) open.push(await openDatabase(storage));
+    return await copy(...(open as [Db, Db]), from, to);
+  } finally {
+    await Promise.all(open.map((db) => db.destroy()));
+    releaseFolder();
+  }
+}

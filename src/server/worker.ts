@@ -1,0 +1,30 @@
+// A process that only runs jobs. It has no port, and learns from the database what it needs to know of the servers.
+import type { Config } from './config.ts';
+import { readMeta } from './db/meta.ts';
+import { WORKER_KINDS } from './jobs/kinds.ts';
+import { startJobs } from './jobs/start.ts';
+import { openContext } from './server.ts';
+import { rest, SECOND } from './time.ts';
+
+const FOLLOW_EVERY = 2 * SECOND;
+
+/** Works until `stop` fires. */
+export async function runWorker(config: Config, stop: AbortSignal, onOpen: () => void): Promise<void> {
+  const context = await openContext(config);
+  const { db, log } = context;
+  /** The alerts that this process writes link to the address of the server that started last. */
+  async function followPublicUrl(): Promise<string> {
+    context.config.publicUrl = (await readMeta(db, 'public-url').catch(() => undefined)) ?? context.config.publicUrl;
+    return context.config.publicUrl;
+  }
+  try {
+    onOpen();
+    if (!(await followPublicUrl())) log.info('no server has used this database yet; waiting for one');
+    while (!(await followPublicUrl())) if (!(await rest(SECOND, stop))) return;
+    context.jobs = await startJobs(context, WORKER_KINDS);
+    while (await rest(FOLLOW_EVERY, stop)) await followPublicUrl();
+  } finally {
+    await context.jobs.stop();
+    await db.destroy();
+  }
+}
