@@ -1,5 +1,4 @@
 # A server, two workers and PostgreSQL on one machine. docs/deploying.md says what to put in .env.
-name: linkproof
 
 x-linkproof: &linkproof
   build:

@@ -5,6 +5,7 @@ import { fromJson } from '../db/json.ts';
 import type { Db } from '../db/tables.ts';
 import { type App, allow } from '../http/route.ts';
 import { DELIVERY_STATES, GROUPS, INCIDENT_STATES, MONITOR_STATUSES, RUN_STATES } from '../nouns.ts';
+import { atWork, loadWorkers } from '../regions/presence.ts';
 import { SECOND } from '../time.ts';
 
 type Counts = (readonly [label: string, count: number])[];
@@ -19,7 +20,7 @@ async function byState(db: Db, table: 'runs' | 'incidents' | 'deliveries', state
 }
 
 /** The gauges come from the database, so every server of an installation gives the same. */
-function startMetrics(app: App, { db }: Context): Registry {
+function startMetrics(app: App, { db, now }: Context): Registry {
   const register = new Registry();
   collectDefaultMetrics({ register });
 
@@ -30,7 +31,9 @@ function startMetrics(app: App, { db }: Context): Registry {
       labelNames: [label],
       registers: [register],
       async collect() {
-        for (const [value, amount] of await count()) metric.set({ [label]: value }, amount);
+        const counts = await count();
+        metric.reset();
+        for (const [value, amount] of counts) metric.set({ [label]: value }, amount);
       },
     });
   }
@@ -42,6 +45,11 @@ function startMetrics(app: App, { db }: Context): Registry {
   gauge('findings', 'group', 'Open findings', async () => {
     const counts = (await monitors()).map((row) => fromJson(row.counts));
     return GROUPS.map((group) => [group, counts.reduce((sum, each) => sum + each[group], 0)]);
+  });
+  gauge('workers', 'region', 'Processes that crawl', async () => {
+    const known = (await loadWorkers(db)).filter(({ capacity }) => capacity > 0);
+    const working = atWork(known, now());
+    return known.map(({ region }) => [region, working.filter((worker) => worker.region === region).length]);
   });
   gauge('runs', 'state', 'Stored runs', () => byState(db, 'runs', RUN_STATES));
   gauge('incidents', 'state', 'Stored incidents', () => byState(db, 'incidents', INCIDENT_STATES));

@@ -20,7 +20,7 @@ const expired = (now: number, cutoff: number): [keyof Tables, RawBuilder<SqlBool
     'scans',
     sql`"finishedAt" < ${cutoff} and ("workspaceId" is null or id not in (select "scanId" from shares where "scanId" is not null))`,
   ],
-  ['workers', sql`"seenAt" < ${now - DAY}`],
+  ['workers', sql`"seenAt" < (select max("seenAt") from workers) - ${7 * DAY}`],
   ['asks', sql`"createdAt" < ${now - DAY}`],
   ['sessions', sql`"expiresAt" < ${now}`],
   ['passes', sql`"expiresAt" < ${now}`],

@@ -38,11 +38,17 @@ async function isAwaited({ db, now }: Context, ids: string[]): Promise<boolean> 
 }
 
 /** The links as the majority sees them, or none if no region has a worker. Rejects once `signal` has fired. */
-export async function askRegions(context: Context, monitor: MonitorRow, only: AskedLinks, signal: AbortSignal): Promise<Report> {
+export async function askRegions(
+  context: Context,
+  monitor: MonitorRow,
+  only: AskedLinks,
+  signal: AbortSignal,
+  since = context.now(),
+): Promise<Report> {
   const { db, now, jobs } = context;
   const regions = regionsOf(monitor);
   const links = toJson<AskedLinks>(only.map(({ url, kind }) => ({ url, kind })));
-  const question = { monitorId: monitor.id, createdAt: now(), answeredAt: null, links, report: null };
+  const question = { monitorId: monitor.id, createdAt: now(), since, answeredAt: null, links, report: null };
   const asks = regions.map((region) => ({ ...question, id: newId(), region }));
   const ids = asks.map(({ id }) => id);
   await saveRows(db, 'asks', asks);

@@ -33,7 +33,7 @@ async function callBack({ db, now, config }: Context): Promise<void> {
     .updateTable('monitors')
     .set({ nextRunAt: now() })
     .where('nextRunAt', 'is not', null)
-    .where(sql<SqlBool>`trouble like '%"kind":"no-workers"%' and regions like ${`%"${config.region}"%`}`)
+    .where(sql<SqlBool>`trouble like '%"kind":"no-workers"%' and (regions = '[]' or regions like ${`%"${config.region}"%`})`)
     .execute();
 }
 

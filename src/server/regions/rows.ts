@@ -39,6 +39,8 @@ export interface AskRow {
   monitorId: string;
   region: string;
   createdAt: number;
+  /** The requests must begin then or later. */
+  since: number;
   answeredAt: number | null;
   links: Json<AskedLinks>;
   /** Null in an answered one whose check failed. */

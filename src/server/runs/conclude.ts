@@ -1,4 +1,4 @@
-// Ends a run that has regions, once each of them has finished or has no worker.
+// Ends a run once each of its regions has finished or has no worker. One without regions ends here if there is no worker at all.
 import { sql } from 'kysely';
 import type { Context } from '../context.ts';
 import { fromJson } from '../db/json.ts';
@@ -15,17 +15,17 @@ import { failureOf } from './sentence.ts';
 
 /** A run with no answer at all waits a little, for workers that are being started. */
 async function readyRuns({ db, now }: Context, limit: number, only?: string): Promise<string[]> {
-  const awaited = ['', ...awaitedRegions(await loadWorkers(db), now())];
+  const awaited = awaitedRegions(await loadWorkers(db), now());
   const runs = await db
     .selectFrom('runs')
     .select('id')
     .where('state', 'in', ACTIVE)
-    .where('regions', 'is not', null)
+    .$if(awaited.length > 0, (query) => query.where('regions', 'is not', null))
     .$if(only !== undefined, (query) => query.where('id', '=', only as string))
     .where((eb) => {
       const parts = eb.selectFrom('parts').select('parts.id').whereRef('runId', '=', 'runs.id');
       return eb.and([
-        eb.not(eb.exists(parts.where('parts.state', 'in', ACTIVE).where('region', 'in', awaited))),
+        eb.not(eb.exists(parts.where('parts.state', 'in', ACTIVE).where('region', 'in', ['', ...awaited]))),
         eb.or([eb('queuedAt', '<', now() - PATIENCE), eb.exists(parts.where('parts.state', 'not in', ACTIVE))]),
       ]);
     })
@@ -50,6 +50,11 @@ async function claim({ db, now }: Context, id: string): Promise<RunRow | undefin
   return claimed && { ...claimed, startedAt: claimed.startedAt ?? now() };
 }
 
+const unstaffed = (regions: string[]): string =>
+  regions.length > 0
+    ? `No worker is running in ${listed(regions, 'disjunction')}. Start one there, or choose other regions.`
+    : 'No worker is running, and the servers leave all crawls to workers. Start one.';
+
 export const conclusionJob: JobKind = {
   concurrency: () => 2,
   due: readyRuns,
@@ -64,8 +69,7 @@ export const conclusionJob: JobKind = {
     const [first, ...others] = parts.flatMap(({ region, report }) => (report ? [{ region, report: fromJson(report) }] : []));
     if (!first) {
       const failure = parts.find(({ state }) => state === 'failed')?.sentence;
-      const unstaffed = `No worker is running in ${listed(regions, 'disjunction')}. Start one there, or choose other regions.`;
-      return commitFailure(context, run, { kind: failure ? 'run-failed' : 'no-workers', message: failure ?? unstaffed });
+      return commitFailure(context, run, { kind: failure ? 'run-failed' : 'no-workers', message: failure ?? unstaffed(regions) });
     }
     const answers = await earlierAnswers(db, run.monitorId, regions);
     const report = mergeReports([first, ...others], { answers, now: now(), yields: true });

@@ -10,6 +10,9 @@ export const REGIONS = [
     sentence: maybeText, report: maybeText,
   }),
   index('parts', ['runId', 'region']),
-  table('asks', { monitorId: partOf('monitors'), region: text, createdAt: number, answeredAt: maybeNumber, links: text, report: maybeText }),
+  table('asks', {
+    monitorId: partOf('monitors'), region: text, createdAt: number, since: number, answeredAt: maybeNumber, links: text,
+    report: maybeText,
+  }),
   index('asks', ['region', 'answeredAt']),
 ];
