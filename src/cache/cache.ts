@@ -14,7 +14,7 @@ import { type Entry, openCache, updateCache } from './cache-file.ts';
 
 const MOST_ANCHOR_TEXT = 256 * 1024;
 
-const chainOf = (url: string, redirects: readonly Redirect[]): string[] => [url, ...redirects.map(({ to }) => to)];
+export const chainOf = (url: string, redirects: readonly Redirect[]): string[] => [url, ...redirects.map(({ to }) => to)];
 
 /** The settings that change what a host answers, or whether it is asked. Runs that differ in them share no entry. */
 function profileOf({ method = 'auto', allowNetwork, caFile, proxy }: Settings, userAgent: string): string {
@@ -24,7 +24,7 @@ function profileOf({ method = 'auto', allowNetwork, caFile, proxy }: Settings, u
 }
 
 /** Whether a URL is another site's, and neither it nor the request for it holds a secret. */
-function isPublic(url: string, { rules, identity, mask }: Engine): boolean {
+export function isPublic(url: string, { rules, identity, mask }: Engine): boolean {
   const signedIn = Object.keys(identity.credentials(url, true) ?? {}).length > 0;
   return !rules.scope.has(url) && !signedIn && mask(url) === url && !/^https?:\/\/[^/]*@/.test(url);
 }

@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { withAdvice } from '../remote/advice.ts';
+import { loginPath } from '../remote/login-path.ts';
 import { DEFAULT_FAIL_ON } from '../report/findings.ts';
 import { type Outcome, outcomeOf } from '../report/outcome.ts';
+import type { Report } from '../report/types.ts';
 import { UsageError } from '../usage-error.ts';
 import { configure } from './configure.ts';
 import { parseInvocation } from './flags.ts';
@@ -34,9 +37,15 @@ export async function run(args: string[]): Promise<number> {
 
   tuneRuntime();
   const { checkTargets } = await import('../targets.ts');
+  const remote = existsSync(loginPath()) ? await (await import('../remote/client.ts')).signedIn(settings) : undefined;
+  const ways = [
+    !settings.secondOpinion && 'a browser (--second-opinion)',
+    !remote && "a server's verifier (linkproof login --server URL)",
+  ];
+  const amend = [...(remote?.amend ?? []), (report: Report): Report => withAdvice(report, ways)];
   const display = startDisplay(process.stderr, settings);
   const options = { ...settings, ...display.listeners, signal: interruptSignal() };
-  const report = await checkTargets(targets, options, { trustStart: true }).finally(display.stop);
+  const report = await checkTargets(targets, options, { ...remote, amend, trustStart: true }).finally(display.stop);
 
   const { failOn = DEFAULT_FAIL_ON, verbose, quiet } = settings;
   await writeReports(report, outputs, { failOn, verbose, quiet });

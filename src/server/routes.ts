@@ -4,6 +4,7 @@ import { tokenRoutes } from './accounts/token-routes.ts';
 import { workspaceRoutes } from './accounts/workspace-routes.ts';
 import { channelRoutes } from './alerts/channel-routes.ts';
 import { deliveryRoutes } from './alerts/delivery-routes.ts';
+import { creditRoutes } from './credits/routes.ts';
 import { dashboardRoutes } from './dashboard/routes.ts';
 import { findingRoutes } from './findings/routes.ts';
 import { triageRoutes } from './findings/triage-routes.ts';
@@ -16,6 +17,8 @@ import { regionRoutes } from './regions/routes.ts';
 import { runRoutes } from './runs/routes.ts';
 import { scanRoutes } from './scans/routes.ts';
 import { publicReportRoutes, shareRoutes } from './shares/routes.ts';
+import { commandRoutes, verificationRoutes } from './verifier/routes.ts';
+import { watchRoutes } from './watch/routes.ts';
 
 export const ROUTES: Routes[] = [
   operationRoutes,
@@ -32,6 +35,10 @@ export const ROUTES: Routes[] = [
   escalationRoutes,
   channelRoutes,
   deliveryRoutes,
+  verificationRoutes,
+  commandRoutes,
+  watchRoutes,
+  creditRoutes,
   scanRoutes,
   shareRoutes,
   publicReportRoutes,

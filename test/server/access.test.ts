@@ -31,6 +31,7 @@ const PUBLIC = [
 const BODIES = {
   'PATCH /api/v1/members/{id}': { role: 'viewer' },
   'PATCH /api/v1/monitors/{id}': { name: 'Taken' },
+  'PUT /api/v1/monitors/{id}/watch': { every: '1h' },
   'POST /api/v1/findings/{id}/snooze': { for: '1d' },
   'POST /api/v1/findings/{id}/ignore': { reason: 'Taken' },
   'POST /api/v1/monitors/{id}/findings/bulk': { action: 'reopen', ids: ['any'] },

@@ -82,8 +82,8 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(Date.parse(waiting.recheckAt) - Date.parse(waiting.lastChecked)).toBe(600_000);
     expect(await api.get(`monitors/${patient.id}`)).toMatchObject({ status: 'likely-broken', incident: null });
 
-    let asked = 0;
-    other.routes['/passes'] = (...exchange) => (asked++ ? page() : reply(404))(...exchange);
+    // The next run is still told of the failure that the verifier remembers.
+    other.routes['/passes'] = page();
     const hasty = await api.monitor(site.url, { confirmAfter: '300ms' });
     await until(async () => (await api.get(`monitors/${hasty.id}`)).incident);
     expect(await api.findings(hasty)).toMatchObject([

@@ -379,6 +379,97 @@ export interface Routes {
     answer: {items: Delivery[]; next: string | null};
   };
   'POST /deliveries/{id}/retry': {path: {id: string}; answer: Delivery};
+  'POST /verifications': {
+    body: {
+      urls: string[];
+      kind?: 'link' | 'image' | 'script' | 'style' | 'media' | 'frame' | 'font' | 'meta';
+      secondOpinion?: boolean;
+      wait?: string;
+    };
+    answer: {
+      items: {
+        url: string;
+        verdict: Verdict;
+        reason: Reason;
+        suspected?: Reason;
+        status: number | null;
+        evidence?: string;
+        method: ('GET' | 'HEAD') | null;
+        redirects: {url: string; status: number; to: string}[];
+        finalUrl: string;
+        notes: ('missing-fragment' | 'redirected-to-home' | 'mixed-content' | 'incomplete-chain' | 'partly-read')[];
+      }[];
+    };
+  };
+  'GET /verifications/history': {
+    query: {url?: string};
+    answer: {
+      items: {region: string; kind: Kind; checkedAt: string; history: {since: string; reason: Reason; status: number | null}[]}[];
+    };
+  };
+  'POST /verifier/start': {body: {pageLimit: number}; answer: {reservation: {id: string; estimate: number} | null}};
+  'POST /verifier/answers': {
+    body: {reservation?: string; questions: {url: string; kind: Kind; hops: number; browser: boolean}[]};
+    answer: {
+      items: (
+        | {
+            state: 'ended' | 'goes-on';
+            outcome: {
+              reason: Reason;
+              evidence?: string;
+              status: number | null;
+              method: ('GET' | 'HEAD') | null;
+              redirects: {url: string; status: number; to: string}[];
+              notes: ('missing-fragment' | 'redirected-to-home' | 'mixed-content' | 'incomplete-chain' | 'partly-read')[];
+              isPage?: boolean;
+              asksPassword?: boolean;
+              dropsFragment?: boolean;
+              doubtful?: boolean;
+              seenInBrowser?: boolean;
+            };
+          }
+        | {state: 'late' | 'declined' | 'out-of-credits'}
+      )[];
+    };
+  };
+  'POST /verifier/end': {body: {reservation: string}; answer: {charged: number; balance: number | null}};
+  'GET /monitors/{id}/watch': {path: {id: string}; answer: {every: string | null; links: number; nextAt: string | null}};
+  'PUT /monitors/{id}/watch': {
+    path: {id: string};
+    body: {every: string | null};
+    answer: {every: string | null; links: number; nextAt: string | null};
+  };
+  'GET /credits': {
+    answer: {allowance: number | null; balance: number | null; charged: number; reserved: number; renewsAt: string};
+  };
+  'PUT /credits': {
+    body: {allowance: number | null};
+    answer: {allowance: number | null; balance: number | null; charged: number; reserved: number; renewsAt: string};
+  };
+  'GET /credits/ledger': {
+    query: {limit?: number; cursor?: string};
+    answer: {
+      items: {
+        id: string;
+        at: string;
+        month: string;
+        kind: 'allowance' | 'reserve' | 'release' | 'charge';
+        amount: number;
+        subject: string;
+        runId: string | null;
+        monitorId: string | null;
+      }[];
+      next: string | null;
+    };
+  };
+  'GET /monitors/{id}/credits': {
+    path: {id: string};
+    answer: {estimate: number | null; reserved: number | null; charged: number | null};
+  };
+  'GET /runs/{id}/credits': {
+    path: {id: string};
+    answer: {estimate: number | null; reserved: number | null; charged: number | null};
+  };
   'POST /scans': {body: {url: string}; answer: Scan};
   'GET /scans': {
     query: {limit?: number; cursor?: string};
@@ -742,6 +833,7 @@ export interface NotChecked {
     | 'partly-read'
     | 'built-by-script'
     | 'unread-sitemap'
+    | 'given-up'
     | 'network-down';
   count: number;
   remedy: string;
@@ -974,6 +1066,7 @@ export interface PublicReport {
       | 'partly-read'
       | 'built-by-script'
       | 'unread-sitemap'
+      | 'given-up'
       | 'network-down';
     count: number;
   }[];

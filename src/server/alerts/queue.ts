@@ -25,8 +25,15 @@ export const newDelivery = (channel: ChannelRow, alert: Alert, now: number): Del
   sentAt: null,
 });
 
-/** Stores a delivery for each channel, in the transaction of the change that it tells of. */
-export async function queueAlert(trx: Db, workspaceId: string, channelIds: string[], alert: Alert, now: number): Promise<void> {
+/** Stores a delivery for each channel, or each of `only` one type, in the transaction of the change that it tells of. */
+export async function queueAlert(
+  trx: Db,
+  workspaceId: string,
+  channelIds: string[],
+  alert: Alert,
+  now: number,
+  only?: ChannelType,
+): Promise<void> {
   if (channelIds.length === 0) return;
   const channels = await trx
     .selectFrom('channels')
@@ -45,6 +52,6 @@ export async function queueAlert(trx: Db, workspaceId: string, channelIds: strin
   await saveRows(
     trx,
     'deliveries',
-    channels.filter(({ type }) => wants(type, alert)).map((channel) => newDelivery(channel, alert, now)),
+    channels.filter(({ type }) => (only ? type === only : wants(type, alert))).map((channel) => newDelivery(channel, alert, now)),
   );
 }

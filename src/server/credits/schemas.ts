@@ -15,7 +15,7 @@ export const allowanceSchema = z.strictObject({ allowance: z.int().min(0).max(1_
 export const runCreditsSchema = z.object({
   estimate: z.int().nullable().describe('Null where there is no allowance'),
   reserved: z.int().nullable().describe('Null until the run starts'),
-  charged: z.int().nullable().describe('Null until it is settled'),
+  charged: z.int().nullable().describe('Null until the run ends'),
 });
 export type RunCredits = z.infer<typeof runCreditsSchema>;
 

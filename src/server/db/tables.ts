@@ -6,11 +6,14 @@ import type { NotChecked, Place, Problem, Progress, Report, ReportLink, Summary 
 import type { Settings } from '../../settings/schema.ts';
 import type { Kind, Reason } from '../../vocabulary.ts';
 import type { Alert, AlertEvent } from '../alerts/alert.ts';
+import type { CreditTables } from '../credits/tables.ts';
 import type { Defaults, Monitor } from '../monitors/schemas.ts';
 import type * as nouns from '../nouns.ts';
 import type { AskRow, PartRow, WorkerRow } from '../regions/rows.ts';
 import type { Answer } from '../regions/schemas.ts';
 import type { Part } from '../runs/schemas.ts';
+import type { VerifierTables } from '../verifier/tables.ts';
+import type { WatchTables } from '../watch/tables.ts';
 import type { Json } from './json.ts';
 
 export type Flag = 0 | 1;
@@ -303,7 +306,7 @@ export interface ShareRow {
   revokedAt: number | null;
 }
 
-export interface Tables {
+export interface Tables extends VerifierTables, WatchTables, CreditTables {
   meta: { id: string; value: string };
   users: UserRow;
   workspaces: WorkspaceRow;
@@ -336,5 +339,6 @@ const IN_ORDER: Record<keyof Tables, 1> = {
   meta: 1, users: 1, workspaces: 1, members: 1, sessions: 1, tokens: 1, passes: 1, channels: 1, escalations: 1, monitors: 1,
   runs: 1, links: 1, findings: 1, refs: 1, changes: 1, incidents: 1, timeline: 1, deliveries: 1, scans: 1, shares: 1,
   workers: 1, parts: 1, asks: 1,
+  answers: 1, hosts: 1, suspicions: 1, citations: 1, watches: 1, allowances: 1, balances: 1, reservations: 1, charges: 1, ledger: 1,
 };
 export const TABLE_NAMES = Object.keys(IN_ORDER) as (keyof Tables)[];

@@ -7,9 +7,10 @@ import type { Db, FindingRow, MonitorRow } from '../db/tables.ts';
 import { settle } from '../incidents/settle.ts';
 import type { JobKind } from '../jobs/jobs.ts';
 import { withMonitor } from '../monitors/queries.ts';
-import { engineSettings } from '../monitors/settings.ts';
-import { crawl } from '../runs/crawl.ts';
+import { askRegions, regionsOf } from '../regions/ask.ts';
+import type { AskedLinks } from '../regions/rows.ts';
 import { queueRun } from '../runs/queue.ts';
+import { checkAfresh } from '../verifier/run.ts';
 import { closeAll, type Known } from './compare.ts';
 import { type Check, changed, judged, works } from './judge.ts';
 import { checkOf, hasRecovered, loadKnown, saveKnown } from './record.ts';
@@ -34,33 +35,54 @@ export function rechecked(before: Known, link: ReportLink | undefined, check: Ch
   };
 }
 
-async function commit(
+/** Stores what checks of single links found, and queues the one message that they call for. `judge` gets a batch of ids. */
+export async function commitChecks(
   context: Context,
   trx: Db,
   monitor: MonitorRow,
   ids: string[],
-  report: Report,
-  startedAt: number,
+  by: 'recheck' | 'watch',
+  judge: (known: Map<string, Known>, ids: string[]) => Promise<Known[]> | Known[],
 ): Promise<void> {
-  const links = new Map(report.links.map((link) => [link.url, link]));
-  const check = checkOf(monitor, report, startedAt);
-  // A run may have spoken since, or somebody may have asked anew.
-  const stillDue = ({ finding }: Known): boolean =>
-    finding.recheckAt !== null && finding.recheckAt <= startedAt && finding.lastChecked <= startedAt;
   const recovered: string[] = [];
+  const lastRun = trx
+    .selectFrom('runs')
+    .select('finishedAt')
+    .where('id', '=', monitor.lastRunId ?? '');
+  const crawledAt = (await lastRun.executeTakeFirst())?.finishedAt ?? Number.POSITIVE_INFINITY;
+  let watched = by === 'watch';
   for (const batch of batches(ids)) {
-    const results = [...(await loadKnown(trx, batch)).values()].filter(stillDue).map((before) => {
-      const after = rechecked(before, links.get(before.finding.url), check);
-      if (hasRecovered(before.finding, after.finding)) recovered.push(before.finding.url);
-      return after;
-    });
+    const known = await loadKnown(trx, batch);
+    const results = await judge(known, batch);
+    for (const { finding } of results) {
+      const before = known.get(finding.id)?.finding;
+      if (before && hasRecovered(before, finding)) recovered.push(finding.url);
+      // No crawl has seen this failure, so it is the watch's news that has been confirmed.
+      watched ||= finding.firstSeen > crawledAt;
+    }
     await saveKnown(trx, results);
     // The run that met a failing start page could check nothing else.
     if (monitor.nextRunAt !== null && results.some(({ finding }) => finding.url === monitor.url && finding.closedAt !== null)) {
       await queueRun(trx, monitor.id, 'recovery', context.now());
     }
   }
-  await settle(context, trx, monitor, { recovered });
+  await settle(context, trx, monitor, { recovered, watched });
+}
+
+/** From wherever the monitor's runs check, by requests that begin at `since` or later. Undefined once `stop` has fired. */
+export function checkAgain(
+  context: Context,
+  monitor: MonitorRow,
+  only: AskedLinks,
+  since: number,
+  stop: AbortSignal,
+): Promise<Report | undefined> {
+  const checking =
+    regionsOf(monitor).length > 0 ? askRegions(context, monitor, only, stop) : checkAfresh(context, monitor, only, stop, since);
+  return checking.catch((error: unknown) => {
+    if (!stop.aborted) throw error;
+    return undefined;
+  });
 }
 
 const dueFindings = (db: Db, now: number) => db.selectFrom('findings').where('recheckAt', '<=', now);
@@ -87,11 +109,18 @@ export const recheckJob: JobKind = {
       .limit(MOST_AT_ONCE)
       .execute();
     if (!monitor || only.length === 0) return;
-    const task = { url: monitor.url, settings: await engineSettings(context, monitor), harness: { only } };
-    const report = await crawl(task, { signal: stop }).catch((error: unknown) => {
-      if (!stop.aborted) throw error;
-    });
+    const report = await checkAgain(context, monitor, only, startedAt, stop);
+    if (!report) return;
+    const links = new Map(report.links.map((link) => [link.url, link]));
     const ids = only.map((finding) => finding.id);
-    if (report) await withMonitor(context, id, (trx, current) => commit(context, trx, current, ids, report, startedAt));
+    // A run may have spoken since, or somebody may have asked anew.
+    const stillDue = ({ finding }: Known): boolean =>
+      finding.recheckAt !== null && finding.recheckAt <= startedAt && finding.lastChecked <= startedAt;
+    await withMonitor(context, id, (trx, current) => {
+      const check = checkOf(current, report, startedAt);
+      return commitChecks(context, trx, current, ids, 'recheck', (known) =>
+        [...known.values()].filter(stillDue).map((before) => rechecked(before, links.get(before.finding.url), check)),
+      );
+    });
   },
 };

@@ -37,9 +37,14 @@ export function statusOf({ hasRun, trouble, counts }: Situation): MonitorStatus 
   return hasRun ? 'ok' : 'new';
 }
 
+function linkEventOf({ newlyBroken, newlyGone, recovered }: Situation): AlertEvent | undefined {
+  if (newlyBroken > 0) return newlyGone === newlyBroken ? 'domain.gone' : 'link.broke';
+  return recovered > 0 ? 'link.recovered' : undefined;
+}
+
 /** The one message that the change calls for, if any. */
 export function eventOf(situation: Situation): AlertEvent | undefined {
-  const { hasRun, summarized, hasIncident, trouble, counts, newlyBroken, newlyGone, recovered } = situation;
+  const { hasRun, summarized, hasIncident, trouble, counts } = situation;
   const isDown = counts.broken > 0 || trouble?.confirmed === true;
   if (!hasIncident) {
     if (isDown) return 'incident.opened';
@@ -48,9 +53,12 @@ export function eventOf(situation: Situation): AlertEvent | undefined {
   }
   if (!isDown) return 'incident.resolved';
   if (trouble?.confirmed && !trouble.announced) return 'monitor.trouble';
-  if (newlyBroken > 0) return newlyGone === newlyBroken ? 'domain.gone' : 'link.broke';
-  return recovered > 0 ? 'link.recovered' : undefined;
+  return linkEventOf(situation);
 }
+
+/** Programs that follow the link watch hear of its links also when these open or resolve an incident. */
+export const linkEventBeside = (event: AlertEvent, situation: Situation): AlertEvent | undefined =>
+  event === 'incident.opened' || event === 'incident.resolved' ? linkEventOf(situation) : undefined;
 
 /** Whether the event asks somebody to act. */
 export const isBadNews = (event: AlertEvent): boolean =>

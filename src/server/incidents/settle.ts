@@ -2,6 +2,7 @@
 import { sql } from 'kysely';
 import type { Alert } from '../alerts/alert.ts';
 import { causeOf, composeAlert, type News } from '../alerts/compose.ts';
+import { queueAlert } from '../alerts/queue.ts';
 import type { Context } from '../context.ts';
 import { fromJson, toJson } from '../db/json.ts';
 import type { Db, IncidentRow, MonitorRow } from '../db/tables.ts';
@@ -9,13 +10,15 @@ import { countFindings } from '../findings/counts.ts';
 import { newId } from '../ids.ts';
 import { MONITOR_STATUSES } from '../nouns.ts';
 import { activeIncident, announce, brokenLinksOf, stepTime } from './queries.ts';
-import { eventOf, isBadNews, type Situation, statusOf } from './rules.ts';
+import { eventOf, isBadNews, linkEventBeside, type Situation, statusOf } from './rules.ts';
 
 export interface Changes {
   /** The URLs that an alert called broken, and that no longer are. */
   recovered?: string[];
   /** How the run went, if a run is the cause. */
   sentence?: string;
+  /** The link watch found it. */
+  watched?: boolean;
 }
 
 async function situationOf(trx: Db, monitor: MonitorRow, hasIncident: boolean, recovered: number): Promise<Situation> {
@@ -77,7 +80,7 @@ export async function settle(
   context: Context,
   trx: Db,
   monitor: MonitorRow,
-  { recovered = [], sentence }: Changes = {},
+  { recovered = [], sentence, watched }: Changes = {},
 ): Promise<void> {
   const before = await activeIncident(trx, monitor.id);
   const situation = await situationOf(trx, monitor, before !== undefined, recovered.length);
@@ -99,6 +102,12 @@ export async function settle(
   const news: News = { event, firstRun, sentence, counts, trouble: trouble?.confirmed ? trouble : null, broken, recovered };
   const incident = await nextIncident(trx, monitor, before, news, context.now());
   await announce(context, trx, monitor, incident, composeAlert(context, monitor, incident, news));
+  const linkEvent = watched && !firstRun && linkEventBeside(event, situation);
+  if (linkEvent) {
+    const channels = [...fromJson(monitor.channels), ...(incident ? fromJson(incident.told) : [])];
+    const alert = composeAlert(context, monitor, incident, { ...news, event: linkEvent });
+    await queueAlert(trx, monitor.workspaceId, channels, alert, context.now(), 'webhook');
+  }
   // The first summary has spoken for the likely broken links too.
   await trx
     .updateTable('findings')

@@ -1,4 +1,5 @@
 import { deliveryJob } from '../alerts/deliver.ts';
+import { settlementJob } from '../credits/reservations.ts';
 import { recheckJob } from '../findings/recheck.ts';
 import { snoozeJob } from '../findings/triage.ts';
 import { escalationJob } from '../incidents/escalate.ts';
@@ -8,6 +9,8 @@ import { conclusionJob } from '../runs/conclude.ts';
 import { runJob } from '../runs/job.ts';
 import { scheduleJob } from '../runs/queue.ts';
 import { scanJob } from '../scans/job.ts';
+import { verifyJob } from '../verifier/job.ts';
+import { watchJob } from '../watch/job.ts';
 import type { JobKind } from './jobs.ts';
 
 export const JOB_KINDS: Record<string, JobKind> = {
@@ -17,6 +20,9 @@ export const JOB_KINDS: Record<string, JobKind> = {
   ask: askJob,
   scan: scanJob,
   recheck: recheckJob,
+  verify: verifyJob,
+  watch: watchJob,
+  settlement: settlementJob,
   snooze: snoozeJob,
   escalation: escalationJob,
   delivery: deliveryJob,

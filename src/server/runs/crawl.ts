@@ -1,8 +1,12 @@
 import { Worker } from 'node:worker_threads';
 import type { Harness } from '../../check.ts';
+import type { Trust } from '../../remote/layer.ts';
+import type { Ask } from '../../remote/question.ts';
 import type { Progress, Report, ReportLink } from '../../report/types.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { SECOND } from '../time.ts';
+import { answerCalls } from '../verifier/calls.ts';
+import type { Cited } from '../watch/citing.ts';
 
 export interface CrawlTask {
   url: string;
@@ -12,12 +16,22 @@ export interface CrawlTask {
   stream?: 'all' | 'broken';
 }
 
-export type CrawlMessage = { progress: Progress } | { link: ReportLink } | { report: Report };
+/** What the thread is told of its hooks. */
+export interface ThreadTask extends CrawlTask {
+  trust?: Trust;
+  cites: boolean;
+}
+
+export type CrawlMessage = { progress: Progress } | { link: ReportLink } | { cited: Cited[] } | { report: Report };
 
 export interface CrawlHooks {
   signal: AbortSignal;
   onProgress?: (progress: Progress) => void;
   onLink?: (link: ReportLink) => void;
+  /** Hears, at the end, where the site's external links stand, which a report leaves out for those that work. */
+  onCited?: (cited: Cited[]) => void;
+  /** Gets the external links first. */
+  verifier?: { ask: Ask; trust: Trust };
 }
 
 /** A crawl that needs more fails alone, and the server goes on. */
@@ -26,12 +40,14 @@ const MOST_HEAP_MB = 2048;
 const GRACE = 3 * SECOND;
 
 /** Runs the engine off the main thread. Once `signal` has fired it rejects: half a crawl is no result. */
-export async function crawl(task: CrawlTask, { signal, onProgress, onLink }: CrawlHooks): Promise<Report> {
+export async function crawl(task: CrawlTask, hooks: CrawlHooks): Promise<Report> {
+  const { signal, onProgress, onLink, onCited, verifier } = hooks;
   signal.throwIfAborted();
   const worker = new Worker(new URL('./crawl.thread.js', import.meta.url), {
-    workerData: task,
+    workerData: { ...task, trust: verifier?.trust, cites: onCited !== undefined } satisfies ThreadTask,
     resourceLimits: { maxOldGenerationSizeMb: MOST_HEAP_MB },
   });
+  if (verifier) answerCalls(worker, verifier.ask);
   let deadline: NodeJS.Timeout | undefined;
   const stop = (): void => {
     worker.postMessage('stop');
@@ -43,7 +59,8 @@ export async function crawl(task: CrawlTask, { signal, onProgress, onLink }: Cra
       worker.on('message', (message: CrawlMessage) => {
         if ('report' in message) resolve(message.report);
         else if ('link' in message) onLink?.(message.link);
-        else onProgress?.(message.progress);
+        else if ('cited' in message) onCited?.(message.cited);
+        else if ('progress' in message) onProgress?.(message.progress);
       });
       worker.on('error', reject).on('exit', () => reject(new Error('The crawl ended without a report.')));
     });

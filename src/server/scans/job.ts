@@ -12,6 +12,7 @@ import type { Db, ScanRow } from '../db/tables.ts';
 import type { JobKind } from '../jobs/jobs.ts';
 import { ACTIVE } from '../nouns.ts';
 import { crawl } from '../runs/crawl.ts';
+import { askerFor } from '../verifier/ask.ts';
 import { memberTask, visitorTask } from './limits.ts';
 import { presentLink, presentReport } from './present.ts';
 
@@ -28,7 +29,8 @@ async function write(db: Db, { id, attempt }: ScanRow, fields: Updateable<ScanRo
 
 async function scanPage(context: Context, scan: ScanRow, stop: AbortSignal): Promise<Report | Error> {
   const anonymous = scan.workspaceId === null;
-  const task = anonymous ? visitorTask(scan.url) : memberTask(scan.url, await networkOf(context, scan.workspaceId));
+  const network = await networkOf(context, scan.workspaceId);
+  const task = anonymous ? visitorTask(scan.url) : memberTask(scan.url, network);
   const progress = { found: 0, checked: 0, broken: 0, links: [] as ReportLink[] };
   const ending = new AbortController();
   const end = (): void => ending.abort();
@@ -42,10 +44,15 @@ async function scanPage(context: Context, scan: ScanRow, stop: AbortSignal): Pro
     }
   }
   const storing = storeProgress().catch((err: unknown) => context.log.warn({ err }, "could not store a scan's progress"));
+  // A stranger gets nothing from the verifier, and puts nothing in it.
+  const verifier = anonymous
+    ? undefined
+    : { ask: askerFor(context, { network, signal: ending.signal }), trust: 'working' as const };
   const outcome = await crawl(
     { ...task, stream: 'all' },
     {
       signal: ending.signal,
+      verifier,
       onProgress: ({ found, checked, broken }) => Object.assign(progress, { found, checked, broken }),
       onLink: (link) => link.verdict !== 'skipped' && progress.links.push(presentLink(link, anonymous)),
     },

@@ -1,0 +1,19 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { causeOf } from '../file-errors.ts';
+import { loginPath } from '../remote/login-path.ts';
+import { UsageError } from '../usage-error.ts';
+import { newCommand, parseArguments } from './arguments.ts';
+
+export async function run(args: string[]): Promise<number> {
+  if (!parseArguments(newCommand('logout', 'Forget the server and the token that `login` stored.'), args)) return 0;
+  const path = loginPath();
+  const wasSignedIn = existsSync(path);
+  await rm(path, { force: true }).catch((error: unknown) => {
+    throw new UsageError(`Cannot remove ${path}: ${causeOf(error)}.`);
+  });
+  process.stdout.write(
+    wasSignedIn ? 'Signed out. The token itself works until it is revoked on the server.\n' : 'Not signed in.\n',
+  );
+  return 0;
+}

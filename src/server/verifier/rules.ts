@@ -1,0 +1,70 @@
+// How long an answer holds, whom it serves, and how answers make up a chain. Pure.
+import { NOTHING, type Outcome } from '../../observation.ts';
+import { isInDoubt, isShareable, type Question } from '../../remote/question.ts';
+import { chainCause } from '../../verdict/chain.ts';
+import { isFollowed } from '../../verdict/kinds.ts';
+import { DEFAULT_VERDICTS, type Kind } from '../../vocabulary.ts';
+import { idOf } from '../ids.ts';
+import { DAY, HOUR, MINUTE } from '../time.ts';
+import type { Part, Sighting } from './tables.ts';
+
+export const LIFETIME = { works: 3 * DAY, unsteady: HOUR, fails: 5 * MINUTE };
+const SIGHTINGS_KEPT = 20;
+
+/** Links, frames and canonical addresses are requested alike. */
+export const requestedAs = (kind: Kind): Kind => (isFollowed(kind) ? 'link' : kind);
+
+/** Askers share an answer only if they may reach the same private ranges. */
+export const answerId = (region: string, network: readonly string[], kind: Kind, url: string): string =>
+  idOf(region, network.toSorted().join(), requestedAs(kind), url);
+
+export const hostId = (region: string, host: string): string => idOf(region, host);
+
+export function lifetimeOf({ reason, doubtful, notes, redirects }: Outcome): number {
+  if (reason !== 'ok') return LIFETIME.fails;
+  const temporary = redirects.some(({ status }) => status !== 301 && status !== 308);
+  return doubtful || notes.length > 0 || temporary ? LIFETIME.unsteady : LIFETIME.works;
+}
+
+export interface Wish {
+  /** Only a request that began at this time or later will do. */
+  since: number;
+  browser: boolean;
+}
+
+export function serves(part: Part, checkedAt: number, { since, browser }: Wish, now: number): boolean {
+  if (browser && isInDoubt(part.outcome) && !part.hadBrowser) return false;
+  return checkedAt >= since && now - checkedAt < lifetimeOf(part.outcome);
+}
+
+export function withSighting(history: Sighting[], { reason, status, redirects }: Outcome, at: number): Sighting[] {
+  const sighting = { at, reason, status: status ?? redirects.at(-1)?.status ?? null };
+  const [latest] = history;
+  return latest?.reason === reason && latest.status === sighting.status
+    ? history
+    : [sighting, ...history].slice(0, SIGHTINGS_KEPT);
+}
+
+/** A chain so far, and what its last target gave. */
+export function joined(before: Outcome | undefined, next: Outcome): Outcome {
+  if (!before) return next;
+  const redirects = [...before.redirects, ...next.redirects];
+  return { ...next, redirects, dropsFragment: before.dropsFragment || next.dropsFragment, cached: before.cached && next.cached };
+}
+
+/** To somebody who asked for no browser, a word of one would tell that somebody else links there. */
+export function withoutBrowser({ seenInBrowser, ...outcome }: Outcome): Outcome {
+  const evidence = seenInBrowser ? outcome.evidence?.replace(/A browser [^.]*\./g, '').trim() : outcome.evidence;
+  return { ...outcome, evidence: evidence || undefined };
+}
+
+/** Working, redirecting or broken, by a chain that may be shared. Only that costs a credit. */
+export function isSettled({ url, kind }: Question, outcome: Outcome): boolean {
+  const { reason } = chainCause(url, outcome, false) ?? outcome;
+  return (
+    ['ok', 'redirect', 'broken'].includes(DEFAULT_VERDICTS[reason]) && outcome.redirects.every(({ to }) => isShareable(to, kind))
+  );
+}
+
+/** Stands in for the rest of a chain. */
+export const NOT_FOLLOWED: Outcome = { reason: 'ok', status: null, method: 'GET', redirects: NOTHING, notes: NOTHING };
