@@ -4,6 +4,7 @@ import { Invite, Reset, Setup, SignInScreen } from './accounts/entrances.tsx';
 import { Channels } from './alerts/channels.tsx';
 import { Deliveries } from './alerts/deliveries.tsx';
 import { Escalations } from './alerts/escalations.tsx';
+import { CreditsScreen } from './credits/credits.tsx';
 import { Findings } from './findings/findings.tsx';
 import { IncidentScreen } from './incidents/incident.tsx';
 import { Incidents } from './incidents/incidents.tsx';
@@ -67,6 +68,7 @@ const routeTree = root.addChildren([
       screen(settings, '/members', Members),
       screen(settings, '/tokens', Tokens),
       screen(settings, '/regions', Regions),
+      screen(settings, '/credits', CreditsScreen),
       screen(settings, '/account', Account),
     ]),
   ]),

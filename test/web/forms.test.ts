@@ -51,12 +51,14 @@ test('saving the form unchanged keeps every setting and secret, and a bad field 
   expect(await api.get(`monitors/${id}`)).toEqual(before);
 
   await page.field('Timeout').fill('5s');
+  await page.field('Link watch').selectOption('Never');
   await page.button('Save').click();
   await page.waitForURL(`**/monitors/${id}`);
   expect(await api.get(`monitors/${id}`)).toMatchObject({
     settings: { ...before.settings, ignore: ['/print/*'], timeout: '5s', render: 'auto', secondOpinion: true },
     secrets: { header: [], basicAuth: true },
   });
+  expect(await api.get(`monitors/${id}/watch`)).toMatchObject({ every: null });
 });
 
 test("a new monitor starts from the workspace's defaults, and one that is cleared stays cleared", async () => {

@@ -66,6 +66,7 @@ const GAPS: Partial<Record<NotChecked['reason'], [noun: string, which: string]>>
   'out-of-credits': ['link', 'left when credits ran out'],
   interrupted: ['link', 'left when the run was stopped'],
   trap: ['link', 'in an endless pattern'],
+  'given-up': ['link', 'on a host that kept asking for a pause'],
   'unread-pages': ['page', 'checked but not read'],
   'partly-read': ['page', 'read only in part'],
   'built-by-script': ['page', 'built by script'],

@@ -12,7 +12,7 @@ import { ADDRESS_INPUT, Advanced, Form, Input, Lines, Submit, type Values } from
 import { counted } from '../ui/format.ts';
 import { Card, Loaded, Notice, PageHeading } from '../ui/layout.tsx';
 import { SettingsFields } from './settings-fields.tsx';
-import { readWatch, WatchFields } from './watch-fields.tsx';
+import { LinkWatchField, readWatch, WatchFields } from './watch-fields.tsx';
 
 const EVERYTHING = 'Schedule, alerts, what to read and ignore, browser, sign-in';
 
@@ -114,7 +114,7 @@ export function ImportMonitors(): ReactNode {
   );
 }
 
-function EditForm({ monitor, choices }: { monitor: Monitor; choices: Choices }): ReactNode {
+function EditForm({ monitor, watch, choices }: { monitor: Monitor; watch: string | null; choices: Choices }): ReactNode {
   const navigate = useNavigate();
   const { id } = monitor;
   async function save(values: Values): Promise<string> {
@@ -122,6 +122,8 @@ function EditForm({ monitor, choices }: { monitor: Monitor; choices: Choices }):
     const name = values.text('name') === monitor.name ? undefined : values.text('name');
     const forget = values.all('forget') as ('header' | 'basicAuth')[];
     await call('PATCH /monitors/{id}', { path: { id }, body: { url: values.text('url'), name, forget, ...readWatch(values) } });
+    const every = values.given('watch') ?? null;
+    if (every !== watch) await call('PUT /monitors/{id}/watch', { path: { id }, body: { every } });
     await navigate({ to: '/monitors/$id', params: { id } });
     return 'Saved. The next run uses the new settings.';
   }
@@ -138,7 +140,9 @@ function EditForm({ monitor, choices }: { monitor: Monitor; choices: Choices }):
           <Input name="url" label="Start URL" defaultValue={monitor.url} {...ADDRESS_INPUT} />
           <Input name="name" label="Name" required defaultValue={monitor.name} />
         </div>
-        <WatchFields given={monitor} choices={choices} />
+        <WatchFields given={monitor} choices={choices}>
+          <LinkWatchField every={watch} />
+        </WatchFields>
         <Advanced about="What to read and ignore, browser, limits, sign-in">
           <SettingsFields settings={monitor.settings} monitor={monitor} withSecrets />
         </Advanced>
@@ -161,6 +165,7 @@ function EditForm({ monitor, choices }: { monitor: Monitor; choices: Choices }):
 export function EditMonitor(): ReactNode {
   const id = usePathId();
   const query = useGet('GET /monitors/{id}', { path: { id } });
+  const watch = useGet('GET /monitors/{id}/watch', { path: { id } });
   const above = (
     <Link to="/monitors/$id" params={{ id }}>
       {query.data?.name ?? 'Monitor'}
@@ -168,7 +173,13 @@ export function EditMonitor(): ReactNode {
   );
   return (
     <Screen title="Edit monitor" above={above}>
-      {(choices) => <Loaded query={query}>{(monitor) => <EditForm monitor={monitor} choices={choices} />}</Loaded>}
+      {(choices) => (
+        <Loaded query={query}>
+          {(monitor) => (
+            <Loaded query={watch}>{({ every }) => <EditForm monitor={monitor} watch={every} choices={choices} />}</Loaded>
+          )}
+        </Loaded>
+      )}
     </Screen>
   );
 }

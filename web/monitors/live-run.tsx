@@ -3,6 +3,7 @@ import { useVisit } from '../accounts/session.ts';
 import { call } from '../api/client.ts';
 import { useAction } from '../api/queries.ts';
 import type { RunBrief } from '../api/schema';
+import { Reserved } from '../credits/credits.tsx';
 import { reasonOf } from '../links/wording.ts';
 import { RunRegions } from '../regions/regions.tsx';
 import { Button } from '../ui/controls.tsx';
@@ -32,7 +33,8 @@ export function LiveRun({ run, withSample }: { run: RunBrief; withSample: boolea
       title={run.state === 'queued' ? 'Waiting to start' : 'Checking now'}
       about={
         <>
-          {progressOf(run)} <RunRegions run={run} />
+          {progressOf(run)}
+          <Reserved run={run} /> <RunRegions run={run} />
         </>
       }
       actions={button}

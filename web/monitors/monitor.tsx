@@ -6,6 +6,7 @@ import { useOtherWorkspaces, useVisit } from '../accounts/session.ts';
 import { call } from '../api/client.ts';
 import { IDLE, LIVE, refresh, useAction, useGet } from '../api/queries.ts';
 import type { Monitor } from '../api/schema';
+import { Estimate, OutOfCredits } from '../credits/credits.tsx';
 import { Acknowledge } from '../incidents/incident.tsx';
 import { inFormWords } from '../links/wording.ts';
 import { ShareButton } from '../reports/share.tsx';
@@ -131,6 +132,7 @@ function MonitorView({ monitor }: { monitor: Monitor }): ReactNode {
     <>
       {scheduleOf(monitor)} · {!monitor.activeRun && !monitor.paused && 'next run '}
       <NextRun monitor={monitor} />
+      <Estimate monitor={monitor.id} />
       {monitor.channels.length === 0 && !monitor.escalation && ' · nobody is alerted'}
     </>
   );
@@ -143,6 +145,7 @@ function MonitorView({ monitor }: { monitor: Monitor }): ReactNode {
       <Bar monitor={monitor} />
       {monitor.activeRun && <LiveRun run={monitor.activeRun} withSample={!monitor.lastRun} />}
       <Notices monitor={monitor} />
+      <OutOfCredits />
       {ended > 1 && (
         <Suspense fallback={<div className="charts" />}>
           <Charts id={monitor.id} />

@@ -5,6 +5,7 @@ import { useVisit } from '../accounts/session.ts';
 import { type Answer, call } from '../api/client.ts';
 import { IDLE, useGet, usePages } from '../api/queries.ts';
 import type { Monitor } from '../api/schema';
+import { OutOfCredits } from '../credits/credits.tsx';
 import { Choice, SearchBox, Spinner } from '../ui/controls.tsx';
 import { keysOf, oneOf, useFilters } from '../ui/filters.ts';
 import { ADDRESS_INPUT, Form, Input, Submit, type Values } from '../ui/form.tsx';
@@ -100,6 +101,7 @@ function Monitors({ totals }: { totals: Totals }): ReactNode {
           </>
         )}
       </PageHeading>
+      <OutOfCredits />
       <Facts
         className="card figures"
         of={{

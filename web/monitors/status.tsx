@@ -33,8 +33,10 @@ export function statusOf({ status, counts, lastRun, activeRun }: Monitor): Stand
   return headlineOf({ status, ...counts, complete: lastRun?.summary?.complete ?? false });
 }
 
+export const everyOf = (interval: string): string => `Every ${spelledOut(interval).replace(/^1 /, '')}`;
+
 export function scheduleOf({ every, cron, timezone }: Monitor): string {
-  return cron ? `${cron} (${timezone})` : `Every ${spelledOut(every ?? '').replace(/^1 /, '')}`;
+  return cron ? `${cron} (${timezone})` : everyOf(every ?? '');
 }
 
 export function NextRun({ monitor: { activeRun, nextRunAt } }: { monitor: Monitor }): ReactNode {

@@ -10,13 +10,13 @@ import { Gaps } from '../links/gaps.tsx';
 import { inFormWords } from '../links/wording.ts';
 import { SearchBox } from '../ui/controls.tsx';
 import { useFilters } from '../ui/filters.ts';
-import { grouped, spelledOut } from '../ui/format.ts';
+import { counted, grouped, spelledOut } from '../ui/format.ts';
 import { Card, Empty, Loaded, Notice } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Facts, Time, WebLink } from '../ui/text.tsx';
 import { useMonitor } from './current.ts';
 import { describeSettings } from './settings-values.ts';
-import { scheduleOf } from './status.tsx';
+import { everyOf, scheduleOf } from './status.tsx';
 
 function RunGaps({ run: { notices, notChecked, problem, summary } }: { run: Run }): ReactNode {
   const whole = !problem && summary?.complete;
@@ -86,10 +86,12 @@ export function CrawledPages(): ReactNode {
 export function SettingsInForce(): ReactNode {
   const monitor = useMonitor();
   const { channels, escalations } = useChoices();
+  const watch = useGet('GET /monitors/{id}/watch', { path: { id: monitor.id } }).data;
   const { header, basicAuth } = monitor.secrets;
   const watching = {
     'Start URL': <WebLink url={monitor.url} />,
     Schedule: scheduleOf(monitor) + (monitor.paused ? ', paused' : ''),
+    'Link watch': watch && (watch.every ? `${everyOf(watch.every)}, ${counted(watch.links, 'link')}` : 'Never'),
     'Checked from': monitor.regions.join(', '),
     'Second check after': spelledOut(monitor.confirmAfter),
     'Alerts go to': monitor.channels.map((id) => channels[id] ?? '…').join(', ') || 'Nobody',

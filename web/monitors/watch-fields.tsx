@@ -6,8 +6,15 @@ import type { Defaults, Monitor } from '../api/schema';
 import { RegionField } from '../regions/regions.tsx';
 import { Checklist, Input, Select, type Values } from '../ui/form.tsx';
 import { readSettings } from './settings-values.ts';
+import { everyOf } from './status.tsx';
 
-const INTERVALS = { '15m': 'Every 15 minutes', '1h': 'Every hour', '6h': 'Every 6 hours', '1d': 'Every day', '7d': 'Every week' };
+const INTERVALS = {
+  '15m': 'Every 15 minutes',
+  '1h': 'Every hour',
+  '6h': 'Every 6 hours',
+  '1d': 'Every day',
+  '7d': 'Every 7 days',
+};
 
 export function readWatch(values: Values): Defaults {
   const schedule = values.text('schedule');
@@ -68,6 +75,12 @@ function ScheduleFields({ given: { every, cron, timezone } }: { given: Given }):
   );
 }
 
+export function LinkWatchField({ every }: { every: string | null }): ReactNode {
+  const options = { ...INTERVALS, ...(every && { [every]: everyOf(every) }), '': 'Never' };
+  const hint = 'Between runs, links to other sites and open findings are checked again.';
+  return <Select name="watch" label="Link watch" options={options} defaultValue={every ?? ''} hint={hint} />;
+}
+
 function AlertFields({ given, choices: { channels, escalations } }: { given: Given; choices: Choices }): ReactNode {
   const none = Object.keys(channels).length === 0 && (
     <>
@@ -95,8 +108,8 @@ export function WatchFields({ given, choices, children }: { given: Given; choice
     <fieldset className="section">
       <legend>Schedule and alerts</legend>
       <div className="fields">
-        {children}
         <ScheduleFields given={given} />
+        {children}
         <Input
           name="confirmAfter"
           label="Second check after"

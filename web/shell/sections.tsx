@@ -2,6 +2,7 @@ import { Link, Outlet } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useVisit } from '../accounts/session.ts';
 import { useGet } from '../api/queries.ts';
+import { useCredits } from '../credits/credits.tsx';
 import { PageHeading } from '../ui/layout.tsx';
 
 /** For the tab that stands at its section's own address. */
@@ -25,6 +26,7 @@ export function AlertsSection(): ReactNode {
 
 export function SettingsSection(): ReactNode {
   const { isOwner } = useVisit();
+  const credits = useCredits();
   const regions = useGet('GET /regions').data?.items ?? [];
   return (
     <>
@@ -36,6 +38,7 @@ export function SettingsSection(): ReactNode {
         <Link to="/settings/members">Members</Link>
         {isOwner && <Link to="/settings/tokens">API tokens</Link>}
         {regions.length > 1 && <Link to="/settings/regions">Regions</Link>}
+        {credits && <Link to="/settings/credits">Credits</Link>}
         <Link to="/settings/account">Your account</Link>
       </nav>
       <Outlet />
