@@ -1,10 +1,12 @@
 // Deletes history that is older than the operator keeps. What is still open stays, however old.
+
 import { type RawBuilder, type SqlBool, sql } from 'kysely';
 import type { Context } from '../context.ts';
 import { readMeta, writeMeta } from '../db/meta.ts';
 import type { Tables } from '../db/tables.ts';
 import type { JobKind } from '../jobs/jobs.ts';
 import { DAY, HOUR } from '../time.ts';
+import { expiredOfVerifier } from '../verifier/retention.ts';
 
 const ROWS_AT_ONCE = 500;
 
@@ -22,6 +24,7 @@ const expired = (now: number, cutoff: number): [keyof Tables, RawBuilder<SqlBool
   ],
   ['workers', sql`"seenAt" < (select max("seenAt") from workers) - ${7 * DAY}`],
   ['asks', sql`"createdAt" < ${now - DAY}`],
+  ...expiredOfVerifier(now, cutoff),
   ['sessions', sql`"expiresAt" < ${now}`],
   ['passes', sql`"expiresAt" < ${now}`],
 ];

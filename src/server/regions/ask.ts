@@ -9,9 +9,8 @@ import { saveRows } from '../db/rows.ts';
 import type { MonitorRow } from '../db/tables.ts';
 import { newId } from '../ids.ts';
 import type { JobKind } from '../jobs/jobs.ts';
-import { engineSettings } from '../monitors/settings.ts';
-import { crawl } from '../runs/crawl.ts';
 import { iso } from '../time.ts';
+import { checkAfresh } from '../verifier/run.ts';
 import { earlierAnswers, mergeReports } from './merge.ts';
 import { awaitedRegions, loadWorkers } from './presence.ts';
 import type { AskedLinks } from './rows.ts';
@@ -84,8 +83,7 @@ export const askJob: JobKind = {
     const ask = await db.selectFrom('asks').selectAll().where('id', '=', id).where('answeredAt', 'is', null).executeTakeFirst();
     if (!ask) return;
     const monitor = await db.selectFrom('monitors').selectAll().where('id', '=', ask.monitorId).executeTakeFirstOrThrow();
-    const task = { url: monitor.url, settings: await engineSettings(context, monitor), harness: { only: fromJson(ask.links) } };
-    const report = await crawl(task, { signal: stop }).then(toJson, (err: unknown) => {
+    const report = await checkAfresh(context, monitor, fromJson(ask.links), stop, ask.since).then(toJson, (err: unknown) => {
       if (isOutage(err)) throw err;
       if (!stop.aborted) log.error({ err, monitor: monitor.id }, 'could not check links again');
       return null;

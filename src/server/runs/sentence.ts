@@ -5,6 +5,7 @@ const LIMITS: [NotChecked['reason'], string][] = [
   ['out-of-time', 'the time limit'],
   ['request-budget', 'the limit on requests'],
   ['over-limit', 'the limit on links'],
+  ['out-of-credits', 'the end of the credits'],
 ];
 
 /** How a run went, in plain words. */
