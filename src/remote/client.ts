@@ -74,7 +74,7 @@ class Visit {
 
   async #start(): Promise<z.infer<typeof started>> {
     const { maxPages: pageLimit } = planOf(this.#settings);
-    const start = await call(this.#login, 'verifier/start', { pageLimit }, started);
+    const start = await call(this.#login, 'verifier/start', { pageLimit }, started, this.#over.signal);
     const beat = start.reservation && setInterval(() => this.#exchange([]), KEEP_ALIVE_MS).unref();
     if (beat) this.#over.signal.addEventListener('abort', () => clearInterval(beat));
     return start;
@@ -114,8 +114,14 @@ export async function signedIn(settings: Settings): Promise<Pick<Harness, 'layer
   const visit = new Visit(login, settings);
   const askFor =
     (engine: Engine): Ask =>
-    async (question) =>
-      (await isOnInternet(question.url, engine)) ? visit.ask(question) : DECLINED;
+    async (question) => {
+      const reply = (await isOnInternet(question.url, engine)) ? await visit.ask(question) : DECLINED;
+      // The server may be allowed into networks that this run is not, so a hop into one is left to the run's own guard.
+      for (const { to } of 'outcome' in reply ? reply.outcome.redirects : []) {
+        if (!URL.canParse(to) || !(await isOnInternet(to, engine))) return DECLINED;
+      }
+      return reply;
+    };
   return {
     layers: [(next, engine) => verifying(askFor(engine), settings, 'working')(next, engine)],
     amend: [noting(() => visit.end())],

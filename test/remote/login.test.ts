@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { LIFETIME } from '../../src/server/verifier/rules.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serve } from '../support/server.ts';
-import { linksTo, page, reply, serveSite } from '../support/site.ts';
+import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
 import { ageAnswers, serveOther, settledCredits } from '../support/verifier.ts';
 
 /** Counts as public, and belongs to nobody. It is only ever named to a proxy on loopback, which answers for it. */
@@ -103,6 +103,16 @@ test('nothing internal, private or secret is sent, and what the server is slow a
   ]);
 });
 
+test("a hop that only the server may reach is left to the run's own guard", async () => {
+  const intranet = await serveOther({ '/': page() });
+  const { here, there } = await serveWeb({ '/inward': redirect(intranet.url, 302, { 'set-cookie': 'a=1' }) });
+  const [server, site] = [await serve({ env: there.env }), await serveSite({ '/': linksTo(`${OUTSIDE}/inward`) })];
+  const { run, check } = user(here.env);
+  await run(['login', '--server', server.url], server.token);
+  expect((await check(site)).links).toContainEqual(expect.objectContaining({ reason: 'private-address' }));
+  expect(there.asked()).toEqual(['/inward']);
+});
+
 test('a login that fails says why and stores nothing, and a damaged one costs no run', async () => {
   const [server, site] = [await serve(), await serveSite({ '/': page() })];
   const viewer = (await server.api.post('tokens', { name: 'Viewer', role: 'viewer' })).token;
@@ -110,6 +120,7 @@ test('a login that fails says why and stores nothing, and a damaged one costs no
   const failures = [
     [['login'], 'lp_a', 3, 'Name the server'],
     [['login', '--server', 'ftp://links.invalid'], 'lp_a', 3, '--server takes'],
+    [['login', '--server', server.url, 'lp_a'], '', 3, 'too many arguments'],
     [['login', '--server', server.url], '', 3, 'Give one API token'],
     [['login', '--server', server.url], 'lp_wrong', 1, 'does not know the token'],
     [['login', '--server', server.url], viewer, 1, 'role of editor'],

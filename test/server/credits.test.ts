@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { spend } from '../../src/server/credits/rules.ts';
-import { DATABASES, serve, until } from '../support/server.ts';
+import { linkproof, scratchFolder } from '../support/command.ts';
+import { DATABASES, newStorage, serve, until, work } from '../support/server.ts';
 import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
 import { inDatabase, numbered, serveOther, settledCredits, siteCiting } from '../support/verifier.ts';
 
@@ -96,6 +98,26 @@ test("a silent command is settled, a new month begins afresh, and only the opera
   for (const allowance of [-1, 1.5, '7']) expect((await api.request('PUT', 'credits', { allowance })).status).toBe(400);
   await api.put('credits', { allowance: null });
   expect(await api.list('credits/ledger')).toEqual([]);
+});
+
+test('a run in two regions pays once, and a backup carries the ledger and the answers', async () => {
+  const other = await serveOther({ '*': page() });
+  const site = await siteCiting(other, numbered(3));
+  const server = await serve({ database: 'PostgreSQL' });
+  const { api, storage } = server;
+  await work(storage, 'eu');
+  await api.put('credits', { allowance: 3 });
+  const { firstRun } = await api.monitor(site.url, { regions: ['default', 'eu'] });
+  expect(firstRun.regions.map(({ summary }) => summary.ok)).toEqual([4, 4]);
+  expect(await settledCredits(api, expect)).toMatchObject({ balance: 0, charges: [3] });
+  expect(other.requests).toHaveLength(6);
+
+  const [file, copy] = [join(scratchFolder(), 'all.backup'), await newStorage()];
+  await linkproof(['backup', file, ...storage.args], storage);
+  await linkproof(['restore', file, ...copy.args], storage);
+  const restored = (await serve({ storage: copy, token: server.token, env: storage.env })).api;
+  for (const path of ['credits', 'credits/ledger', `verifications/history?url=${other.origin}/0`])
+    expect(await restored.get(path)).toEqual(await api.get(path));
 });
 
 test('however links arrive, a run uses no more than it holds, and holds no more than there was', () => {

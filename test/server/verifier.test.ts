@@ -45,6 +45,19 @@ describe.each(DATABASES)('on %s', (database) => {
   });
 });
 
+test('what a killed process had in hand is requested by the next', async () => {
+  const other = await serveOther({ '/held': () => {} });
+  const server = await serve();
+  await verify(server.api, [`${other.origin}/held`], { wait: '1s' });
+  await until(() => other.requests.length === 1);
+  await server.stop('SIGKILL');
+  other.routes['/held'] = page();
+  const { api } = await serve(server);
+  await until(async () => (await api.list(`verifications/history?url=${other.origin}/held`)).length === 1);
+  expect(await verify(api, [`${other.origin}/held`])).toMatchObject([{ verdict: 'ok' }]);
+  expect(other.requests).toHaveLength(2);
+});
+
 test('a remembered failure never confirms itself, and a recheck asks anew', async () => {
   const other = await serveOther({});
   const site = await siteCiting(other, ['/dead']);
@@ -139,12 +152,12 @@ test('a list of URLs gets the verdicts that are known in time, and bad input a c
   expect((await verify(api, urls)).map(({ url, reason }) => [url, reason])).toEqual(
     ['ok', 'moved', 'invalid-url', 'invalid-url', 'action-link'].map((reason, at) => [urls[at], reason]),
   );
-  expect(await verify(api, [`${other.origin}/silent`, urls[0]], { wait: '1s' })).toMatchObject([{ url: urls[0] }]);
+  expect(await verify(api, [`${other.origin}/silent`, urls[0]], { wait: '2s' })).toMatchObject([{ url: urls[0] }]);
   for (const body of [{}, { urls: 'a' }, { urls: Array(1001).fill('a') }, { urls: [], wait: '1h' }])
     expect((await api.request('POST', 'verifications', body)).status).toBe(400);
 });
 
-test('a host that has asked to be left alone is left alone after a restart too', async () => {
+test('a host that has asked to be left alone is left alone after a restart too, and outsiders do not hear of it', async () => {
   const other = await serveOther({ '*': reply(429, '', { 'retry-after': '3600' }) });
   const server = await serve();
   await verify(
@@ -153,7 +166,9 @@ test('a host that has asked to be left alone is left alone after a restart too',
   );
   const asked = other.requests.length;
   await server.stop();
-  expect(await verify((await serve(server)).api, [`${other.origin}/more`])).toMatchObject([{ reason: 'rate-limited' }]);
+  const { api } = await serve(server);
+  expect(await verify(api, [`${other.origin}/more`])).toMatchObject([{ reason: 'rate-limited' }]);
+  expect(await verify(await newWorkspace(api), [`${other.origin}/more`])).toMatchObject([{ reason: 'private-address' }]);
   expect(other.requests).toHaveLength(asked);
 });
 

@@ -30,19 +30,21 @@ export async function metered(context: Context, reservationId: string | undefine
     room = result?.room ?? 0;
     return urls.map((url) => result?.paid.has(url) === true);
   });
-  /** By another region, or by an attempt that crashed. */
+  /** By another region, or by an attempt that crashed. Another run may also have given credits back by now. */
   const isPaid = gathering(AT_ONCE, async (urls: string[]) => {
+    room = (await pay(context, reservationId, []))?.room ?? 0;
     const paid = await paidAmong(context.db, reservationId, urls);
     return urls.map((url) => paid.has(url));
   });
 
-  return async (question) => {
+  return async function askAndPay(question): Promise<Reply> {
     const admitted = await new Promise<boolean>((resolve) => {
       line.push(resolve);
       admit();
     });
     try {
-      if (!admitted) return (await isPaid(question.url)) ? await ask(question) : OUT;
+      if (!admitted && (await isPaid(question.url))) return await ask(question);
+      if (!admitted) return room > 0 ? await askAndPay(question) : OUT;
       const reply = await ask(question);
       if (reply.state !== 'ended' || !isSettled(question, reply.outcome)) return reply;
       return (await payFor(question.url)) ? reply : OUT;

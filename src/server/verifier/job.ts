@@ -9,7 +9,7 @@ import { fromJson, toJson } from '../db/json.ts';
 import type { JobKind } from '../jobs/jobs.ts';
 import { perProcess } from './per-process.ts';
 import { type Result, Shift } from './requester.ts';
-import { hostId, LIFETIME, withSighting } from './rules.ts';
+import { hostId, LIFETIME, quietId, withSighting } from './rules.ts';
 import type { AnswerRow } from './tables.ts';
 
 const HOSTS_AT_ONCE = 64;
@@ -32,8 +32,8 @@ const byId = (a: { id: string }, b: { id: string }): number => (a.id < b.id ? -1
 async function store({ db, now }: Context, answered: Answered[]): Promise<[]> {
   const hosts = new Map<string, number>();
   for (const { row, quietUntil } of answered) {
-    const id = hostId(row.region, row.host);
-    hosts.set(id, Math.max(quietUntil, hosts.get(id) ?? 0));
+    hosts.set(hostId(row.region, row.host), 0);
+    if (quietUntil > now()) hosts.set(quietId(row), quietUntil);
   }
   const stillWanted = sql`answers."wantedSince" > excluded."checkedAt"`;
   await db.transaction().execute(async (trx) => {
@@ -96,10 +96,10 @@ const waitingOn = ({ db, config }: Context, host: string, limit: number): Promis
     .execute();
 
 async function workOn(context: Context, host: string, stop: AbortSignal): Promise<void> {
-  const { db, now, config } = context;
+  const { db, now } = context;
   const [first] = await waitingOn(context, host, 1);
   if (!first) return;
-  const known = await db.selectFrom('hosts').selectAll().where('id', '=', hostId(config.region, host)).executeTakeFirst();
+  const known = await db.selectFrom('hosts').selectAll().where('id', '=', quietId(first)).executeTakeFirst();
   let quietUntil = known?.quietUntil ?? 0;
   const shift = joinShift(context, first.trusted);
   const inHand = new Map<string, Promise<void>>();

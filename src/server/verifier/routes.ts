@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LONGEST_URL, MOST_QUESTIONS, questionSchema, replySchema } from '../../remote/question.ts';
+import { toMilliseconds } from '../../settings/values.ts';
 import { networkOf } from '../accounts/workspaces.ts';
 import { allowanceOf, creditsOf } from '../credits/account.ts';
 import { metered } from '../credits/meter.ts';
@@ -12,6 +13,7 @@ import { allow, id, type Routes } from '../http/route.ts';
 import { newId } from '../ids.ts';
 import { iso, MINUTE, SECOND } from '../time.ts';
 import { askerFor } from './ask.ts';
+import { evenly } from './evenly.ts';
 import { historySchema, verificationRequestSchema, verificationSchema } from './schemas.ts';
 import { verify } from './verifications.ts';
 
@@ -26,7 +28,9 @@ export const verificationRoutes: Routes = (app, context) => {
   app.post(
     '/api/v1/verifications',
     { ...allow('editor', 'The verdicts on these URLs, as far as they are known in time', schema), bodyLimit },
-    async ({ workspaceId, body }) => ({ items: await verify(context, workspaceId, body) }),
+    async ({ workspaceId, body }) => ({
+      items: await evenly(context.db, toMilliseconds(body.wait), (signal) => verify(context, workspaceId, body, signal)),
+    }),
   );
 
   const history = {
@@ -92,9 +96,11 @@ export const commandRoutes: Routes = (app, context) => {
       } else if ((await allowanceOf(db, workspaceId)) !== undefined) {
         throw new Refusal(409, 'Credits are counted here, so a run has to begin with POST /api/v1/verifier/start.');
       }
-      const asker = askerFor(context, { network: await networkOf(context, workspaceId), signal: AbortSignal.timeout(HELD_FOR) });
-      const ask = await metered(context, reservation, asker);
-      return { items: await Promise.all(questions.map(ask)) };
+      const network = await networkOf(context, workspaceId);
+      return evenly(db, HELD_FOR, async (signal) => {
+        const ask = await metered(context, reservation, askerFor(context, { network, signal }));
+        return { items: await Promise.all(questions.map(ask)) };
+      });
     },
   );
 

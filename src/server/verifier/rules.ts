@@ -6,7 +6,7 @@ import { isFollowed } from '../../verdict/kinds.ts';
 import { DEFAULT_VERDICTS, type Kind } from '../../vocabulary.ts';
 import { idOf } from '../ids.ts';
 import { DAY, HOUR, MINUTE } from '../time.ts';
-import type { Part, Sighting } from './tables.ts';
+import type { AnswerRow, Part, Sighting } from './tables.ts';
 
 export const LIFETIME = { works: 3 * DAY, unsteady: HOUR, fails: 5 * MINUTE };
 const SIGHTINGS_KEPT = 20;
@@ -19,6 +19,9 @@ export const answerId = (region: string, network: readonly string[], kind: Kind,
   idOf(region, network.toSorted().join(), requestedAs(kind), url);
 
 export const hostId = (region: string, host: string): string => idOf(region, host);
+
+/** That a private host refuses requests is an answer of its own, and not for those who may not reach it. */
+export const quietId = ({ region, host, trusted }: AnswerRow): string => idOf(region, host, String(trusted));
 
 export function lifetimeOf({ reason, doubtful, notes, redirects }: Outcome): number {
   if (reason !== 'ok') return LIFETIME.fails;

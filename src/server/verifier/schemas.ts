@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { LONGEST_URL, MOST_QUESTIONS } from '../../remote/question.ts';
+import { MAX_URL_LENGTH } from '../../crawl/plan.ts';
+import { MOST_QUESTIONS } from '../../remote/question.ts';
 import { duration } from '../../settings/values.ts';
 import { KINDS, NOTES, REASONS, VERDICTS } from '../../vocabulary.ts';
 import { time } from '../http/route.ts';
 
 export const verificationRequestSchema = z.strictObject({
-  urls: z.array(z.string().max(LONGEST_URL)).max(MOST_QUESTIONS),
+  urls: z.array(z.string().max(MAX_URL_LENGTH)).max(MOST_QUESTIONS),
   kind: z.enum(KINDS).default('link').describe('What the URLs are used as'),
   secondOpinion: z.boolean().default(false),
   wait: z._default(duration('50s'), '10s').describe('How long to wait for answers. Those that come later are left out'),

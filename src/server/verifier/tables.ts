@@ -41,7 +41,7 @@ export interface AnswerRow {
 
 export interface VerifierTables {
   answers: AnswerRow;
-  /** By region and host. Until `quietUntil` the host gets no request, having refused too many. */
+  /** By `hostId`: when its job last answered. By `quietId`: until when it gets no request, having refused too many. */
   hosts: { id: string; answeredAt: number; quietUntil: number };
   /** The failures that a workspace has been told of through the API, which is all that their confirmation may rest on. */
   suspicions: { id: string; workspaceId: string; since: number; lastSeen: number };

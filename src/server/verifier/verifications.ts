@@ -3,7 +3,7 @@ import { Gate } from '../../crawl/gate.ts';
 import { resolver } from '../../extract/resolve.ts';
 import { type Cause, finalUrlOf, type Outcome, unanswered } from '../../observation.ts';
 import { OUT_OF_CREDITS } from '../../remote/layer.ts';
-import { MOST_HOPS, type Reply } from '../../remote/question.ts';
+import { LONGEST_URL, MOST_HOPS, type Reply } from '../../remote/question.ts';
 import { toMilliseconds } from '../../settings/values.ts';
 import { judging } from '../../verdict/policy.ts';
 import { maskSecrets } from '../../verdict/secrets.ts';
@@ -22,6 +22,7 @@ import type { Verification, VerificationRequest } from './schemas.ts';
 
 const INVALID: Cause = { reason: 'invalid-url', evidence: 'It is not a valid web address.' };
 const NOT_SHARED: Cause = { reason: 'carries-token', evidence: 'It carries a secret, so it is not for a shared verifier.' };
+const TOO_LONG: Cause = { reason: 'over-limit', evidence: 'The URL is longer than 2 KB.' };
 const LONGEST_CALL = 3 * MINUTE;
 
 const judge = judging();
@@ -36,7 +37,13 @@ function canonical(given: string): string | undefined {
 function outcomeOf(url: string, kind: Kind, reply: Reply): Outcome | undefined {
   if ('outcome' in reply) return reply.outcome;
   if (reply.state === 'late') return undefined;
-  return unanswered(reply.state === 'out-of-credits' ? OUT_OF_CREDITS : (gate.bar(url, kind, false) ?? NOT_SHARED));
+  return unanswered(
+    reply.state === 'out-of-credits'
+      ? OUT_OF_CREDITS
+      : url.length > LONGEST_URL
+        ? TOO_LONG
+        : (gate.bar(url, kind, false) ?? NOT_SHARED),
+  );
 }
 
 function verificationOf(given: string, url: string, outcome: Outcome, confirmed: boolean): Verification {
@@ -59,9 +66,14 @@ function verificationOf(given: string, url: string, outcome: Outcome, confirmed:
 }
 
 /** Those that are known in time, in the order given. */
-export async function verify(context: Context, workspaceId: string, request: VerificationRequest): Promise<Verification[]> {
+export async function verify(
+  context: Context,
+  workspaceId: string,
+  request: VerificationRequest,
+  signal: AbortSignal,
+): Promise<Verification[]> {
   const { db, now } = context;
-  const { kind, secondOpinion: browser, wait } = request;
+  const { kind, secondOpinion: browser } = request;
   const given = new Map(request.urls.map((text) => [text, canonical(text)]));
   const urls = [...new Set(given.values())].filter((url) => url !== undefined);
   if (urls.length === 0) return [...given.keys()].map((text) => verificationOf(text, text, unanswered(INVALID), true));
@@ -85,7 +97,6 @@ export async function verify(context: Context, workspaceId: string, request: Ver
   const cost = { most: urls.length, estimate: urls.length, expiresAt: startedAt + LONGEST_CALL };
   const reservation = await reserve(context, { id: newId(), workspaceId, subject: 'API', runId: null, monitorId: null, ...cost });
   const network = await networkOf(context, workspaceId);
-  const signal = AbortSignal.timeout(Math.round(toMilliseconds(wait)));
   const ask = await metered(context, reservation?.id, askerFor(context, { network, signal, since: secondLook }));
   const replies = await Promise.all(urls.map((url) => ask({ url, kind, browser, hops: MOST_HOPS })));
   if (reservation) await settleReservation(context, reservation.id);
