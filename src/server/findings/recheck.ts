@@ -78,7 +78,9 @@ export function checkAgain(
   stop: AbortSignal,
 ): Promise<Report | undefined> {
   const checking =
-    regionsOf(monitor).length > 0 ? askRegions(context, monitor, only, stop) : checkAfresh(context, monitor, only, stop, since);
+    regionsOf(monitor).length > 0
+      ? askRegions(context, monitor, only, stop, since)
+      : checkAfresh(context, monitor, only, stop, since);
   return checking.catch((error: unknown) => {
     if (!stop.aborted) throw error;
     return undefined;
