@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { withAdvice } from '../remote/advice.ts';
-import { loginPath } from '../remote/login-path.ts';
+import { isSignedIn } from '../remote/login-path.ts';
 import { DEFAULT_FAIL_ON } from '../report/findings.ts';
 import { type Outcome, outcomeOf } from '../report/outcome.ts';
 import type { Report } from '../report/types.ts';
@@ -37,7 +37,7 @@ export async function run(args: string[]): Promise<number> {
 
   tuneRuntime();
   const { checkTargets } = await import('../targets.ts');
-  const remote = existsSync(loginPath()) ? await (await import('../remote/client.ts')).signedIn(settings) : undefined;
+  const remote = isSignedIn() ? await (await import('../remote/client.ts')).signedIn(settings) : undefined;
   const ways = [
     !settings.secondOpinion && 'a browser (--second-opinion)',
     !remote && "a server's verifier (linkproof login --server URL)",

@@ -1,6 +1,9 @@
-import { describe, expect, test } from 'vitest';
-import { LIFETIME } from '../../src/server/verifier/rules.ts';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { openContext } from '../../src/server/server.ts';
+import { askerFor } from '../../src/server/verifier/ask.ts';
+import { hostId, LIFETIME } from '../../src/server/verifier/rules.ts';
 import { wall } from '../browser/support.ts';
+import { scratchFolder } from '../support/command.ts';
 import { DATABASES, serve, until } from '../support/server.ts';
 import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
 import { ageAnswers, inDatabase, newWorkspace, numbered, serveOther, siteCiting, slowPage } from '../support/verifier.ts';
@@ -56,6 +59,26 @@ test('what a killed process had in hand is requested by the next', async () => {
   await until(async () => (await api.list(`verifications/history?url=${other.origin}/held`)).length === 1);
   expect(await verify(api, [`${other.origin}/held`])).toMatchObject([{ verdict: 'ok' }]);
   expect(other.requests).toHaveLength(2);
+});
+
+test("an asker waits while its host's line moves, and gives up when that stands still", async () => {
+  let time = Date.now();
+  // No jobs run in this context, so nothing is requested.
+  const context = await openContext({ data: scratchFolder(), region: 'default', logLevel: 'silent' }, () => time);
+  onTestFinished(() => context.db.destroy());
+  const asker = askerFor(context, { network: [], signal: new AbortController().signal });
+  const ended = [];
+  for (const host of ['moves.invalid', 'stands.invalid'])
+    asker({ url: `http://${host}/`, kind: 'link', hops: 0, browser: false }).then(({ state }) => ended.push([host, state]));
+  await context.db
+    .insertInto('hosts')
+    .values({ id: hostId('default', 'moves.invalid'), answeredAt: time + 40_000, quietUntil: 0 })
+    .execute();
+  time += 60_000;
+  await until(() => ended.length > 0);
+  expect(ended).toEqual([['stands.invalid', 'late']]);
+  time += 60_000;
+  await until(() => ended.length === 2);
 });
 
 test('a remembered failure never confirms itself, and a recheck asks anew', async () => {

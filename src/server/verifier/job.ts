@@ -12,10 +12,10 @@ import { type Result, Shift } from './requester.ts';
 import { hostId, LIFETIME, quietId, withSighting } from './rules.ts';
 import type { AnswerRow } from './tables.ts';
 
-const HOSTS_AT_ONCE = 64;
+const HOSTS_AT_ONCE = 128;
 /** Handed to the thread, which lets four run. The others stand ready, or wait for their second try. */
 const IN_HAND = 32;
-const LOOK_AGAIN_MS = 100;
+const LOOK_AGAIN_MS = 250;
 const LEFT_ALONE = unanswered({
   reason: 'rate-limited',
   evidence: 'The host keeps asking for fewer requests, so it was left alone.',

@@ -22,7 +22,7 @@ import { NOT_FOLLOWED } from './rules.ts';
 const allowNetwork = workerData as string[];
 const network = new Network({
   allowNetwork,
-  concurrency: 256,
+  concurrency: 512,
   forHost: () => ({ own: false, concurrency: USUAL.hostConcurrency }),
 });
 const engine: Engine = {
