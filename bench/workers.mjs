@@ -1,11 +1,13 @@
-// Times the same runs with one worker and with two, on sites that are slow to answer.
+// Times the same runs with one worker and with two, on sites that are slow to answer, then what a large run costs, and a takeover.
 //   node bench/workers.mjs postgres://… [rounds]     of an empty database
-import { execFileSync, spawn } from 'node:child_process';
+
+import { execFileSync, fork, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import http from 'node:http';
 import { cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
 import { CLI } from './tools.mjs';
 
 const [database, rounds = 1] = process.argv.slice(2);
@@ -26,7 +28,7 @@ async function start(...args) {
   return Object.assign(child, { said: String(await once(child.stdout, 'data')) });
 }
 
-const stop = (child) => child.exitCode === null && child.kill() && once(child, 'exit');
+const stop = (child) => child.exitCode === null && !child.killed && child.kill() && once(child, 'exit');
 
 const site = http.createServer(async ({ url }, response) => {
   const page = Number(url.split('/')[2]);
@@ -82,6 +84,38 @@ async function timeWith(count, monitors) {
   return seconds;
 }
 
+/** On 10,000 pages and as many images, with no rate limit. */
+async function costLargeRun() {
+  const sites = fork(new URL('./server/sites.mjs', import.meta.url));
+  children.push(sites);
+  const url = `http://127.0.0.1:${(await once(sites, 'message'))[0]}/large/0`;
+  const [worker, connection] = [await start('worker'), new pg.Client(database)];
+  await connection.connect();
+  const bytes = async () => (await connection.query("select pg_total_relation_size('links') as size")).rows[0].size;
+  const before = { ...usageOf(worker), bytes: await bytes() };
+  const { activeRun } = await call('monitors', { url, settings: { rate: 1e6, sitemap: false } });
+  await until(async () => (await call(`runs/${activeRun.id}`)).finishedAt);
+  const { found } = (await call(`runs/${activeRun.id}`)).summary;
+  const { seconds, megabytes } = usageOf(worker);
+  const [milliseconds, stored] = [((seconds - before.seconds) * 1000) / found, ((await bytes()) - before.bytes) / found];
+  console.log(
+    `A run of ${found} URLs took ${milliseconds.toFixed(2)} ms of the worker's processor and ${Math.round(stored)} stored bytes for each, and ${Math.round(megabytes)} MB.`,
+  );
+  await Promise.all([connection.end(), stop(worker)]);
+}
+
+async function timeTakeover(monitor) {
+  const doomed = await start('worker');
+  const { id } = await call(`monitors/${monitor.id}/runs`, {});
+  const startedAt = async () => Date.parse((await call(`runs/${id}`)).startedAt);
+  await until(startedAt);
+  await start('worker');
+  doomed.kill('SIGKILL');
+  const killedAt = Date.now();
+  await until(async () => (await startedAt()) > killedAt);
+  console.log(`A killed worker's run was taken up after ${(((await startedAt()) - killedAt) / 1000).toFixed(1)} s.`);
+}
+
 try {
   const urls = Array.from({ length: SITES }, (_, at) => `http://127.0.0.1:${site.address().port}/${at}/0`);
   const { items } = await call('monitors/import', { urls, paused: true, settings: { sitemap: false } });
@@ -94,6 +128,8 @@ try {
   console.log(
     `\nTwo workers are ${gains.map((gain) => gain.toFixed(2)).join(', ')} times as fast as one. The target is ${TARGET}.`,
   );
+  await costLargeRun();
+  await timeTakeover(items[0]);
   process.exitCode = Math.min(...gains) >= TARGET ? 0 : 1;
 } finally {
   await Promise.all(children.map(stop));

@@ -16,8 +16,12 @@ import { type Claim, dueHere, type JobKind, type JobSource } from './jobs.ts';
 const LOCK = 15 * SECOND;
 const STALLED_INTERVAL = 2 * SECOND;
 const RENEW_EVERY = 3 * SECOND;
+/** Locks run out while the database is away. Their holders get this long to renew them before anything counts as stalled. */
+const GRACE_AFTER_OUTAGE = 2 * RENEW_EVERY;
 
 interface Line {
+  /** Puts the jobs whose locks have run out back in line. BullMQ does it at most once in each interval, whoever asks. */
+  freeStalled(): Promise<unknown>;
   /** The ids of the jobs that any process is working on. */
   activeIds(): Promise<string[]>;
   /** Adds the id unless it is there, and takes the first job that waits, which need not be that one. */
@@ -44,8 +48,8 @@ async function openLine(name: string, connection: Pool, onError: (error: unknown
     await close();
     throw error;
   }
-  await worker.startStalledCheckTimer();
   return {
+    freeStalled: () => worker.getBackend().moveStalledJobsToWait(),
     activeIds: () => queue.getRanges(['active'], 0, -1),
     async exchange(id: string, token: string): Promise<Job<string> | undefined> {
       await queue.add(name, id, { jobId: jobIdOf(id), removeOnComplete: true, removeOnFail: true });
@@ -87,20 +91,31 @@ export async function bullmqSource(context: Context, database: string): Promise<
     return lines.get(name) as Line;
   }
 
+  let lastOutage = Number.NEGATIVE_INFINITY;
+  async function* claim(name: string, kind: JobKind): AsyncIterable<Claim> {
+    const room = kind.concurrency(context);
+    let due = await dueHere(context, kind, room);
+    if (due.length === 0) return;
+    const ours = [await lineOf(name, undefined), await lineOf(name, context.config.region)];
+    if (context.now() - lastOutage > GRACE_AFTER_OUTAGE) await Promise.all(ours.map((line) => line.freeStalled()));
+    const active = new Set((await Promise.all(ours.map((line) => line.activeIds()))).flat());
+    // What other processes are working on is still due, and may have filled the list.
+    if (active.size > 0 && due.length >= room) due = await dueHere(context, kind, active.size + room);
+    for (const { id, region } of due) {
+      if (active.has(jobIdOf(id))) continue;
+      const token = randomUUID();
+      const job = await (await lineOf(name, region)).exchange(id, token);
+      if (job) yield hold(job, token, onError);
+    }
+  }
+
   return {
     async *claims(name: string, kind: JobKind): AsyncIterable<Claim> {
-      const room = kind.concurrency(context);
-      let due = await dueHere(context, kind, room);
-      if (due.length === 0) return;
-      const ours = [await lineOf(name, undefined), await lineOf(name, context.config.region)];
-      const active = new Set((await Promise.all(ours.map((line) => line.activeIds()))).flat());
-      // What other processes are working on is still due, and may have filled the list.
-      if (active.size > 0 && due.length >= room) due = await dueHere(context, kind, active.size + room);
-      for (const { id, region } of due) {
-        if (active.has(jobIdOf(id))) continue;
-        const token = randomUUID();
-        const job = await (await lineOf(name, region)).exchange(id, token);
-        if (job) yield hold(job, token, onError);
+      try {
+        yield* claim(name, kind);
+      } catch (error) {
+        if (isOutage(error)) lastOutage = context.now();
+        throw error;
       }
     },
     async close(): Promise<void> {
