@@ -7,11 +7,10 @@ import http from 'node:http';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import Database from 'libsql';
 import pg from 'pg';
+import { CLI } from '../tools.mjs';
 
-const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 const [MONITORS, LINKS, HOSTS, LATENCY_MS] = [200, 1000, 50, 50];
 const DAY = 86_400_000;
 const TARGET = { requests: LINKS * 1.05, atOnce: 4 };
