@@ -28,6 +28,7 @@ export class Page implements Document {
   asksPassword = false;
   hasScripts = false;
   readonly #headingStarts: Record<'h1' | 'h2', number[]> = { h1: [], h2: [] };
+  #headings: string[] | undefined;
   #outline: Outline | undefined;
 
   constructor({ source, encoding }: Decoded, xml = false) {
@@ -56,7 +57,8 @@ export class Page implements Document {
   /** The first few top headings, wherever they stand. */
   get headings(): string[] {
     const { h1, h2 } = this.#headingStarts;
-    return [...h1, ...h2].map((start) => elementText(this.source, start));
+    this.#headings ??= [...h1, ...h2].map((start) => elementText(this.source, start));
+    return this.#headings;
   }
 
   /** The closer look, which takes a slower pass. */
@@ -66,8 +68,13 @@ export class Page implements Document {
   }
 
   get builtByScript(): boolean {
-    if (!this.hasScripts || this.references.filter(({ kind }) => kind === 'link').length > 2) return false;
-    return this.outline.isShell;
+    return this.hasScripts && this.hasAtMostLinks(2) && this.outline.isShell;
+  }
+
+  hasAtMostLinks(most: number): boolean {
+    let links = 0;
+    for (const { kind } of this.references) if (kind === 'link' && ++links > most) return false;
+    return true;
   }
 
   textOf({ element }: Reference): string {

@@ -27,8 +27,9 @@ const THIS_DOMAIN = /this (?:domain(?: name)?|web ?page)|the domain name|diese d
 const MAY_OFFER = /sale|buy|purchase|park|expired|kauf|vend|venta|koop| sal[ug]|myynn/i;
 const PARKED: Cause = { reason: 'parked', evidence: 'The domain is parked or for sale: the site that was here is gone.' };
 
-export function parkedIn(url: string, page: Page): Cause | undefined {
-  const small = page.source.length < 100_000 && page.hasScripts;
+export function parkedIn(url: string, page: Page, internal: boolean): Cause | undefined {
+  // Searching every page of a living site would only slow its crawl.
+  const small = page.hasScripts && page.source.length < 100_000 && (!internal || page.hasAtMostLinks(5));
   if (small && PARKING_MARKERS.some((marker) => page.source.includes(marker)) && page.outline.text.length < 600) {
     if (!PARKING_MARKERS.some((marker) => page.outline.text.includes(marker))) return PARKED;
   }

@@ -66,6 +66,6 @@ export function readAnswer(url: string, answer: Answer, kind: Kind, internal: bo
     return fails({ reason: 'protocol-error', evidence: `The server answered ${status} with nowhere to go and nothing to show.` });
   }
   if (page && mustNotBePage(kind)) return fails(wrongType(kind));
-  const parked = page && parkedIn(url, page);
+  const parked = page && parkedIn(url, page, internal);
   return parked ? fails(parked) : { type: 'works', page };
 }

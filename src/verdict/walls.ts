@@ -6,19 +6,18 @@ const BODY_SEARCHED = 512 * 1024;
 /** A wall explains itself in a paragraph or two, and has no menu. */
 const WALL_TEXT = 900;
 const WALL_LINKS = 12;
+const SCRIPTLESS_BYTES = 2000;
 
 const isRefusal = (status: number): boolean => status >= 400 && status !== 404 && status !== 410;
 
-function hasFewLinks({ references }: Page): boolean {
-  let links = 0;
-  for (const { kind } of references) if (kind === 'link' && ++links > WALL_LINKS) return false;
-  return true;
-}
+/** A wall that answers 200 needs a script to let anybody in, or else is tiny. */
+const couldBeWall = (page: Page): boolean =>
+  (page.hasScripts || page.source.length < SCRIPTLESS_BYTES) && page.hasAtMostLinks(WALL_LINKS);
 
 function matching(signatures: readonly Signature[], answer: Answer, page: Page | undefined): Signature | undefined {
   const { status, headers } = answer;
   // No wall answers 404, and a dead page behind one still carries its scripts.
-  const mayShowWall = isRefusal(status) || (status < 400 && (page ? hasFewLinks(page) : status >= 300));
+  const mayShowWall = isRefusal(status) || (status < 400 && (page ? couldBeWall(page) : status >= 300));
   const markup = mayShowWall ? answer.body.toString('latin1', 0, BODY_SEARCHED) : '';
   return signatures.find((row) => {
     if ((row.body && !markup) || (row.status && !row.status.includes(status))) return false;
