@@ -122,6 +122,18 @@ test('a site that shuts one region out is checked from the other, and a link tha
   expect(await recheck(finding)).toMatchObject({ state: 'closed', closedAs: 'works' });
 });
 
+test('regions that disagree are all asked again, so that a remembered answer does not hide a link that died everywhere', async () => {
+  const { api } = await installation('eu', 'us');
+  const other = await serveSite({ '/gone': page() }, { host: '127.0.0.2' });
+  const site = await serveSite({ '/': linksTo(`${other.origin}/gone`) });
+  await api.monitor(site.url, { regions: ['us'] });
+  delete other.routes['/gone'];
+  const monitor = await api.monitor(site.url, { regions: ['eu', 'us'], confirmAfter: '1s' });
+  expect(monitor.firstRun.regions.map(({ summary }) => summary.broken)).toEqual([1, 0]);
+  const [finding] = await until(() => api.findings(monitor, 'group=broken').then((found) => found.length > 0 && found));
+  expect(answersOf(finding)).toBe('eu broken, us broken');
+});
+
 test('a monitor whose regions have no worker says so, alerts, and runs as soon as one comes', async () => {
   const { api, storage } = await installation();
   const [site, hook] = await Promise.all([serveSite({ '/': page() }), serveHook()]);

@@ -120,5 +120,7 @@ export function judged(before: FindingRow, link: ReportLink, { now, confirmAfter
     firstSeen: before.closedAt !== null || (before.group === 'noted') !== (group === 'noted') ? now : before.firstSeen,
     lastWorked: group === 'noted' ? now : before.lastWorked,
   });
-  return group === 'awaiting' && canRecheck(next) ? { ...next, recheckAt: now + confirmAfterMs } : next;
+  // The regions may only seem to disagree: one had a bad moment, or the others answered from memory.
+  const newlyDisputed = isDisputed(observed) && (before.closedAt !== null || !isDisputed(fromJson(before.observed)));
+  return (group === 'awaiting' || newlyDisputed) && canRecheck(next) ? { ...next, recheckAt: now + confirmAfterMs } : next;
 }
