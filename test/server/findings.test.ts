@@ -206,6 +206,21 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(tried).toMatchObject({ urls: [{ pattern: '@social' }, { pattern: null }], known: { matched: 20 } });
   });
 
+  test('a recheck signs in where the start URL leads, as a run does', async () => {
+    const pages = { '/': linksTo('/dead') };
+    const site = await serveSite({
+      '*': (request, response) => {
+        const { host, cookie } = request.headers;
+        if (!host.startsWith('www.')) return redirect(`http://www.${host}${request.url}`, 301)(request, response);
+        (cookie === 'member=yes' ? (pages[request.url] ?? reply(404)) : page('Join us'))(request, response);
+      },
+    });
+    const { api } = await serve({ database });
+    const monitor = await api.monitor(`http://orchard.localhost:${site.port}/`, { settings: { header: ['Cookie: member=yes'] } });
+    const [{ id }] = await api.findings(monitor);
+    expect(await api.post(`findings/${id}/recheck`)).toMatchObject({ state: 'open', reason: 'not-found', rechecking: false });
+  });
+
   test("a monitor that is given another site forgets the old one's findings, even if no run of it is complete", async () => {
     const [old, next] = [await serveSite({ '/': linksTo('/dead') }), await serveSite({ '/': linksTo('/more'), '/more': page() })];
     const { api } = await serve({ database });

@@ -14,6 +14,8 @@ export interface CrawlTask {
   harness: Omit<Harness, 'trustStart'>;
   /** Which links `onLink` hears of as they settle. */
   stream?: 'all' | 'broken';
+  /** For a check of single links, which does not visit the start URL: where that last led. */
+  site?: string[];
 }
 
 /** What the thread is told of its hooks. */

@@ -1,4 +1,5 @@
 // A monitor's crawls and rechecks, with their external links handed to the verifier.
+import { type SqlBool, sql } from 'kysely';
 import { withAdvice } from '../../remote/advice.ts';
 import { requestsAsUsual } from '../../remote/layer.ts';
 import type { Ask } from '../../remote/question.ts';
@@ -7,6 +8,7 @@ import type { Context } from '../context.ts';
 import { costOf } from '../credits/estimate.ts';
 import { metered } from '../credits/meter.ts';
 import { reserve } from '../credits/reservations.ts';
+import { fromJson } from '../db/json.ts';
 import { despiteOutage } from '../db/outage.ts';
 import type { MonitorRow, RunRow } from '../db/tables.ts';
 import { startFailed } from '../findings/coverage.ts';
@@ -90,6 +92,19 @@ export async function crawlForRun(context: Context, part: RunPart, task: CrawlTa
   ]);
 }
 
+/** Where the start URL led in the latest run that read a page. */
+async function siteOf({ db }: Context, monitor: MonitorRow): Promise<string[] | undefined> {
+  const run = await db
+    .selectFrom('runs')
+    .select('details')
+    .where('monitorId', '=', monitor.id)
+    .where(sql<SqlBool>`summary not like '%"pages":0,%'`)
+    .orderBy('id', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+  return run && fromJson(run.details)?.site;
+}
+
 /** Checks single links from this region, by requests that begin at `since` or later. It costs no credits. */
 export async function checkAfresh(
   context: Context,
@@ -98,6 +113,11 @@ export async function checkAfresh(
   signal: AbortSignal,
   since = context.now(),
 ): Promise<Report> {
-  const task = { url: monitor.url, settings: await engineSettings(context, monitor), harness: { only } };
+  const task = {
+    url: monitor.url,
+    settings: await engineSettings(context, monitor),
+    harness: { only },
+    site: await siteOf(context, monitor),
+  };
   return crawlAsking(context, task, { signal }, () => since);
 }
