@@ -114,6 +114,30 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(team.events()).toEqual(['monitor.summary', 'incident.opened', 'incident.resolved']);
   });
 
+  test("a lasting incident tells of the site's return, and follows changes to its monitor's channels and escalation", async () => {
+    const site = await serveSite({ '/': page() });
+    const { api } = await serve({ database });
+    const [team, client, lead] = [await webhook(api), await webhook(api), await webhook(api)];
+    const monitor = await api.monitor(site.url, { channels: [...team.channels, ...client.channels] });
+    function runWith(answer) {
+      site.routes['/'] = answer;
+      return api.run(monitor);
+    }
+    await runWith(linksTo('/a'));
+    const escalation = await api.post('escalations', { name: 'On call', steps: [{ after: '1ms', channels: lead.channels }] });
+    await api.patch(`monitors/${monitor.id}`, { channels: team.channels, escalation: escalation.id });
+    await runWith(reply(403));
+    await until(() => lead.posts.length);
+    await runWith(linksTo('/a'));
+    expect(await api.list('incidents')).toMatchObject([{ state: 'open', cause: 'broken-links' }]);
+    await runWith(page());
+    await api.delivered();
+    expect(team.events().slice(2)).toEqual(['monitor.trouble', 'monitor.recovered', 'incident.resolved']);
+    expect(team.posts[2].raw).not.toContain('--basic-auth');
+    expect(team.posts[4].body.text[0]).toBe('No broken link is left.');
+    expect(client.events()).toEqual(['monitor.summary', 'incident.opened']);
+  });
+
   test('a run that fails says so, and deleting the monitor ends its incident', async () => {
     const site = await serveSite({ '/': page() });
     const { api, storage } = await serve({ database });

@@ -24,6 +24,7 @@ const EVENT_TONES: Partial<Record<Delivery['event'], Tone>> = {
   'monitor.trouble': 'warn',
   'incident.acknowledged': 'busy',
   'link.recovered': 'good',
+  'monitor.recovered': 'good',
   'incident.resolved': 'good',
 };
 

@@ -10,6 +10,7 @@ export const ALERT_EVENTS = [
   'link.recovered',
   'domain.gone',
   'monitor.trouble',
+  'monitor.recovered',
   'monitor.summary',
   'test',
 ] as const;

@@ -21,6 +21,7 @@ export interface News {
   firstRun?: boolean;
   sentence?: string;
   trouble?: Trouble | null;
+  troubleEnded?: boolean;
   broken?: BrokenLinks;
   recovered?: string[];
 }
@@ -56,17 +57,25 @@ function headlineOf(monitor: MonitorRow, incident: IncidentRow | undefined, news
     'link.recovered': `${counted(recovered.length, 'link')} fixed`,
     'domain.gone': `${counted(count, 'link leads', 'links lead')} to a domain that is gone`,
     'monitor.trouble': state[causeOf(monitor, news)],
+    'monitor.recovered': 'can be checked again',
     'monitor.summary': 'no broken links',
     test: 'test',
   };
   return headlines[event];
 }
 
+/** The engine's advice names the command's flags. The dashboard, which the alert links to, gives it in the words of its forms. */
+const withoutFlags = (text: string): string =>
+  text
+    .split(/(?<=\.) (?=[A-Z])/)
+    .filter((sentence, at) => at === 0 || !/ (?:-H|--(?!allow-network))/.test(sentence))
+    .join(' ');
+
 function textOf(
   incident: IncidentRow | undefined,
-  { event, firstRun, sentence, trouble, counts, recovered = [] }: News,
+  { event, firstRun, sentence, trouble, troubleEnded, counts, recovered = [] }: News,
 ): string[] {
-  const ongoing = ['link.broke', 'link.recovered', 'domain.gone'].includes(event);
+  const ongoing = ['link.broke', 'link.recovered', 'domain.gone', 'monitor.recovered'].includes(event);
   const resolution =
     incident?.cause !== 'broken-links'
       ? 'The site can be checked again.'
@@ -76,10 +85,11 @@ function textOf(
   return [
     firstRun && 'This sums up the first run. From now on you will hear only of changes.',
     event === 'incident.resolved' && resolution,
+    troubleEnded && ongoing && event !== 'monitor.recovered' && 'The site can be checked again.',
     trouble?.message !== sentence && trouble?.message,
     sentence,
     ongoing && `${grouped(counts.broken)} ${counts.broken === 1 ? 'is' : 'are'} broken in all.`,
-  ].flatMap((text) => (text ? [line(text, 600)] : []));
+  ].flatMap((text) => (text ? [line(withoutFlags(text), 600)] : []));
 }
 
 function linkOf({ finding, page }: BrokenLinks['named'][number]): AlertLink {

@@ -2,12 +2,14 @@ import { toJson } from '../db/json.ts';
 import { saveRows } from '../db/rows.ts';
 import type { ChannelRow, Db, DeliveryRow } from '../db/tables.ts';
 import { newId } from '../ids.ts';
+import { isBadNews } from '../incidents/rules.ts';
 import type { ChannelType } from '../nouns.ts';
 import type { Alert } from './alert.ts';
 
 /** PagerDuty mirrors an incident's state and takes no other news. To people, an acknowledgement is not worth a message. */
 function wants(type: ChannelType, { event }: Alert): boolean {
-  return type === 'pagerduty' ? event !== 'link.recovered' && event !== 'monitor.summary' : event !== 'incident.acknowledged';
+  if (type !== 'pagerduty') return event !== 'incident.acknowledged';
+  return isBadNews(event) || event === 'incident.acknowledged' || event === 'incident.resolved';
 }
 
 export const newDelivery = (channel: ChannelRow, alert: Alert, now: number): DeliveryRow => ({

@@ -52,9 +52,20 @@ export async function brokenLinksOf(db: Db, monitor: MonitorRow, which: 'all' | 
   return { count, named: worst.map((finding) => ({ finding, page: refs.get(finding.id)?.[0]?.page ?? null })) };
 }
 
+/** Those that have heard of the incident, but for any that the monitor has dropped. PagerDuty stays, or its alert would never end. */
+async function stillTold(db: Db, monitor: MonitorRow, incident: IncidentRow): Promise<string[]> {
+  const named = [...fromJson(monitor.channels), ...(await stepsOf(db, monitor)).flatMap(({ channels }) => channels)];
+  const pagers = await db
+    .selectFrom('channels')
+    .select('id')
+    .where((eb) => eb.and({ workspaceId: monitor.workspaceId, type: 'pagerduty' }))
+    .execute();
+  return fromJson(incident.told).filter((id) => named.includes(id) || pagers.some((pager) => pager.id === id));
+}
+
 /**
  * Saves the incident, adds the alert to its timeline, and queues it for `channels` and for those that have heard of
- * the incident before. An escalation's step goes to its own channels alone.
+ * the incident before. An escalation's step goes to its own channels alone. Resolves to all that have now heard.
  */
 export async function announce(
   context: Context,
@@ -63,8 +74,8 @@ export async function announce(
   incident: IncidentRow | undefined,
   alert: Alert,
   channels = fromJson(monitor.channels),
-): Promise<void> {
-  const told = [...new Set([...(incident ? fromJson(incident.told) : []), ...channels])];
+): Promise<string[]> {
+  const told = [...new Set([...(incident ? await stillTold(trx, monitor, incident) : []), ...channels])];
   if (incident) {
     await saveRows(trx, 'incidents', [{ ...incident, title: incident.title || alert.title, told: toJson(told) }]);
     const text = [`${alert.title}.`, ...alert.text].join(' ');
@@ -74,4 +85,5 @@ export async function announce(
       .execute();
   }
   await queueAlert(trx, monitor.workspaceId, alert.event === 'incident.escalated' ? channels : told, alert, context.now());
+  return told;
 }

@@ -22,6 +22,8 @@ export interface Situation {
   summarized: boolean;
   hasIncident: boolean;
   trouble: Trouble | null;
+  /** An alert said that it could not be checked, and now it can. */
+  troubleEnded: boolean;
   /** Its open findings. */
   counts: Record<Group, number>;
   /** The broken links that no alert has named yet, and how many of those are on a domain that is gone. */
@@ -53,7 +55,7 @@ export function eventOf(situation: Situation): AlertEvent | undefined {
   }
   if (!isDown) return 'incident.resolved';
   if (trouble?.confirmed && !trouble.announced) return 'monitor.trouble';
-  return linkEventOf(situation);
+  return linkEventOf(situation) ?? (situation.troubleEnded ? 'monitor.recovered' : undefined);
 }
 
 /** Programs that follow the link watch hear of its links also when these open or resolve an incident. */

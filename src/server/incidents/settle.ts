@@ -19,9 +19,15 @@ export interface Changes {
   sentence?: string;
   /** The link watch found it. */
   watched?: boolean;
+  troubleEnded?: boolean;
 }
 
-async function situationOf(trx: Db, monitor: MonitorRow, hasIncident: boolean, recovered: number): Promise<Situation> {
+async function situationOf(
+  trx: Db,
+  monitor: MonitorRow,
+  hasIncident: boolean,
+  { recovered = [], troubleEnded = false }: Changes,
+): Promise<Situation> {
   const news = await trx
     .selectFrom('findings')
     .select((eb) => [
@@ -38,8 +44,9 @@ async function situationOf(trx: Db, monitor: MonitorRow, hasIncident: boolean, r
     summarized: summarized === 1,
     hasIncident,
     trouble: fromJson(trouble),
+    troubleEnded,
     counts: open,
-    recovered,
+    recovered: recovered.length,
   };
 }
 
@@ -51,10 +58,14 @@ async function nextIncident(
   now: number,
 ): Promise<IncidentRow | undefined> {
   if (news.event === 'incident.resolved') return before && { ...before, state: 'resolved', resolvedAt: now, escalateAt: null };
-  if (!isBadNews(news.event)) return before;
-  const cause = causeOf(monitor, news);
+  if (news.event === 'monitor.summary') return undefined;
+  const cause = causeOf(monitor, { ...news, broken: await brokenLinksOf(trx, monitor, 'all') });
+  if (!isBadNews(news.event)) return before && { ...before, cause };
   // An escalation under way goes on. One that was acknowledged, or never began, starts over for the new break.
-  if (before?.state === 'open' && before.escalates) return { ...before, cause };
+  if (before?.state === 'open' && before.escalates) {
+    // The monitor may have been given its escalation, or more steps, since.
+    return { ...before, cause, escalateAt: before.escalateAt ?? (await stepTime(trx, monitor, before.step, now)) };
+  }
   return {
     id: newId(),
     workspaceId: monitor.workspaceId,
@@ -76,14 +87,10 @@ async function nextIncident(
 }
 
 /** Call it at the end of every withMonitor that changes findings. */
-export async function settle(
-  context: Context,
-  trx: Db,
-  monitor: MonitorRow,
-  { recovered = [], sentence, watched }: Changes = {},
-): Promise<void> {
+export async function settle(context: Context, trx: Db, monitor: MonitorRow, changes: Changes = {}): Promise<void> {
+  const { recovered = [], sentence, watched, troubleEnded } = changes;
   const before = await activeIncident(trx, monitor.id);
-  const situation = await situationOf(trx, monitor, before !== undefined, recovered.length);
+  const situation = await situationOf(trx, monitor, before !== undefined, changes);
   const { counts, trouble } = situation;
   const event = eventOf(situation);
   await trx
@@ -99,14 +106,22 @@ export async function settle(
 
   const firstRun = !situation.summarized;
   const broken = await brokenLinksOf(trx, monitor, event === 'incident.opened' ? 'all' : 'new');
-  const news: News = { event, firstRun, sentence, counts, trouble: trouble?.confirmed ? trouble : null, broken, recovered };
+  const news: News = {
+    event,
+    firstRun,
+    sentence,
+    counts,
+    trouble: trouble?.confirmed ? trouble : null,
+    troubleEnded,
+    broken,
+    recovered,
+  };
   const incident = await nextIncident(trx, monitor, before, news, context.now());
-  await announce(context, trx, monitor, incident, composeAlert(context, monitor, incident, news));
+  const told = await announce(context, trx, monitor, incident, composeAlert(context, monitor, incident, news));
   const linkEvent = watched && !firstRun && linkEventBeside(event, situation);
   if (linkEvent) {
-    const channels = [...fromJson(monitor.channels), ...(incident ? fromJson(incident.told) : [])];
     const alert = composeAlert(context, monitor, incident, { ...news, event: linkEvent });
-    await queueAlert(trx, monitor.workspaceId, channels, alert, context.now(), 'webhook');
+    await queueAlert(trx, monitor.workspaceId, told, alert, context.now(), 'webhook');
   }
   // The first summary has spoken for the likely broken links too.
   await trx

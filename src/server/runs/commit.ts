@@ -58,7 +58,8 @@ export async function commitReport(context: Context, run: RunRow, report: Report
     // A start page that fails in another way is no recovery.
     const goesOn = !problem && startFailed(report) && before?.confirmed && before.kind !== 'no-workers';
     const trouble = goesOn ? before : nextTrouble(before, problem, now);
-    await settle(context, trx, await noteRun(trx, monitor, { id: run.id, summary }, trouble, now), { recovered, sentence });
+    const changes = { recovered, sentence, troubleEnded: before?.announced && !trouble };
+    await settle(context, trx, await noteRun(trx, monitor, { id: run.id, summary }, trouble, now), changes);
     return sentence;
   });
   if (sentence) context.log.info({ run: run.id, monitor: run.monitorId, ...report.summary }, 'run done');
