@@ -20,7 +20,10 @@ describe.each(DATABASES)('on %s', (database) => {
     const hrefs = Array.from({ length: 1000 }, (_, at) => `http://[${at} ${MARKUP.replaceAll('<', '&lt;').repeat(20)}`);
     const site = await serveSite({ '/': linksTo(...hrefs) });
     const smtp = await serveSmtp();
-    const { api } = await serve({ database, env: { LINKPROOF_SMTP: smtp.url, LINKPROOF_MAIL_FROM: 'links@example.com' } });
+    const { api } = await serve({
+      database,
+      env: { LINKPROOF_SMTP: smtp.url, LINKPROOF_MAIL_FROM: 'links@example.com', LINKPROOF_PUBLIC_URL: 'http://localhost:7420' },
+    });
     const hooks = {};
     const channels = [(await api.post('channels', { type: 'email', to: 'a@example.com' })).id];
     for (const type of ['slack', 'discord', 'teams', 'webhook', 'pagerduty']) {
@@ -43,6 +46,7 @@ describe.each(DATABASES)('on %s', (database) => {
     const [embed] = discord.body.embeds;
     expect(discord).toMatchObject({ path: expect.stringMatching(/\?wait=true$/), body: { allowed_mentions: { parse: [] } } });
     expect(embed.description).toContain(String.raw`\@everyone \[a\]\(b\) \*c\*`);
+    expect(embed).not.toHaveProperty('url');
     expect(embed.title.length).toBeLessThanOrEqual(256);
     expect(embed.description.length).toBeLessThanOrEqual(4096);
 

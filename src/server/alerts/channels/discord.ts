@@ -16,8 +16,9 @@ export const sendDiscord: Sender = (sending) => {
   const description = escaped(paragraphsOf(alert, 4096, (text) => escaped(text).length).join('\n\n'));
   const embed = {
     title: clip(escaped(alert.title), 256),
-    description,
-    url: alert.link,
+    description: description || undefined,
+    // Discord refuses the whole message if the link's host has no dot, as `localhost` has none.
+    url: new URL(alert.link).hostname.includes('.') ? alert.link : undefined,
     color: isBadNews(alert.event) ? RED : GREEN,
   };
   // Without `wait`, a message that is not saved still gets a success.
