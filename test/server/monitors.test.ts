@@ -142,6 +142,8 @@ describe.each(DATABASES)('on %s', (database) => {
     await api.patch('workspace', { defaults: { every: '6h', settings: { depth: 2, rate: 1 } } });
     const refused = await api.request('POST', 'monitors/import', { urls: 'a.example\nftp://b.example\n', paused: true });
     expect(refused.body.errors).toMatchObject([{ field: 'urls', message: expect.stringMatching(/^line 2/) }]);
+    const heavy = { urls: Array(300).fill('a.example'), settings: { ignore: ['x'.repeat(90_000)] }, paused: true };
+    expect((await api.request('POST', 'monitors/import', heavy)).body.errors).toMatchObject([{ field: 'urls' }]);
     expect(await api.list('monitors')).toEqual([]);
 
     const urls = '\ufeffURL\r\n"a.example";\r\n\r\n# clients\r\n https://b.example/shop \r\nhttps://a.example/\r\n';
@@ -156,6 +158,11 @@ describe.each(DATABASES)('on %s', (database) => {
     const { next } = await api.get('monitors?limit=1');
     for (const query of ['search=SHOP', `cursor=${next}`])
       expect(await api.list(`monitors?${query}`)).toMatchObject([{ name: 'b.example/shop' }]);
+    const name = 'Ærø ЖЮРИ АБВГДЕЗКЛМНОПСТ';
+    await api.post('monitors', { url: 'c.example', name, paused: true });
+    for (const search of ['æRØ жюри', name.slice(0, 18)])
+      expect(await api.list(`monitors?search=${search}`)).toMatchObject([{ name }]);
+    expect(await api.list('monitors?search=абвгдежзиклмнопрстуфхцчшщ')).toEqual([]);
   });
 
   test('bad input gets a problem that names the field, and changes nothing', async () => {
@@ -165,6 +172,9 @@ describe.each(DATABASES)('on %s', (database) => {
       ['url', { url: 'file:///srv/site' }],
       ['url', { url: 7 }],
       ['name', { name: 'a\0b' }],
+      ['name', { name: 'a\ud800b' }],
+      ['settings', { settings: { ignore: ['x'.repeat(100_000)] } }],
+      ['settings.within', { settings: { within: ['http://['] } }],
       ['every', { every: '2m' }],
       ['every', { every: 'soon' }],
       ['cron', { cron: '* * * * *' }],

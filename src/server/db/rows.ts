@@ -28,3 +28,17 @@ export const storable = (text: string): string => text.replaceAll('\0', '\ufffd'
 export function holds(lowerCase: RawBuilder<unknown>, text: string): RawBuilder<SqlBool> {
   return sql`${lowerCase} like ${`%${text.toLowerCase().replace(/[!%_]/g, '!$&')}%`} escape '!'`;
 }
+
+/** Each costs a level of nesting, and SQLite's parser has few. */
+const LETTERS_FOLDED = 16;
+
+/** SQLite's `lower` knows only ASCII, so the text's other letters are lowered one by one. */
+export function holdsInAnyCase(expression: RawBuilder<unknown>, text: string): RawBuilder<SqlBool> {
+  const letters = [...new Set(text.toLowerCase().match(/(?![a-z])\p{Ll}/gu))].filter(
+    (letter) => letter.toUpperCase().length === letter.length,
+  );
+  const lowered = letters
+    .slice(0, LETTERS_FOLDED)
+    .reduce((inner, letter) => sql`replace(${inner}, ${letter.toUpperCase()}, ${letter})`, expression);
+  return holds(sql`lower(${lowered})`, text);
+}

@@ -1,12 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Cell, csvChunks } from '../../report/csv.ts';
 import type { Context } from '../context.ts';
+import { batches } from '../db/rows.ts';
 import type { FindingRow } from '../db/tables.ts';
 import { type Order, type Page, pageOf } from '../http/paging.ts';
 import { findingsOf, firstReferences, showFinding } from './queries.ts';
 import type { Filter, Finding } from './schemas.ts';
 
 const FINDINGS_AT_ONCE = 100;
+const FEW_PAGES = 100;
 
 type Column = (finding: Finding, place: Finding['foundOn'][number] | undefined) => Cell | undefined;
 
@@ -43,12 +45,16 @@ export async function* findingsCsv({ db, now }: Context, monitorId: string, filt
   let cursor: string | undefined;
   do {
     const page: Page<FindingRow> = await pageOf(query, order, { limit: FINDINGS_AT_ONCE, cursor });
-    const refs = await firstReferences(db, page.items, Number.MAX_SAFE_INTEGER);
-    const [_byteOrderMark, ...chunks] = csvChunks(
-      page.items.flatMap((row) => rowsOf(showFinding(row, refs.get(row.id) ?? [], now()))),
-    );
-    yield* chunks;
-    await setImmediate();
+    // A footer's links are on every page of the site, so those are read one at a time.
+    const widespread = page.items.some(({ pageCount }) => pageCount > FEW_PAGES);
+    for (const rows of batches(page.items, widespread ? 1 : FINDINGS_AT_ONCE)) {
+      const refs = await firstReferences(db, rows, Number.MAX_SAFE_INTEGER);
+      const [_byteOrderMark, ...chunks] = csvChunks(
+        rows.flatMap((row) => rowsOf(showFinding(row, refs.get(row.id) ?? [], now()))),
+      );
+      yield* chunks;
+      await setImmediate();
+    }
     cursor = page.next ?? undefined;
   } while (cursor);
 }

@@ -1,7 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { Gate } from '../../crawl/gate.ts';
 import type { Matcher } from '../../settings/patterns.ts';
+import { batches } from '../db/rows.ts';
 import { Refusal } from '../http/problem.ts';
 import { allow, byId, id, type Routes } from '../http/route.ts';
 import { getMonitor } from '../monitors/queries.ts';
@@ -97,12 +98,17 @@ export const triageRoutes: Routes = (app, context) => {
       const links = monitor
         ? await db.selectFrom('links').select('url').where('monitorId', '=', monitor.id).limit(MOST_TRIED).execute()
         : [];
-      const matched = links.map(({ url }) => url).filter(matcher(body.patterns));
+      const matchers = body.patterns.map((pattern) => ({ pattern, matches: matcher([pattern]) }));
+      const patternFor = (url: string): string | null => matchers.find(({ matches }) => matches(url))?.pattern ?? null;
+      // Many patterns on long URLs take seconds, in which other requests get their turn.
+      const matched: string[] = [];
+      for (const batch of batches(links, 20))
+        matched.push(...(await setImmediate(batch)).map(({ url }) => url).filter(patternFor));
+      const urls = [];
+      for (const url of body.urls)
+        urls.push(await setImmediate({ url, pattern: patternFor(URL.canParse(url) ? new URL(url).href : url) }));
       return {
-        urls: body.urls.map((url) => ({
-          url,
-          pattern: body.patterns.find((pattern) => matcher([pattern])(URL.canParse(url) ? new URL(url).href : url)) ?? null,
-        })),
+        urls,
         known: { tried: links.length, matched: matched.length, examples: matched.sort().slice(0, EXAMPLES) },
       };
     },

@@ -15,9 +15,10 @@ import type { App } from './route.ts';
 
 const DEEPEST_INPUT = 12;
 
-/** No database stores NUL, so it is refused once, here. */
+/** No database stores NUL or half a character, so they are refused once, here. */
 function refuseUnstorable(value: unknown, path: string[]): void {
   if (typeof value === 'string' && value.includes('\0')) throw badField(path.join('.'), 'cannot hold a NUL character');
+  if (typeof value === 'string' && /\p{Cs}/u.test(value)) throw badField(path.join('.'), 'cannot hold a lone surrogate');
   if (typeof value !== 'object' || value === null) return;
   if (path.length > DEEPEST_INPUT) throw badField(path[0] as string, 'is nested too deeply');
   for (const [key, inner] of Object.entries(value)) refuseUnstorable(inner, [...path, key]);

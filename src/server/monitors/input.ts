@@ -1,4 +1,5 @@
 // Turns what a person sent into a monitor's row.
+import { Scope } from '../../crawl/scope.ts';
 import { seedsOf } from '../../crawl/seeds.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { UsageError } from '../../usage-error.ts';
@@ -12,6 +13,9 @@ import { MONITOR_STATUSES } from '../nouns.ts';
 import { cronFault, nextRunAfter, type Schedule } from './schedule.ts';
 import type { Defaults, MonitorChange, NewMonitor } from './schemas.ts';
 import { OPEN_SETTINGS, pick, SECRET_SETTINGS, secretsOf } from './settings.ts';
+
+/** A list of monitors holds each one's settings twice. */
+const LONGEST_SETTINGS = 100_000;
 
 /** Blames a field for what the engine would refuse. */
 function asField<Value>(field: string, read: () => Value): Value {
@@ -47,6 +51,8 @@ export async function checkChoices(db: Db, workspaceId: string, choices: Default
   if (every && cron) throw badField(`${prefix}cron`, 'cannot be given together with every');
   const fault = cron && cronFault(cron, Date.now());
   if (fault) throw badField(`${prefix}cron`, fault);
+  if (JSON.stringify(settings).length > LONGEST_SETTINGS) throw badField(`${prefix}settings`, 'takes at most 100 KB');
+  asField(`${prefix}settings.within`, () => new Scope(false, settings.within));
   for (const name of ['page', 'sitemap'] as const) {
     if ([settings[name] || []].flat().some((url) => /^\s*\w+:\/\/[^/?#]*@/.test(url))) {
       throw badField(`${prefix}settings.${name}`, 'cannot hold a password: put it in basicAuth');

@@ -1,11 +1,13 @@
+import { setImmediate } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { z } from 'zod';
 import type { Context } from '../context.ts';
 import { fromJson } from '../db/json.ts';
-import { holds, saveRows } from '../db/rows.ts';
+import { holdsInAnyCase, saveRows } from '../db/rows.ts';
 import type { Db, MonitorRow } from '../db/tables.ts';
 import { noCounts } from '../findings/counts.ts';
 import { listOf, type Order, pageOf, pageQuery, textKey } from '../http/paging.ts';
+import { badField } from '../http/problem.ts';
 import { allow, byId, id, nothing, type Routes, several } from '../http/route.ts';
 import { abandonIncident } from '../incidents/settle.ts';
 import { GROUPS, MONITOR_STATUSES, type MonitorStatus, type Trigger } from '../nouns.ts';
@@ -23,6 +25,9 @@ import {
   overviewSchema,
 } from './schemas.ts';
 import { readUrlList } from './url-list.ts';
+
+/** Each imported monitor gets its own copy of the settings. */
+const MOST_COPIED = 20_000_000;
 
 const ATTENTION_FIRST: Order = {
   direction: 'asc',
@@ -103,7 +108,7 @@ export const monitorRoutes: Routes = (app, context) => {
     }),
     async ({ workspaceId, query }) => {
       let monitors = db.selectFrom('monitors').selectAll().where('workspaceId', '=', workspaceId);
-      if (query.search) monitors = monitors.where(holds(sql`lower(name || ' ' || url)`, query.search));
+      if (query.search) monitors = monitors.where(holdsInAnyCase(sql`name || ' ' || url`, query.search));
       if (query.status)
         monitors = monitors.where(
           'attention',
@@ -142,7 +147,13 @@ export const monitorRoutes: Routes = (app, context) => {
       );
       const items: MonitorRow[] = [];
       const skipped: string[] = [];
-      for (const url of readUrlList(urls)) {
+      const list = readUrlList(urls);
+      if (list.length * JSON.stringify({ ...defaults.settings, ...shared.settings }).length > MOST_COPIED) {
+        throw badField('urls', 'holds too many for settings this large: import fewer at a time');
+      }
+      for (const url of list) {
+        // Other requests get their turn.
+        await setImmediate();
         const monitor = newMonitor(context, workspaceId, defaults, { ...shared, url });
         if (known.has(monitor.url)) skipped.push(monitor.url);
         else items.push(monitor);

@@ -12,7 +12,7 @@ const ROWS_AT_ONCE = 500;
 
 const expired = (now: number, cutoff: number): [keyof Tables, RawBuilder<SqlBool>][] => [
   ['runs', sql`"finishedAt" < ${cutoff} and id not in (select "lastRunId" from monitors where "lastRunId" is not null)`],
-  ['findings', sql`"closedAt" < ${cutoff} and "ignoredReason" is null`],
+  ['findings', sql`"closedAt" < ${cutoff} and "ignoredReason" is null and "snoozedUntil" is null`],
   ['refs', sql`"closedAt" < ${cutoff}`],
   ['links', sql`"lastSeen" < ${cutoff} and "lastRead" is null`],
   ['incidents', sql`"resolvedAt" < ${cutoff}`],
