@@ -2,7 +2,7 @@ import { UsageError } from '../usage-error.ts';
 import { toSeedUrl } from './start-url.ts';
 
 /** A spreadsheet quotes some cells, and pads rows with empty ones. */
-function unwrapped(line: string): string {
+export function unwrapped(line: string): string {
   let end = line.length;
   while (end > 0 && /[\s,;]/.test(line.charAt(end - 1))) end--;
   const cell = line.slice(0, end).trimStart();

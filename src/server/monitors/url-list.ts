@@ -1,4 +1,5 @@
 // Reads a list of sites as people paste it: from an editor, or from one column of a spreadsheet.
+import { unwrapped } from '../../settings/pages-file.ts';
 import { badField, badFields, type FieldError, Refusal } from '../http/problem.ts';
 import { readStartUrl } from './input.ts';
 import { MOST_IMPORTED, startUrl } from './schemas.ts';
@@ -7,14 +8,8 @@ const HEADING = /^(?:start[ _-]?)?(?:urls?|(?:web ?)?sites?|domains?|hosts?|addr
 /** A word alone is more likely a title than the name of a host. */
 const NAMES_A_HOST = /[.:]|^localhost/i;
 
-/** Without what a spreadsheet puts around a cell. */
-const cellOf = (line: string): string =>
-  line
-    .normalize()
-    .replace(/^[\s,;]+/, '')
-    .replace(/(?<![\s,;])[\s,;]+$/, '')
-    .replace(/^"(.*)"$/, '$1')
-    .trim();
+/** Its column need not be the first. */
+const cellOf = (line: string): string => unwrapped(line.normalize().replace(/^[\s,;]+/, ''));
 
 /** A comma or a semicolon in a path is as likely to begin another column, unless the cell was `whole`. */
 function faultOf(cell: string, whole: boolean): string | undefined {

@@ -1,5 +1,4 @@
 // A scan is the engine on one page. It confirms nothing later, so the engine's own second tries have the last word.
-import { setTimeout as sleep } from 'node:timers/promises';
 import { sql, type Updateable } from 'kysely';
 import { obstacleOf } from '../../report/outcome.ts';
 import { worstFirst } from '../../report/summary.ts';
@@ -12,6 +11,7 @@ import type { Db, ScanRow } from '../db/tables.ts';
 import type { JobKind } from '../jobs/jobs.ts';
 import { ACTIVE } from '../nouns.ts';
 import { crawl } from '../runs/crawl.ts';
+import { rest } from '../time.ts';
 import { askerFor } from '../verifier/ask.ts';
 import { memberTask, visitorTask } from './limits.ts';
 import { presentLink, presentReport } from './present.ts';
@@ -38,7 +38,7 @@ async function scanPage(context: Context, scan: ScanRow, stop: AbortSignal): Pro
   if (stop.aborted) end();
 
   async function storeProgress(): Promise<void> {
-    while (await sleep(PROGRESS_MS, true, { signal: ending.signal }).catch(() => false)) {
+    while (await rest(PROGRESS_MS, ending.signal)) {
       progress.links.sort(worstFirst);
       if (!(await write(context.db, scan, { progress: toJson(progress) }))) end();
     }
