@@ -1,23 +1,16 @@
 // Counts the requests that 200 monitors cause for the 1,000 links that they all cite: in their first runs, and in a round of the link watch.
 //   node bench/server/verifier.mjs [postgres://… of an empty database, which two servers then share]
-import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
 import http from 'node:http';
-import { cpus, tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import Database from 'libsql';
-import pg from 'pg';
-import { CLI } from '../tools.mjs';
+import { MACHINE, newInstallation } from './installation.mjs';
 
 const [MONITORS, LINKS, HOSTS, LATENCY_MS] = [200, 1000, 50, 50];
 const DAY = 86_400_000;
 const TARGET = { requests: LINKS * 1.05, atOnce: 4 };
 
-const [data, database] = [mkdtempSync(join(tmpdir(), 'linkproof-bench-')), process.argv[2]];
-const env = { LINKPROOF_DATA: data, LINKPROOF_DATABASE: database, LINKPROOF_SECRET: 'for the benchmark only' };
-const token = execFileSync(process.execPath, [CLI, 'token', 'create'], { env, encoding: 'utf8' }).trim();
+const database = process.argv[2];
+const { start, call, waitFor, ended, query, remove } = newInstallation(database);
 const range = (count, item) => Array.from({ length: count }, (_, at) => item(at));
 const PROSE = '<p>The orchard keeps forty kinds of apple, and its press runs until the first hard frost.</p>'.repeat(40);
 const answer = (response, body) => response.writeHead(200, { 'content-type': 'text/html' }).end(`<title>Orchard</title>${body}`);
@@ -44,35 +37,7 @@ const hosts = await Promise.all(
 const links = range(LINKS, (at) => `<a href="${hosts[at % HOSTS]}/${at}">Source ${at}</a>`).join('\n');
 const sites = await Promise.all(range(MONITORS, () => listen((_request, response) => answer(response, links))));
 
-const servers = range(database ? 2 : 1, () =>
-  spawn(process.execPath, [CLI, 'serve', '--port', '0', '--allow-network', '127.0.0.1', '--log-level', 'warn'], {
-    env,
-    stdio: ['ignore', 'pipe', 'inherit'],
-  }),
-);
-const [origin] = await Promise.all(servers.map(async ({ stdout }) => String(await once(stdout, 'data')).match(/http:\S+/)[0]));
-
-async function call(path, body) {
-  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-  const response = await fetch(`${origin}/api/v1/${path}`, {
-    method: body ? 'POST' : 'GET',
-    headers,
-    body: JSON.stringify(body),
-  });
-  if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
-  return response.json();
-}
-
-async function execute(statement) {
-  if (!database) {
-    const sqlite = new Database(join(data, 'linkproof.db'));
-    sqlite.exec(`pragma busy_timeout = 30000; ${statement}`);
-    return sqlite.close();
-  }
-  const client = new pg.Client(database);
-  await client.connect();
-  await client.query(statement).finally(() => client.end());
-}
+await Promise.all(range(database ? 2 : 1, () => start('serve')));
 
 async function measure(what, work) {
   seen = { requests: 0, atOnce: 0 };
@@ -82,34 +47,25 @@ async function measure(what, work) {
   if (seen.requests < LINKS || seen.requests > TARGET.requests || seen.atOnce > TARGET.atOnce) process.exitCode = 1;
 }
 
-async function waitFor(path, isReady) {
-  for (; ; await sleep(200)) {
-    const latest = await call(path);
-    if (isReady(latest)) return latest;
-  }
-}
-
 try {
-  const machine = `${cpus().length} cores, ${process.arch}, Node ${process.version}`;
   console.log(
-    `${database ? 'PostgreSQL, two servers' : 'SQLite'}; ${MONITORS} monitors, ${LINKS} links, ${HOSTS} hosts; ${machine}\n`,
+    `${database ? 'PostgreSQL, two servers' : 'SQLite'}; ${MONITORS} monitors, ${LINKS} links, ${HOSTS} hosts; ${MACHINE}\n`,
   );
   console.log('| | Requests | Most at once to a host | Seconds |\n|---|--:|--:|--:|');
   const monitors = [];
   await measure('First runs', async () => {
     for (const url of sites) monitors.push(await call('monitors', { url, settings: { sitemap: false } }));
     for (const { activeRun, lastRun } of monitors) {
-      const run = await waitFor(`runs/${(activeRun ?? lastRun).id}`, ({ finishedAt }) => finishedAt);
+      const run = await ended((activeRun ?? lastRun).id);
       if (run.summary?.ok !== LINKS + 1) throw new Error(`A run did not find every link working: ${run.sentence}`);
     }
   });
   await measure('A round of the link watch', async () => {
     // A day goes by.
-    await execute(`update answers set "checkedAt" = "checkedAt" - ${DAY}; update watches set "dueAt" = 0, "fullAt" = 0`);
+    await query(`update answers set "checkedAt" = "checkedAt" - ${DAY}; update watches set "dueAt" = 0, "fullAt" = 0`);
     for (const { id } of monitors) await waitFor(`monitors/${id}/watch`, ({ nextAt }) => Date.parse(nextAt) > 0);
   });
   console.log(process.exitCode ? '\nOver the target.' : '\nWithin the target.');
 } finally {
-  await Promise.all(servers.map((child) => child.kill() && once(child, 'exit')));
-  rmSync(data, { recursive: true, force: true });
+  await remove();
 }
