@@ -84,9 +84,7 @@ try {
   const { monitors: count, findings } = await call('overview');
   const { times, runs } = await measure(await routesOf(monitors));
   const { megabytes } = usageOf(server);
-  console.log(
-    `${database ? 'PostgreSQL' : 'SQLite'}, ${count} monitors, ${findings.broken} findings; ${MACHINE}`,
-  );
+  console.log(`${database ? 'PostgreSQL' : 'SQLite'}, ${count} monitors, ${findings.broken} findings; ${MACHINE}`);
   console.log(`Crawled meanwhile: ${runs.map(({ summary }) => `${summary.pages} pages in ${summary.seconds} s`).join(', ')}\n`);
   console.log('| Route | Requests | Median, ms | 95th percentile, ms |\n|---|--:|--:|--:|');
   const rows = Object.entries({ ...times, all: Object.values(times).flat() });

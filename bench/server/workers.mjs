@@ -72,9 +72,7 @@ async function timeTakeover(monitor) {
 try {
   const urls = Array.from({ length: SITES }, (_, at) => `http://127.0.0.1:${site.address().port}/${at}/0`);
   const { items } = await call('monitors/import', { urls, paused: true, settings: { sitemap: false } });
-  console.log(
-    `${SITES} sites of ${PAGES} pages, ${LATENCY_MS} ms an answer; ${MACHINE}\n`,
-  );
+  console.log(`${SITES} sites of ${PAGES} pages, ${LATENCY_MS} ms an answer; ${MACHINE}\n`);
   console.log("| Workers | Seconds | Workers' processor seconds a run | A worker's peak MB |\n|--:|--:|--:|--:|");
   const gains = [];
   for (let round = 0; round < rounds; round++) gains.push((await timeWith(1, items)) / (await timeWith(2, items)));

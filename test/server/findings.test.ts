@@ -206,6 +206,17 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(tried).toMatchObject({ urls: [{ pattern: '@social' }, { pattern: null }], known: { matched: 20 } });
   });
 
+  test('an export has every place of the links that are on every page', async () => {
+    const pages = Array.from({ length: 101 }, (_, at) => `/${at}`);
+    const site = await serveSite({
+      '/': linksTo(...pages),
+      ...Object.fromEntries(pages.map((path) => [path, linksTo('/x', '/y')])),
+    });
+    const { api } = await serve({ database });
+    const csv = await api.get(`monitors/${(await api.monitor(site.url)).id}/findings.csv`);
+    expect(new Set(csv.trimEnd().split('\r\n')).size).toBe(1 + 202);
+  });
+
   test('a recheck signs in where the start URL leads, as a run does', async () => {
     const pages = { '/': linksTo('/dead') };
     const site = await serveSite({

@@ -89,9 +89,10 @@ describe.each(DATABASES)('on %s', (database) => {
   });
 
   test('old history is deleted, and the last run and what is open stay', async () => {
-    const site = await serveSite({ '/': linksTo('/fixed') });
+    const site = await serveSite({ '/': linksTo('/fixed', '/snoozed') });
     const { api, storage } = await serve({ database });
     const monitor = await api.monitor(site.url);
+    await api.post(`findings/${(await api.findings(monitor, 'search=snoozed'))[0].id}/snooze`, { for: '365d' });
     site.routes['/'] = page();
     await api.run(monitor);
     site.routes['/'] = linksTo('/open');
@@ -102,8 +103,9 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(await api.list(`monitors/${monitor.id}/runs`)).toHaveLength(3);
     await after(91);
     expect(await api.list(`monitors/${monitor.id}/runs`)).toMatchObject([{ id: last.id }]);
-    expect(await api.findings(monitor, 'state=open,closed')).toMatchObject([
+    expect(await api.findings(monitor, 'state=open,closed&sort=url')).toMatchObject([
       { url: `${site.origin}/open`, foundOn: [{ page: site.url }] },
+      { url: `${site.origin}/snoozed` },
     ]);
     expect(await api.list('incidents')).toMatchObject([{ state: 'open' }]);
   });

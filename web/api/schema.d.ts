@@ -321,6 +321,7 @@ export interface Routes {
           | 'link.recovered'
           | 'domain.gone'
           | 'monitor.trouble'
+          | 'monitor.recovered'
           | 'monitor.summary'
           | 'test';
         text: string;
@@ -925,6 +926,7 @@ export interface Delivery {
     | 'link.recovered'
     | 'domain.gone'
     | 'monitor.trouble'
+    | 'monitor.recovered'
     | 'monitor.summary'
     | 'test';
   title: string;

@@ -1,7 +1,8 @@
 // The engine, in a thread of its own: a crawl never holds up a request, and its memory goes when it ends.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import type { Engine } from '../../check.ts';
 import { runCheck } from '../../check.ts';
-import type { Engine, Prober } from '../../probe/job.ts';
+import type { Prober } from '../../probe/job.ts';
 import { verifying } from '../../remote/layer.ts';
 import { suggesting } from '../../suggest/suggest.ts';
 import { caller } from '../verifier/calls.ts';
