@@ -5,6 +5,7 @@ import { planOf } from '../../src/crawl/plan.ts';
 import { startProblem } from '../../src/crawl/problems.ts';
 import { DEFAULT_VERDICTS, GAPS, REASONS } from '../../src/vocabulary.ts';
 import { inFormWords } from '../../web/links/wording.ts';
+import { plotted } from '../../web/monitors/plotted.ts';
 import { isFollowable, relativeTime } from '../../web/ui/format.ts';
 
 test("the engine's advice names the form's fields, and no flag but the operator's own", () => {
@@ -43,6 +44,10 @@ test('whatever may become a link is a web address to a browser', () => {
   const texts = fc.array(fc.oneof(pieces, pieces, fc.string()), { maxLength: 5 }).map((parts) => parts.join(''));
   const followable = fc.sample(texts, { seed: 7, numRuns: 5000 }).filter(isFollowable);
   expect(new Set(followable.map((text) => new URL(text, 'file:///').protocol))).toEqual(new Set(['http:', 'https:']));
+});
+
+test('a run that could not see the site is not charted as one without broken links', () => {
+  expect([100, null].map((health) => plotted({ broken: 0, health }, 'broken'))).toEqual([0, null]);
 });
 
 test('times are told in the unit that fits', () => {

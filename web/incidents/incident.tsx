@@ -10,7 +10,7 @@ import { inFormWords } from '../links/wording.ts';
 import { statusOf } from '../monitors/status.tsx';
 import { Button, Pager } from '../ui/controls.tsx';
 import { usePathId } from '../ui/filters.ts';
-import { dateTime, labelOf } from '../ui/format.ts';
+import { capitalized, dateTime, labelOf } from '../ui/format.ts';
 import { Card, Loaded, PageHeading } from '../ui/layout.tsx';
 import { Badge, Facts, Time, type Tone } from '../ui/text.tsx';
 
@@ -54,7 +54,7 @@ function Timeline({ incident: { id, monitorName } }: { incident: Incident }): Re
           <ol className="timeline">
             {items.map((entry) => (
               <li key={entry.id} className={EVENT_TONES[entry.event] ?? 'plain'}>
-                <p>{inFormWords(entry.text.replace(`${monitorName}: `, ''))}</p>
+                <p>{capitalized(inFormWords(entry.text.replace(`${monitorName}: `, '')))}</p>
                 <p className="muted small">
                   {labelOf(entry.event)} · {dateTime(entry.at)}
                 </p>

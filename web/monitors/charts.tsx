@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Area, AreaChart, ResponsiveContainer, Tooltip, YAxis } from 'recharts';
 import { useGet } from '../api/queries.ts';
 import { dateTime, grouped, percent } from '../ui/format.ts';
+import { plotted } from './plotted.ts';
 
 const RUNS_SHOWN = 30;
 
@@ -82,7 +83,7 @@ export default function Charts({ id }: { id: string }): ReactNode {
           <Chart
             key={measure.key}
             measure={measure}
-            points={ended.map(({ at, summary }) => ({ at, value: summary[measure.key] }))}
+            points={ended.map(({ at, summary }) => ({ at, value: plotted(summary, measure.key) }))}
           />
         ))}
     </div>

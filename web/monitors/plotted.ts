@@ -1,0 +1,6 @@
+import type { RunBrief } from '../api/schema';
+
+/** A run that could not see the site leaves a gap: its zero would read as if every link had been fixed. */
+export function plotted(summary: NonNullable<RunBrief['summary']>, key: 'checked' | 'broken' | 'health'): number | null {
+  return key === 'broken' && summary.health === null && summary.broken === 0 ? null : summary[key];
+}
