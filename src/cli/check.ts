@@ -35,8 +35,8 @@ export async function run(args: string[]): Promise<number> {
   await checkOutputs(outputs, inputs, settings.baseline);
   if (awaitsFirstBaseline(settings.baseline, outputs)) delete settings.baseline;
 
-  tuneRuntime();
   const { checkTargets } = await import('../targets.ts');
+  tuneRuntime();
   const remote = isSignedIn() ? await (await import('../remote/client.ts')).signedIn(settings) : undefined;
   const ways = [
     !settings.secondOpinion && 'a browser (--second-opinion)',

@@ -1,9 +1,20 @@
 import { setFlagsFromString } from 'node:v8';
 
-/** Only the command may do this: the library's process is not ours to tune. */
-export function tuneRuntime(): void {
+const FLAGS = [
   // Optimising the WebAssembly of the HTTP parser costs a tenth of a second and 45 MB, and never earns that back.
-  setFlagsFromString('--liftoff-only');
-  // Left alone, V8 lets the heap grow to four times what is in use before it collects.
-  setFlagsFromString('--heap-growing-percent=40');
+  '--liftoff-only',
+  // Most runs are short, and gain more from optimised code that comes soon than from code that is a little better.
+  '--max-inlined-bytecode-size-cumulative=200',
+  '--no-regexp-tier-up',
+  '--semi-space-growth-factor=8',
+];
+
+/**
+ * Only the command may do this: the library's process is not ours to tune. Call it once the engine is loaded, since a
+ * changed flag makes Node compile its own modules anew.
+ */
+export function tuneRuntime(): void {
+  for (const flag of FLAGS) setFlagsFromString(flag);
+  // Left alone, V8 lets the heap grow to four times what is in use. Only a long run gets large enough for that to matter.
+  setTimeout(setFlagsFromString, 2500, '--heap-growing-percent=50').unref();
 }

@@ -7,6 +7,7 @@ import { Frontier } from './frontier.ts';
 import { takeIn } from './intake.ts';
 import { Jobs } from './jobs.ts';
 import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
+import { LinkFinder } from './link-finder.ts';
 import type { CrawlParts } from './parts.ts';
 import { Traps } from './traps.ts';
 import { nextWave } from './waves.ts';
@@ -22,6 +23,7 @@ export class Crawl {
   readonly rewrite: (url: string) => string;
   readonly #parts: CrawlParts;
   readonly #frontier: Frontier;
+  readonly #finder: LinkFinder;
   readonly #traps = new Traps(new Date().getFullYear());
   readonly #patterns = new Set<string>();
   readonly #held = new Set<Link>();
@@ -32,6 +34,7 @@ export class Crawl {
   constructor(parts: CrawlParts) {
     this.#parts = parts;
     this.rewrite = parts.rewrite;
+    this.#finder = new LinkFinder(parts);
     this.#frontier = new Frontier(
       (host) => parts.network.lane(host).window.size,
       (link, stepAside) => this.#start(link, stepAside),
@@ -119,7 +122,7 @@ export class Crawl {
   }
 
   #take(page: Link, document: Document, depth: number): void {
-    const { changed, risen, invalid, newPages } = takeIn(this.#parts, page, document, depth);
+    const { changed, risen, invalid, newPages } = takeIn(this.#parts, this.#finder, page, document, depth);
     if (document.type === 'page') this.#traps.observe(page.url, document, newPages);
     for (const link of invalid) this.#skip(link, this.#parts.rules.gate.unwanted(link.url) ?? INVALID);
     for (const link of risen) this.#queue(link);

@@ -13,6 +13,9 @@ const PLAIN_PATH =
   /^(?:\/|(?:\.\.\/)*)(?:[\w~+,@-][\w.~+,@-]*\/?)?$|^(?:\/|(?:\.\.\/)*)[\w~+,@-][\w.~+,@-]*(?:\/[\w~+,@-][\w.~+,@-]*){1,30}\/?$/;
 const OTHER_SCHEME = /^(?!https?:)[a-z][a-z\d+.-]*:/i;
 
+/** URL parsing would leave it as it is. */
+export const isPlainFragment = (fragment: string): boolean => !/[^!#-;=?-_a-~]/.test(fragment);
+
 /** Drops what URL parsing drops: tabs and line breaks anywhere, and control characters and spaces at the ends. */
 function trimmed(href: string): string {
   let start = 0;
@@ -70,7 +73,8 @@ export function resolver(
     const hash = href.indexOf('#');
     const path = hash < 0 ? href : href.slice(0, hash);
     const fragment = hash < 0 ? '' : href.slice(hash + 1);
-    const plain = href !== '' && rootEnd > 0 && path.length < 2000 && PLAIN_PATH.test(path) && !/[^!#-;=?-_a-~]/.test(fragment);
+    const plain =
+      href !== '' && rootEnd > 0 && path.length < 2000 && PLAIN_PATH.test(path) && (hash < 0 || isPlainFragment(fragment));
     return plain ? { url: joined(path), fragment, valid: true } : parsed(href);
   };
 }

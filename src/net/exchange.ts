@@ -59,6 +59,8 @@ export class Exchange implements Receiver {
   #timer: NodeJS.Timeout | undefined;
   #tolerant = false;
   #sentAt = 0;
+  /** Looked at when the timer fires, which saves most requests a second timer. */
+  #bodyDeadline = 0;
   #answer: Answer | undefined;
   #limit = 0;
   #size = 0;
@@ -81,7 +83,8 @@ export class Exchange implements Receiver {
   head(status: number, headers: Headers): void {
     if (!this.#done) return;
     const route = this.#route;
-    this.latencyMs = performance.now() - this.#sentAt;
+    const now = performance.now();
+    this.latencyMs = now - this.#sentAt;
     // How servers that speak only HTTP/2 turn the older version down.
     if (route.secure && !this.#tolerant && (status === 505 || status === 426)) return this.#sendTolerantly();
     route.quirky = this.#tolerant;
@@ -91,7 +94,7 @@ export class Exchange implements Receiver {
     }
     if (this.#request.method === 'HEAD') return;
     this.#limit = this.#request.wants(status, headers);
-    if (this.#limit && this.#request.patient) this.#allow(2 * this.#request.timeoutMs);
+    if (this.#limit && this.#request.patient) this.#bodyDeadline = now + 2 * this.#request.timeoutMs;
     if (this.#limit) return;
     if (Number(headers['content-length']) > DRAINED_BYTES) this.#cut('size');
     else this.#allow(Math.min(200, this.#request.timeoutMs));
@@ -152,7 +155,9 @@ export class Exchange implements Receiver {
   #allow(ms: number): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
-      if (this.#answer) this.#cut('time');
+      const left = this.#answer ? this.#bodyDeadline - performance.now() : 0;
+      if (left > 1) this.#allow(left);
+      else if (this.#answer) this.#cut('time');
       else this.stop({ reason: 'timeout', evidence: `The server gave no answer within ${ms / 1000} s.` });
     }, ms);
   }

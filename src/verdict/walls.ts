@@ -8,6 +8,9 @@ const WALL_TEXT = 900;
 const WALL_LINKS = 12;
 const SCRIPTLESS_BYTES = 2000;
 
+/** On an ordinary answer, only these can show a wall. */
+const WALL_HEADERS = WALLS.flatMap(({ status, headers = {} }) => (status ? [] : Object.keys(headers)));
+
 const isRefusal = (status: number): boolean => status >= 400 && status !== 404 && status !== 410;
 
 /** A wall that answers 200 needs a script to let anybody in, or else is tiny. */
@@ -42,6 +45,8 @@ export const challengeBy = (vendor: string): Cause => ({
 
 /** A bot wall, whatever its status. */
 export function wallIn(answer: Answer, page: Page | undefined): Cause | undefined {
+  const isPlain = answer.status < 300 && !(page && couldBeWall(page));
+  if (isPlain && !WALL_HEADERS.some((name) => answer.headers[name] !== undefined)) return undefined;
   const wall = matching(WALLS, answer, page);
   return wall && challengeBy(wall.vendor);
 }

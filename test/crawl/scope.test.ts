@@ -270,3 +270,13 @@ describe('the library', () => {
     await expect(check(site.url, { allowNetwork: [PUBLIC], onLink })).rejects.toThrow('mine');
   });
 });
+
+test('the same href leads to different URLs from different pages', async () => {
+  const menu = page(['x', '?q=1', ' ?q=2', '../y#a'].map((href) => `<a href="${href}">a</a>`.repeat(3)).join(''));
+  const pages = ['/a/1', '/a/2', '/b/c/1'];
+  const site = await serveSite({ '/': linksTo(...pages), ...Object.fromEntries(pages.map((path) => [path, menu])) });
+  const report = await crawl(site);
+  expect(['/a/x', '/b/c/x', '/y', '/b/y', '/a/2?q=1', '/a/2?q=2'].map((path) => report.link(path).count)).toEqual([
+    6, 3, 6, 3, 3, 3,
+  ]);
+});

@@ -1,0 +1,84 @@
+// From a reference to its link in the graph. The pages of one folder repeat the same menus, so a short memory of their
+// hrefs saves resolving, hashing and looking up most URLs.
+import { type Document, detached, type Reference } from '../extract/document.ts';
+import { isPlainFragment, resolver } from '../extract/resolve.ts';
+import type { Link } from './link.ts';
+import type { CrawlParts } from './parts.ts';
+import { MAX_URL_LENGTH } from './plan.ts';
+import { withoutSession } from './sessions.ts';
+
+const MOST_REMEMBERED = 30_000;
+
+export interface Found {
+  link: Link;
+  fragment: string;
+  valid: boolean;
+}
+
+export class LinkFinder {
+  readonly #parts: CrawlParts;
+  readonly #byFolder = new Map<string, Map<string, Link>>();
+  #remembered = 0;
+
+  constructor(parts: CrawlParts) {
+    this.#parts = parts;
+  }
+
+  /** For the references of one document. Undefined for one that is no link. */
+  in(page: Link, document: Document): (reference: Reference) => Found | undefined {
+    const lookUp = this.#lookUp(page, document);
+    if (document.base !== undefined || document.type === 'sitemap') return lookUp;
+    const known = this.#memoryOf(page.url, document.encoding);
+    return (reference) => {
+      const href = reference.url;
+      const hash = href.indexOf('#');
+      const path = hash < 0 ? href : href.slice(0, hash);
+      const fragment = hash < 0 ? '' : href.slice(hash + 1);
+      // What starts with a space, `?` or `#` may lead to the page itself, and so differs from page to page.
+      const first = path.charCodeAt(0);
+      const isShared = first > 32 && first !== 63 && !reference.route && (hash < 0 || isPlainFragment(fragment));
+      const link = isShared ? known.get(path) : undefined;
+      if (link) return { link, fragment, valid: true };
+      const found = lookUp(reference);
+      // A link that was met before is likely to be met again.
+      if (isShared && found?.valid && found.link.count > 0 && found.link !== page && !/\s$|^https?:(?!\/)/i.test(path)) {
+        known.set(detached(path), found.link);
+        this.#remembered++;
+      }
+      return found;
+    };
+  }
+
+  #memoryOf(url: string, encoding: string): Map<string, Link> {
+    if (this.#remembered > MOST_REMEMBERED) {
+      this.#byFolder.clear();
+      this.#remembered = 0;
+    }
+    const query = url.search(/[?#]/);
+    const key = `${encoding} ${url.slice(0, url.lastIndexOf('/', query < 0 ? url.length : query))}`;
+    let known = this.#byFolder.get(key);
+    if (!known) {
+      known = new Map();
+      this.#byFolder.set(key, known);
+      this.#remembered++;
+    }
+    return known;
+  }
+
+  #lookUp(page: Link, document: Document): (reference: Reference) => Found | undefined {
+    const { graph, rules, rewrite } = this.#parts;
+    const resolve = resolver(page.url, document.base, document.encoding);
+    return (reference) => {
+      const found = resolve(reference.url);
+      // `url(#blur)` and `<use href="#icon">` point inside the document itself.
+      if (!found || (reference.kind !== 'link' && reference.url.trimStart().startsWith('#'))) return undefined;
+      const { valid, fragment } = found;
+      const plain = valid && reference.url.includes('=') && rules.scope.has(found.url) ? withoutSession(found.url) : found.url;
+      const url = valid ? rewrite(plain) + (reference.route ? `#${fragment}` : '') : plain;
+      if (url === page.url) return { link: page, fragment, valid };
+      if (valid && !rules.counts(url, page, document)) return undefined;
+      const link = graph.admit(url.length > MAX_URL_LENGTH ? `${url.slice(0, MAX_URL_LENGTH)}…` : url, valid);
+      return link && { link, fragment, valid };
+    };
+  }
+}
