@@ -6,6 +6,8 @@ const FLAGS = [
   // Most runs are short, and gain more from optimised code that comes soon than from code that is a little better.
   '--max-inlined-bytecode-size-cumulative=200',
   '--no-regexp-tier-up',
+  // A link's places die together once it is known to work, which V8 takes for a reason to make them all old.
+  '--no-allocation-site-pretenuring',
   '--semi-space-growth-factor=8',
 ];
 

@@ -44,9 +44,11 @@ function isFarDate(url: string, thisYear: number): boolean {
   return year > thisYear + 5 || year < thisYear - 40;
 }
 
+const DEEP_ENOUGH = new RegExp(`^(?:[^/]*/){${MOST_REPEATED_SEGMENTS + 2}}`);
+
 function repeatsSegment(url: string): boolean {
+  if (!DEEP_ENOUGH.test(url)) return false;
   const segments = pathOf(url).split('/');
-  if (segments.length <= MOST_REPEATED_SEGMENTS) return false;
   const counts = new Map<string, number>();
   for (const segment of segments) counts.set(segment, (counts.get(segment) ?? 0) + 1);
   return [...counts].some(([segment, count]) => segment !== '' && count >= MOST_REPEATED_SEGMENTS);

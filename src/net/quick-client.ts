@@ -81,7 +81,9 @@ class Connection implements Dispatcher.DispatchHandler {
   }
 
   onResponseError(_: unknown, error: Error): void {
-    this.#receiver?.fail(error, this.#reused);
+    const [receiver, reused] = [this.#receiver, this.#reused];
+    // undici may report a failure from inside `dispatch`, before the receiver has its transfer.
+    queueMicrotask(() => receiver === this.#receiver && receiver?.fail(error, reused));
   }
 }
 
@@ -102,8 +104,7 @@ export class QuickClient {
   send(route: Route, message: Message, receiver: Receiver, fresh: boolean): Transfer {
     const connection = (fresh ? undefined : this.#idleOn.get(route)?.pop()) ?? this.#connect(route);
     this.#idle.delete(connection);
-    // A failure may be reported at once, and the receiver needs its transfer by then.
-    queueMicrotask(() => connection.send(message, receiver));
+    connection.send(message, receiver);
     return { resume: () => connection.resume(), abort: () => this.#drop(connection) };
   }
 

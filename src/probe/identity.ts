@@ -53,6 +53,7 @@ export class Identity {
   /** The origins that get the user's headers, each with its own. */
   readonly #origins = new Map<string, Fields>();
   readonly #passwords: string[];
+  readonly #hasCredentials: boolean;
   readonly #usual = new Map<Kind, Fields>();
 
   /** `signIns` holds the user:password that a start URL was typed with. */
@@ -62,6 +63,7 @@ export class Identity {
     this.userAgent = named ?? `Mozilla/5.0 (compatible; Linkproof/${VERSION})`;
     this.#settings = settings;
     this.#own = own;
+    this.#hasCredentials = signIns.size > 0 || (settings.header ?? settings.basicAuth ?? settings.hosts) !== undefined;
     this.#passwords = [settings.basicAuth ?? '', ...signIns.values()].map((signIn) => signIn.replace(/^[^:]*:/, ''));
     for (const start of starts) {
       const signIn = settings.basicAuth ?? signIns.get(originOf(start));
@@ -83,7 +85,7 @@ export class Identity {
     return lines ? { ...own, ...fieldsOf(lines) } : own;
   }
 
-  headers(url: string, kind: Kind, reads: boolean, cookies: string): Fields {
+  headers(url: string, kind: Kind, reads: boolean, cookies: string): Readonly<Fields> {
     let usual = this.#usual.get(kind);
     if (!usual) {
       usual = {
@@ -94,7 +96,9 @@ export class Identity {
       };
       this.#usual.set(kind, usual);
     }
-    const headers = { ...usual, ...this.credentials(url, reads) };
+    const own = this.#hasCredentials ? this.credentials(url, reads) : undefined;
+    if (!own && !cookies) return usual;
+    const headers = { ...usual, ...own };
     if (cookies) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookies}` : cookies;
     return headers;
   }
