@@ -1,8 +1,11 @@
 import { setFlagsFromString } from 'node:v8';
 
+/** Optimising the WebAssembly of the HTTP parser costs each crawl a tenth of a second and 45 MB, and never earns that back. */
+export function leaveParserUnoptimised(): void {
+  setFlagsFromString('--liftoff-only');
+}
+
 const FLAGS = [
-  // Optimising the WebAssembly of the HTTP parser costs a tenth of a second and 45 MB, and never earns that back.
-  '--liftoff-only',
   // Most runs are short, and gain more from optimised code that comes soon than from code that is a little better.
   '--max-inlined-bytecode-size-cumulative=200',
   '--no-regexp-tier-up',
@@ -16,6 +19,7 @@ const FLAGS = [
  * changed flag makes Node compile its own modules anew.
  */
 export function tuneRuntime(): void {
+  leaveParserUnoptimised();
   for (const flag of FLAGS) setFlagsFromString(flag);
   // Left alone, V8 lets the heap grow to four times what is in use. Only a long run gets large enough for that to matter.
   setTimeout(setFlagsFromString, 2500, '--heap-growing-percent=50').unref();
