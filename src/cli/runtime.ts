@@ -6,6 +6,8 @@ export function leaveParserUnoptimised(): void {
 }
 
 const FLAGS = [
+  // Left alone, V8 lets the heap grow to four times what is in use.
+  '--heap-growing-percent=100',
   // Most runs are short, and gain more from optimised code that comes soon than from code that is a little better.
   '--max-inlined-bytecode-size-cumulative=200',
   '--no-regexp-tier-up',
@@ -21,6 +23,6 @@ const FLAGS = [
 export function tuneRuntime(): void {
   leaveParserUnoptimised();
   for (const flag of FLAGS) setFlagsFromString(flag);
-  // Left alone, V8 lets the heap grow to four times what is in use. Only a long run gets large enough for that to matter.
-  setTimeout(setFlagsFromString, 2500, '--heap-growing-percent=50').unref();
+  // A long run has a large heap, and there memory matters more than the time that collecting takes.
+  setTimeout(setFlagsFromString, 2000, '--heap-growing-percent=30').unref();
 }

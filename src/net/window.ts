@@ -5,7 +5,8 @@ const LEAST = 2;
 /** Differences this small are noise, or our own work, and no visitor would notice them. */
 const SLACK_MS = 20;
 
-const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] as number;
+/** Above the middle, since just after the window has grown, only the added requests have had to queue. */
+const typical = (values: number[]): number => values.sort((a, b) => a - b)[Math.floor((values.length - 1) * 0.7)] as number;
 
 /** Requests that wait in a server's line take longer in proportion. This grows while answers stay quick, and shrinks when not. */
 export class Window {
@@ -13,7 +14,7 @@ export class Window {
   /** Changes with `size`. An answer counts only for the size that its request started under. */
   round = 0;
   readonly #most: number;
-  /** The best median seen, for each method: a file's HEAD and a page's GET cost a server very different amounts. */
+  /** The best typical time seen, for each method: a file's HEAD and a page's GET cost a server very different amounts. */
   readonly #usual = new Map<string, number>();
   #samples = new Map<string, number[]>();
   #count = 0;
@@ -42,8 +43,9 @@ export class Window {
   #next(): number {
     let slowdown = 0;
     for (const [method, samples] of this.#samples) {
-      const now = median(samples);
-      const best = Math.min(this.#usual.get(method) ?? now, now);
+      const now = typical(samples);
+      // A method that first turns up under load has no time of its own to go by, so it starts from the best known.
+      const best = Math.min(this.#usual.get(method) ?? (this.size > START ? Math.min(...this.#usual.values()) : now), now);
       // With this few at once, slowness is the pages' own, and becomes the new usual.
       this.#usual.set(method, this.size <= START ? best + (now - best) / 4 : best);
       slowdown += ((now + SLACK_MS) / (best + SLACK_MS)) * (samples.length / this.#count);

@@ -27,6 +27,17 @@ describe('the window', () => {
     expect([sizes[0], sizes[5], sizes.at(-1)]).toEqual([4, 32, 32]);
   });
   test('stays near what a small server can take', () => expect(Math.max(...sizesAgainst(() => 4))).toBeLessThanOrEqual(8));
+  test('does not take a queue for the usual time of a method that comes late', () => {
+    const window = new Window(32);
+    const sizes = numbered(30, (turn) => {
+      const { size, round } = window;
+      for (let i = 0; i < Math.max(size, 4); i++)
+        window.answered(round, turn ? 'HEAD' : 'GET', 100 * Math.max(1, size / 4), true);
+      return size;
+    });
+    expect(Math.max(...sizes)).toBeLessThanOrEqual(8);
+    expect(sizes.at(-1)).toBeLessThan(7);
+  });
   test('backs off when the server slows, and returns when it recovers', () => {
     const sizes = sizesAgainst((turn) => (turn >= 10 && turn < 20 ? 4 : 100));
     expect(sizes[19]).toBeLessThanOrEqual(8);
