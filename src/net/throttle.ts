@@ -30,7 +30,7 @@ export class Throttle {
   /** Requests a second since the last pause; undefined until the first request after it. */
   #rate: number | undefined = Infinity;
   #lastRate = Infinity;
-  #doublingMs = 2000;
+  #doublingMs = 1500;
 
   gotThrough(startedAt: number): void {
     this.passed++;
