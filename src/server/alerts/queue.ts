@@ -21,6 +21,7 @@ export const newDelivery = (channel: ChannelRow, alert: Alert, now: number): Del
   alert: toJson(alert),
   state: 'pending',
   attempts: 0,
+  recipients: null,
   error: null,
   createdAt: now,
   nextAttemptAt: now,

@@ -69,6 +69,9 @@ export interface PassRow {
   workspaceId: string | null;
   email: string | null;
   role: nouns.Role | null;
+  /** Who made it, and with which API token. It ends with their access. Both are null in rows from before schema 4. */
+  userId: string | null;
+  tokenId: string | null;
   expiresAt: number;
 }
 
@@ -261,6 +264,13 @@ export interface TimelineRow {
   at: number;
 }
 
+/** The addresses of an email that need no further attempt. */
+export interface Recipients {
+  accepted: string[];
+  /** With a permanent error. */
+  refused: string[];
+}
+
 export interface DeliveryRow {
   id: string;
   workspaceId: string;
@@ -271,6 +281,8 @@ export interface DeliveryRow {
   alert: Json<Alert>;
   state: nouns.DeliveryState;
   attempts: number;
+  /** Null until the mail server has accepted or refused some of the addresses. */
+  recipients: Json<Recipients> | null;
   error: string | null;
   createdAt: number;
   nextAttemptAt: number | null;
@@ -302,8 +314,30 @@ export interface ShareRow {
   /** The token's hash finds the row; the token is sealed so that its owner can copy it again. */
   hash: string;
   sealed: string;
+  /** The key in the badge's address, which opens nothing else. In rows from before schema 4, the hash of the first token. */
+  badge: string;
   createdAt: number;
   revokedAt: number | null;
+}
+
+/** A job whose latest attempt failed. The row is deleted when one succeeds. */
+export interface FailureRow {
+  /** idOf(kind, subject, region) */
+  id: string;
+  kind: string;
+  /** The id that the job works on. */
+  subject: string;
+  region: string | null;
+  /** Null for work that belongs to the whole installation. */
+  workspaceId: string | null;
+  monitorId: string | null;
+  /** In this round of attempts. */
+  attempts: number;
+  gaveUp: Flag;
+  error: string;
+  since: number;
+  /** The next attempt, or after giving up, the next round. */
+  retryAt: number;
 }
 
 export interface Tables extends VerifierTables, WatchTables, CreditTables {
@@ -330,6 +364,7 @@ export interface Tables extends VerifierTables, WatchTables, CreditTables {
   workers: WorkerRow;
   parts: PartRow;
   asks: AskRow;
+  failures: FailureRow;
 }
 
 export type Db = Kysely<Tables>;
@@ -338,7 +373,7 @@ export type Db = Kysely<Tables>;
 const IN_ORDER: Record<keyof Tables, 1> = {
   meta: 1, users: 1, workspaces: 1, members: 1, sessions: 1, tokens: 1, passes: 1, channels: 1, escalations: 1, monitors: 1,
   runs: 1, links: 1, findings: 1, refs: 1, changes: 1, incidents: 1, timeline: 1, deliveries: 1, scans: 1, shares: 1,
-  workers: 1, parts: 1, asks: 1,
+  workers: 1, parts: 1, asks: 1, failures: 1,
   answers: 1, hosts: 1, suspicions: 1, citations: 1, watches: 1, allowances: 1, balances: 1, reservations: 1, charges: 1, ledger: 1,
 };
 export const TABLE_NAMES = Object.keys(IN_ORDER) as (keyof Tables)[];
