@@ -1,5 +1,9 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { describe, expect, test } from 'vitest';
-import { DATABASES, PASSWORD, serve, signedIn } from '../support/server.ts';
+import { openDatabase } from '../../src/server/db/open.ts';
+import { DATABASES, PASSWORD, serve, signedIn, until } from '../support/server.ts';
+import { serveSite } from '../support/site.ts';
 
 const email = 'owner@example.com';
 const tokenIn = ({ link }) => link.split('#')[1];
@@ -105,4 +109,85 @@ test('sign-in is rate-limited, by the address that only a trusted proxy may name
 
   const proxied = await serve({ args: ['--trust-proxy', '127.0.0.1'] });
   expect((await guesses(proxied, 21, (at) => `192.0.2.${at}`)).sort()).toEqual([...Array(20).fill(401), 429]);
+});
+
+async function withSecondOwner(server, address = 'guest@example.com') {
+  const token = tokenIn(await server.api.post('invitations', { email: address, role: 'owner' }));
+  const guest = await signedIn(server, 'invitations/accept', { token, password: PASSWORD });
+  const { id } = (await server.api.list('members')).find((member) => member.email === address);
+  return { guest, member: `members/${id}` };
+}
+
+test('invitations and reset links end with the access of whoever made them, and with a new password', async () => {
+  const server = await setUp();
+  const { owner, stranger, api } = server;
+  let count = 0;
+  const invite = async (client) => tokenIn(await client.post('invitations', { email: `${count++}@example.com`, role: 'owner' }));
+  const isOpen = async (token) => (await statusOf(stranger, 'POST', 'invitations/preview', { token })) === 200;
+  const kept = [await invite(owner), await invite(api)];
+
+  for (const end of [(member) => owner.delete(member), (member) => owner.patch(member, { role: 'editor' })]) {
+    const { guest, member } = await withSecondOwner(server);
+    const script = stranger.withToken((await guest.post('tokens', { name: 'Script', role: 'owner' })).token);
+    const made = [await invite(guest), await invite(script)];
+    await end(member);
+    expect(await Promise.all([...made, ...kept].map(isOpen))).toEqual([false, false, true, true]);
+  }
+
+  const leaked = await owner.post('tokens', { name: 'Leaked', role: 'owner' });
+  const byToken = await invite(stranger.withToken(leaked.token));
+  await owner.delete(`tokens/${leaked.id}`);
+  expect(await isOpen(byToken)).toBe(false);
+
+  const token = tokenIn(await api.post('password-resets', { email }));
+  await owner.put('password', { current: PASSWORD, password: 'damsons and sloes' });
+  expect(await statusOf(stranger, 'POST', 'password-resets/accept', { token, password: PASSWORD })).toBe(400);
+});
+
+test('an invitation whose maker was not recorded ends when any owner leaves', async () => {
+  const server = await setUp();
+  const { member } = await withSecondOwner(server);
+  await server.owner.post('invitations', { email: 'old@example.com', role: 'owner' });
+  const db = await openDatabase(server.storage);
+  await db.updateTable('passes').set({ userId: null }).execute();
+  await db.destroy();
+  await server.owner.delete(member);
+  expect(await server.owner.list('invitations')).toEqual([]);
+});
+
+test('a request whose body arrives after its token was revoked is refused', async () => {
+  const server = await serve();
+  const { id, token } = await server.api.post('tokens', { name: 'Slow', role: 'owner' });
+  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  const slow = request(`${server.url}/api/v1/tokens`, { method: 'POST', headers });
+  slow.write('{"name":');
+  await until(async () => (await server.api.list('tokens')).find((each) => each.id === id).lastUsedAt);
+  await server.api.delete(`tokens/${id}`);
+  const [answer] = await once(slow.end('"Another"}'), 'response');
+  expect(answer.resume().statusCode).toBe(401);
+});
+
+test('a stream ends with its token, session or membership, also when another server ends that', async () => {
+  const server = await setUp({ database: 'PostgreSQL' });
+  const [other, site] = await Promise.all([serve(server), serveSite({ '/': () => {} })]);
+  const { activeRun } = await server.api.post('monitors', { url: site.url, settings: { timeout: '5m' } });
+  const follow = (headers) => fetch(`${other.url}/api/v1/runs/${activeRun.id}/events`, { headers });
+  const script = await server.api.post('tokens', { name: 'Script' });
+  const { guest, member } = await withSecondOwner(server);
+  // The guest keeps another workspace, which must not count as access to this one.
+  const second = server.api.with({ 'x-workspace': (await server.api.post('workspaces', { name: 'Second' })).id });
+  await withSecondOwner({ ...server, api: second });
+  const staying = await follow({ authorization: `Bearer ${server.token}` });
+
+  for (const [headers, end] of [
+    [{ authorization: `Bearer ${script.token}` }, () => server.api.delete(`tokens/${script.id}`)],
+    [{ cookie: guest.cookie }, () => server.api.delete(member)],
+    [{ cookie: server.owner.cookie }, () => server.owner.delete('session')],
+  ]) {
+    const stream = await follow(headers);
+    await end();
+    expect(await stream.text()).toMatch(/^event: progress(?!.*event: end)/s);
+  }
+  await server.api.post(`runs/${activeRun.id}/cancel`);
+  expect(await staying.text()).toContain('event: end');
 });

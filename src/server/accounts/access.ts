@@ -19,7 +19,7 @@ export interface Caller {
   /** The cookie of a person who is signed in. */
   session?: string;
   /** What an API token is good for. */
-  token?: { workspaceId: string; role: Role };
+  token?: { id: string; workspaceId: string; role: Role };
 }
 
 declare module 'fastify' {
@@ -28,6 +28,8 @@ declare module 'fastify' {
     caller: Caller;
     /** On routes that ask for a role. */
     workspaceId: string;
+    /** Rejects with a Refusal if the caller has lost the route's access since the request began. */
+    checkAccessAgain(): Promise<void>;
   }
 }
 
@@ -98,5 +100,15 @@ export function guardRoutes(app: App, context: Context): void {
   app.decorateRequest('workspaceId');
   app.addHook('onRequest', async (request) => {
     if (!request.is404) await admit(context, request, request.routeOptions.config.access);
+  });
+  app.decorateRequest('checkAccessAgain', async function (this: FastifyRequest): Promise<void> {
+    const { workspaceId } = this;
+    await admit(context, this, this.routeOptions.config.access);
+    // A request that names no workspace gets the caller's first, which may now be another.
+    if (this.workspaceId !== workspaceId) throw new Refusal(404, 'There is no such workspace.');
+  });
+  // A client can hold back a body until after its access has ended, and then make itself a token or an invitation.
+  app.addHook('preHandler', async (request) => {
+    if (!request.is404 && !['GET', 'HEAD'].includes(request.method)) await request.checkAccessAgain();
   });
 }

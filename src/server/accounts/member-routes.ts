@@ -5,7 +5,7 @@ import { badField, found, Refusal } from '../http/problem.ts';
 import { allow, byId, email, nothing, type Routes } from '../http/route.ts';
 import type { Role } from '../nouns.ts';
 import { iso } from '../time.ts';
-import { issuePass } from './passes.ts';
+import { issuePass, withdrawInvitations } from './passes.ts';
 import { type Invitation, invitationSchema, type Member, memberSchema, role } from './schemas.ts';
 
 const membersOf = (db: Db, workspaceId: string) =>
@@ -36,6 +36,7 @@ function changeMember(db: Db, workspaceId: string, id: string, role: Role | null
       if (!members.some((other) => other !== member && other.role === 'owner'))
         throw new Refusal(409, 'A workspace needs an owner.');
       await trx.deleteFrom('tokens').where('workspaceId', '=', workspaceId).where('userId', '=', member.userId).execute();
+      await withdrawInvitations(trx, workspaceId, member.userId);
     }
     if (role) await trx.updateTable('members').set({ role }).where('id', '=', id).execute();
     else await trx.deleteFrom('members').where('id', '=', id).execute();
@@ -58,7 +59,7 @@ export const memberRoutes: Routes = (app, context) => {
 
   app.delete(
     '/api/v1/members/:id',
-    allow('owner', 'Remove a member, and the tokens they made', { params: byId, response: nothing }),
+    allow('owner', 'Remove a member, and the tokens and invitations they made', { params: byId, response: nothing }),
     async ({ workspaceId, params }, reply) => {
       await changeMember(db, workspaceId, params.id, null);
       return reply.code(204).send();
@@ -75,10 +76,10 @@ export const memberRoutes: Routes = (app, context) => {
   app.post(
     '/api/v1/invitations',
     allow('owner', 'Make a link that invites somebody; it is shown this once', invite),
-    async ({ workspaceId, body }, reply) => {
+    async ({ workspaceId, caller, body }, reply) => {
       if (await membersOf(db, workspaceId).where('email', '=', body.email).executeTakeFirst())
         throw badField('email', 'is a member already');
-      const pass = await issuePass(context, 'invitation', { ...body, workspaceId });
+      const pass = await issuePass(context, 'invitation', { ...body, workspaceId }, caller);
       return reply.code(201).send({ ...showInvitation(pass), link: pass.link });
     },
   );

@@ -4,6 +4,7 @@ import type { Db, PassRow } from '../db/tables.ts';
 import { badField } from '../http/problem.ts';
 import { newId, newToken, sha256 } from '../ids.ts';
 import { DAY } from '../time.ts';
+import type { Caller } from './access.ts';
 
 const KINDS = {
   setup: { path: 'setup', lasts: 7 * DAY },
@@ -18,10 +19,13 @@ export async function issuePass(
   { db, now, config }: Context,
   kind: PassRow['kind'],
   holder: Holder = {},
+  maker?: Caller,
 ): Promise<PassRow & { link: string }> {
   const token = newToken();
   const { workspaceId = null, email = null, role = null } = holder;
-  const pass = { id: newId(), kind, hash: sha256(token), workspaceId, email, role, expiresAt: now() + KINDS[kind].lasts };
+  const madeBy = { userId: maker?.userId ?? null, tokenId: maker?.token?.id ?? null };
+  const expiresAt = now() + KINDS[kind].lasts;
+  const pass = { id: newId(), kind, hash: sha256(token), workspaceId, email, role, ...madeBy, expiresAt };
   await db.transaction().execute(async (trx) => {
     await trx
       .deleteFrom('passes')
@@ -32,7 +36,7 @@ export async function issuePass(
   return { ...pass, link: `${config.publicUrl}/${KINDS[kind].path}#${token}` };
 }
 
-const spent = (): Error => badField('token', 'this link has been used, has expired or was replaced by a newer one');
+const spent = (): Error => badField('token', 'this link has been used, has expired, or was withdrawn or replaced');
 
 export async function findPass({ db, now }: Context, kind: PassRow['kind'], token: string): Promise<PassRow> {
   const pass = await db.selectFrom('passes').selectAll().where('hash', '=', sha256(token)).executeTakeFirst();
@@ -44,6 +48,19 @@ export async function findPass({ db, now }: Context, kind: PassRow['kind'], toke
 export async function usePass(trx: Db, pass: PassRow): Promise<void> {
   const { numDeletedRows } = await trx.deleteFrom('passes').where('id', '=', pass.id).executeTakeFirstOrThrow();
   if (!numDeletedRows) throw spent();
+}
+
+/** For an owner who stops being one. An invitation whose maker was not recorded may be theirs, so it ends too. */
+export async function withdrawInvitations(trx: Db, workspaceId: string, userId: string): Promise<void> {
+  await trx
+    .deleteFrom('passes')
+    .where('workspaceId', '=', workspaceId)
+    .where((eb) => eb.or([eb('userId', '=', userId), eb.and({ userId: null, tokenId: null })]))
+    .execute();
+}
+
+export async function withdrawResets(trx: Db, email: string): Promise<void> {
+  await trx.deleteFrom('passes').where('kind', '=', 'reset').where('email', '=', email).execute();
 }
 
 export async function needsSetup(db: Db): Promise<boolean> {

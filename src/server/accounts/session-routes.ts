@@ -9,7 +9,7 @@ import { newId, sha256 } from '../ids.ts';
 import type { Role } from '../nouns.ts';
 import { iso, MINUTE } from '../time.ts';
 import { bySession, type Caller } from './access.ts';
-import { findPass, issuePass, needsSetup, usePass } from './passes.ts';
+import { findPass, issuePass, needsSetup, usePass, withdrawResets } from './passes.ts';
 import { hashPassword, passwordMatches } from './passwords.ts';
 import { anyPassword, instanceSchema, newPassword, passToken, role, type Session, sessionSchema } from './schemas.ts';
 import { csrfTokenOf, SESSION_COOKIE, startSession } from './sessions.ts';
@@ -41,9 +41,10 @@ async function join(trx: Db, userId: string, workspaceId: string, role: Role): P
     .execute();
 }
 
-async function setPassword(trx: Db, userId: string, passwordHash: string, keptSession = ''): Promise<void> {
+async function setPassword(trx: Db, { id: userId, email }: UserRow, passwordHash: string, keptSession = ''): Promise<void> {
   await trx.updateTable('users').set({ passwordHash }).where('id', '=', userId).execute();
   await trx.deleteFrom('sessions').where('userId', '=', userId).where('id', '!=', sha256(keptSession)).execute();
+  await withdrawResets(trx, email);
 }
 
 /** Counts a try at a password, against the client and against the account, so that neither can be worked through. */
@@ -125,7 +126,7 @@ export const sessionRoutes: Routes = (app, context) => {
   const change = z.strictObject({ current: anyPassword, password: newPassword });
   app.put(
     '/api/v1/password',
-    allow('known', 'Change your password, and end your other sessions', { body: change, response: nothing }),
+    allow('known', 'Change your password, and end your other sessions and reset links', { body: change, response: nothing }),
     async (request, reply) => {
       const { caller, body } = request;
       if (!caller.session) throw new Refusal(403, 'An API token has no password. Sign in first.');
@@ -133,7 +134,7 @@ export const sessionRoutes: Routes = (app, context) => {
       await countGuess(request, reply, user.email);
       if (!(await passwordMatches(body.current, user.passwordHash))) throw badField('current', 'is not your password');
       const hash = await hashPassword(body.password);
-      await db.transaction().execute((trx) => setPassword(trx, user.id, hash, caller.session));
+      await db.transaction().execute((trx) => setPassword(trx, user, hash, caller.session));
       return reply.code(204).send();
     },
   );
@@ -142,9 +143,9 @@ export const sessionRoutes: Routes = (app, context) => {
   app.post(
     '/api/v1/password-resets',
     allow('admin', 'Make a link with which a user sets a new password', resetLink),
-    async ({ body }, reply) => {
+    async ({ caller, body }, reply) => {
       if (!(await userBy(db, 'email', body.email))) throw badField('email', 'has no account');
-      const { link, expiresAt } = await issuePass(context, 'reset', body);
+      const { link, expiresAt } = await issuePass(context, 'reset', body, caller);
       return reply.code(201).send({ link, expiresAt: iso(expiresAt) });
     },
   );
@@ -159,7 +160,7 @@ export const sessionRoutes: Routes = (app, context) => {
       const hash = await hashPassword(body.password);
       await db.transaction().execute(async (trx) => {
         await usePass(trx, pass);
-        await setPassword(trx, user.id, hash);
+        await setPassword(trx, user, hash);
       });
       return signIn(context, reply, user.id);
     },

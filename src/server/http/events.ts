@@ -1,15 +1,15 @@
 import { setTimeout } from 'node:timers/promises';
 import type { FastifyReply } from 'fastify';
 import { MINUTE } from '../time.ts';
+import { Refusal } from './problem.ts';
 
 const POLL_MS = 300;
 const KEEP_ALIVE_POLLS = 50;
-/** The client then connects again, which checks its access anew. */
 const LONGEST_STREAM = 10 * MINUTE;
 
 /**
  * Streams server-sent events: `progress` whenever `read` gives something new, and `end` with the last of it.
- * It polls, because the work may be going on in another process.
+ * It polls, because the work may be going on in another process, and the caller's access may be ended in one.
  */
 export async function streamEvents(reply: FastifyReply, read: () => Promise<{ data: unknown; ended: boolean }>): Promise<void> {
   let current = await read();
@@ -27,9 +27,10 @@ export async function streamEvents(reply: FastifyReply, read: () => Promise<{ da
       } else if (polls % KEEP_ALIVE_POLLS === 0) raw.write(':\n\n');
       await setTimeout(POLL_MS);
       current = await read();
+      await reply.request.checkAccessAgain();
     }
   } catch (error) {
-    reply.log.warn({ err: error }, 'event stream ended early');
+    if (!(error instanceof Refusal)) reply.log.warn({ err: error }, 'event stream ended early');
   } finally {
     raw.end();
   }
