@@ -24,6 +24,7 @@ const PUBLIC = [
   'DELETE /api/v1/scans/{id}',
   'GET /api/v1/reports/{token}',
   'GET /api/v1/reports/{token}/links',
+  'GET /api/v1/badges/{token}/health.svg',
   'GET /api/v1/reports/{token}/badge.svg',
 ];
 

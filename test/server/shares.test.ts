@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { badgeOf } from '../../src/server/shares/badge.ts';
+import { serveHook } from '../support/receivers.ts';
 import { DATABASES, serve, until } from '../support/server.ts';
 import { linksTo, reply, serveSite } from '../support/site.ts';
 
@@ -41,6 +42,10 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(badge.body).toContain('link health: 75%');
     expect(badge.headers.get('content-type')).toBe('image/svg+xml');
     expect(badge.headers.get('cross-origin-resource-policy')).toBe('cross-origin');
+    expect(share.badge).not.toContain(share.link.split('/').at(-1));
+    for (const path of [`reports/${share.badge.split('/').at(-2)}`, `${pathOf(share)}/badge.svg`]) {
+      expect((await stranger.request('GET', path)).status, path).toBe(404);
+    }
 
     await api.delete(`shares/${share.id}`);
     for (const path of [pathOf(share), `${pathOf(share)}/links`, share.badge]) {
@@ -60,6 +65,34 @@ describe.each(DATABASES)('on %s', (database) => {
     await api.delete(`scans/${id}`);
     expect((await stranger.request('GET', pathOf(share))).status).toBe(404);
   });
+});
+
+test('a monitor with a new address shows nothing of the old one, before its next run and after', async () => {
+  const site = await serveSite({ '/old/': linksTo('/old/dead'), '/older/': linksTo('/old/dead'), '/new/': reply(503) });
+  const [elsewhere, hook, { api, stranger }] = await Promise.all([serveSite({ '/': reply(503) }), serveHook(), serve()]);
+  const channels = [(await api.post('channels', { type: 'webhook', url: hook.url })).id];
+  for (const [from, url] of [
+    [`${site.url}old/`, elsewhere.url],
+    [`${site.url}older/`, `${site.url}new/`],
+  ]) {
+    const monitor = await api.monitor(from, { channels, settings: { sitemap: false } });
+    const share = await api.post(`monitors/${monitor.id}/shares`);
+    const own = ['findings', 'findings/pages', 'findings.csv', 'pages'].map((part) => `monitors/${monitor.id}/${part}`);
+    const paths = [pathOf(share), `${pathOf(share)}/links`, `monitors/${monitor.id}`, ...own];
+    const shown = async () => JSON.stringify(await Promise.all(paths.map((path) => api.get(path))));
+    expect(await shown()).toContain('/old/dead');
+
+    await api.patch(`monitors/${monitor.id}`, { url, paused: true });
+    expect(await stranger.get(pathOf(share))).toMatchObject({ url, status: 'new', broken: 0, health: null, checkedAt: null });
+    expect((await stranger.request('GET', share.badge)).body).toContain('unknown');
+    expect(await api.list(`incidents?monitor=${monitor.id}`)).toMatchObject([{ state: 'resolved' }]);
+    expect(await shown()).not.toContain('/old');
+    await api.run(monitor);
+    expect(await shown()).not.toContain('/old');
+  }
+  await api.delivered();
+  const ends = hook.posts.filter(({ body }) => body.event === 'incident.resolved');
+  expect(ends.map(({ body }) => body.text)).toEqual(Array(2).fill([expect.stringContaining('given a new address')]));
 });
 
 test('the badge is green only after a whole check that left nothing broken', () => {

@@ -15,6 +15,17 @@ describe.each(readdirSync(new URL('fixtures', import.meta.url)))('%s', (folder) 
     const server = await serve({ storage, token, args: ['--keep-days', '36500'] });
     for (const [route, answer] of Object.entries(answers)) expect(await server.api.get(route), route).toMatchObject(answer);
     await signedIn(server, 'session', { email, password });
+
+    // A published badge goes on showing, and from then on the token in its address opens no report.
+    const report = Object.keys(answers).find((route) => /^reports\/[^/]+$/.test(route));
+    if (!report) return;
+    const statusOf = async (path) => (await server.stranger.request('GET', path)).status;
+    for (const path of [report, `${report}/badge.svg`, `${report}/badge.svg`]) expect(await statusOf(path), path).toBe(200);
+    for (const path of [report, `${report}/links`]) expect(await statusOf(path), path).toBe(404);
+    const lists = await Promise.all(answers.monitors.items.map(({ id }) => server.api.list(`monitors/${id}/shares`)));
+    const [{ link, badge }] = lists.flat();
+    expect(await server.stranger.get(new URL(link).pathname.slice(1))).toMatchObject(answers[report]);
+    expect(await statusOf(badge)).toBe(200);
   }
 
   test('its SQLite database opens whole', async () => {

@@ -522,6 +522,7 @@ export interface Routes {
     query: {limit?: number; cursor?: string};
     answer: {items: PublicLink[]; next: string | null};
   };
+  'GET /badges/{token}/health.svg': {path: {token: string}; answer: null};
   'GET /reports/{token}/badge.svg': {path: {token: string}; answer: null};
 }
 export interface Session {

@@ -23,7 +23,7 @@ function Share({ share: { id, link, badge, createdAt } }: { share: Answer<'POST 
         {/* By its path: the dashboard may be open at another address than the public one. */}
         <img src={new URL(badge).pathname} alt="The badge" height={20} />
       </p>
-      <CopyField label="Badge, in Markdown" value={`[![Link health](${badge})](${link})`} />
+      <CopyField label="Badge, in Markdown" value={`![Link health](${badge})`} />
       <div className="spread">
         <span className="muted">
           Made <Time at={createdAt} />
@@ -43,8 +43,8 @@ function ShareDialog({ of, id, onClose }: Shared & { onClose: () => void }): Rea
     <Dialog title="Share a public report" onClose={onClose}>
       <div className="form">
         <p className="muted">
-          Anybody who has the link, or the badge, can see the broken links and the pages that hold them. It shows no settings, and
-          can change nothing.
+          Anybody who has the link can see the broken links and the pages that hold them. It shows no settings, and can change
+          nothing. The badge shows only the health, and does not lead to the report.
         </p>
         <Loaded query={shares}>
           {({ items }) => (

@@ -132,14 +132,21 @@ export async function settle(context: Context, trx: Db, monitor: MonitorRow, cha
     .execute();
 }
 
-/** Tells those who heard of a monitor's incident that it ends with the monitor. */
-export async function abandonIncident(context: Context, trx: Db, monitor: MonitorRow): Promise<void> {
+/** Tells those who heard of a monitor's incident that it ends, because its site is no longer monitored. */
+export async function abandonIncident(context: Context, trx: Db, monitor: MonitorRow, why: string): Promise<void> {
   const incident = await activeIncident(trx, monitor.id);
   if (!incident) return;
   const alert: Alert = {
     ...composeAlert(context, monitor, incident, { event: 'incident.resolved', counts: fromJson(monitor.counts) }),
     title: `${monitor.name}: no longer monitored`,
-    text: ['The monitor was deleted, which ends its incident.'],
+    text: [why],
   };
-  await announce(context, trx, monitor, incident, alert, []);
+  await announce(
+    context,
+    trx,
+    monitor,
+    { ...incident, state: 'resolved', resolvedAt: context.now(), escalateAt: null },
+    alert,
+    [],
+  );
 }

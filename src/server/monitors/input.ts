@@ -109,6 +109,17 @@ export async function defaultsOf(db: Db, workspaceId: string): Promise<Defaults>
   );
 }
 
+type Results = Pick<MonitorRow, 'lastRunId' | 'recentRuns' | 'attention' | 'counts' | 'trouble' | 'summarized'>;
+
+export const beforeFirstRun = (): Results => ({
+  lastRunId: null,
+  recentRuns: toJson([]),
+  attention: MONITOR_STATUSES.indexOf('new'),
+  counts: toJson(noCounts()),
+  trouble: null,
+  summarized: 0,
+});
+
 /** What was sent, over the workspace's defaults, over ours. */
 export function newMonitor(context: Context, workspaceId: string, defaults: Defaults, given: NewMonitor): MonitorRow {
   const { url } = readStartUrl(given.url);
@@ -125,12 +136,7 @@ export function newMonitor(context: Context, workspaceId: string, defaults: Defa
     escalationId: defaults.escalation ?? null,
     regions: toJson([]),
     nextRunAt: null,
-    lastRunId: null,
-    recentRuns: toJson([]),
-    attention: MONITOR_STATUSES.indexOf('new'),
-    counts: toJson(noCounts()),
-    trouble: null,
-    summarized: 0,
+    ...beforeFirstRun(),
     createdAt: context.now(),
   };
   const settings = { ...defaults.settings, ...given.settings };

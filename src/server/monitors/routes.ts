@@ -13,6 +13,7 @@ import { abandonIncident } from '../incidents/settle.ts';
 import { GROUPS, MONITOR_STATUSES, type MonitorStatus, type Trigger } from '../nouns.ts';
 import { addRuns, cancelRuns, queueRun } from '../runs/queue.ts';
 import { changeMonitor, checkChoices, defaultsOf, newMonitor } from './input.ts';
+import { leaveOldAddress } from './new-address.ts';
 import { getMonitor, showMonitors, withMonitor } from './queries.ts';
 import {
   importSchema,
@@ -86,8 +87,7 @@ export const monitorRoutes: Routes = (app, context) => {
       if (after.url === before.url && after.regions === before.regions) return;
       // What a run under way would report is about the old address, or from the old regions.
       await cancelRuns(trx, id, now());
-      if (new URL(after.url).origin !== new URL(before.url).origin)
-        await trx.deleteFrom('links').where('monitorId', '=', id).execute();
+      if (after.url !== before.url) await leaveOldAddress(context, trx, before);
       if (after.nextRunAt !== null) await queueRun(trx, id, 'manual', now());
     });
     return read(workspaceId, id);
@@ -180,7 +180,7 @@ export const monitorRoutes: Routes = (app, context) => {
     async ({ workspaceId, params }, reply) => {
       await getMonitor(db, workspaceId, params.id);
       await withMonitor(context, params.id, async (trx, monitor) => {
-        await abandonIncident(context, trx, monitor);
+        await abandonIncident(context, trx, monitor, 'The monitor was deleted, which ends its incident.');
         await trx.deleteFrom('monitors').where('id', '=', monitor.id).execute();
       });
       return reply.code(204).send();

@@ -1,3 +1,4 @@
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { ShareRow } from '../db/tables.ts';
 import { byColumn, listOf, mapPage, pageOf, pageQuery } from '../http/paging.ts';
@@ -7,6 +8,7 @@ import { newId, newToken, sha256 } from '../ids.ts';
 import { getMonitor } from '../monitors/queries.ts';
 import { getScan } from '../scans/queries.ts';
 import { iso } from '../time.ts';
+import type { Vault } from '../vault.ts';
 import { badgeOf } from './badge.ts';
 import { type Subject, subjectOf } from './reports.ts';
 import { publicLinkSchema, publicReportSchema, type Share, shareSchema } from './schemas.ts';
@@ -16,12 +18,16 @@ const SHARED = [
   ['scan', getScan],
 ] as const;
 
+function newReportToken(vault: Vault): Pick<ShareRow, 'hash' | 'sealed'> {
+  const token = newToken();
+  return { hash: sha256(token), sealed: vault.seal(token) };
+}
+
 /** Making and revoking public links. */
 export const shareRoutes: Routes = (app, { db, vault, config, now }) => {
-  function show({ id, sealed, createdAt }: ShareRow): Share {
-    const token = vault.open<string>(sealed);
-    const badge = `${config.publicUrl}/api/v1/reports/${token}/badge.svg`;
-    return { id, link: `${config.publicUrl}/reports/${token}`, badge, createdAt: iso(createdAt) };
+  function show({ id, sealed, badge, createdAt }: ShareRow): Share {
+    const link = `${config.publicUrl}/reports/${vault.open<string>(sealed)}`;
+    return { id, link, badge: `${config.publicUrl}/api/v1/badges/${badge}/health.svg`, createdAt: iso(createdAt) };
   }
 
   for (const [noun, get] of SHARED) {
@@ -36,8 +42,7 @@ export const shareRoutes: Routes = (app, { db, vault, config, now }) => {
     const creation = { params: byId, response: { 201: shareSchema } };
     app.post(path, allow('editor', `Make a public link to a ${noun}`, creation), async ({ workspaceId, params }, reply) => {
       const { id } = await get(db, workspaceId, params.id);
-      const token = newToken();
-      const share = { id: newId(), workspaceId, [`${noun}Id`]: id, hash: sha256(token), sealed: vault.seal(token) };
+      const share = { id: newId(), workspaceId, [`${noun}Id`]: id, ...newReportToken(vault), badge: newToken() };
       const insertion = db.insertInto('shares').values({ ...share, createdAt: now() });
       return reply.code(201).send(show(await insertion.returningAll().executeTakeFirstOrThrow()));
     });
@@ -58,9 +63,17 @@ export const shareRoutes: Routes = (app, { db, vault, config, now }) => {
 export const publicReportRoutes: Routes = (app, context) => {
   const params = z.object({ token: z.string().max(100) });
 
-  async function open(token: string): Promise<Subject> {
+  async function shareBy(column: 'hash' | 'badge', value: string): Promise<ShareRow> {
     const shares = context.db.selectFrom('shares').selectAll().where('revokedAt', 'is', null);
-    return subjectOf(context, found(await shares.where('hash', '=', sha256(token)).executeTakeFirst(), 'report'));
+    return found(await shares.where(column, '=', value).executeTakeFirst(), column === 'hash' ? 'report' : 'badge');
+  }
+  const open = async (token: string): Promise<Subject> => subjectOf(context, await shareBy('hash', sha256(token)));
+
+  async function sendBadge(reply: FastifyReply, share: ShareRow): Promise<FastifyReply> {
+    const badge = badgeOf(await (await subjectOf(context, share)).report());
+    // It is made to be shown on other sites.
+    reply.headers({ 'cross-origin-resource-policy': 'cross-origin', 'cache-control': 'max-age=60' });
+    return reply.type('image/svg+xml').send(Buffer.from(badge));
   }
 
   app.get(
@@ -75,10 +88,17 @@ export const publicReportRoutes: Routes = (app, context) => {
   );
 
   const image = { params, response: { 200: { description: 'A badge', content: { 'image/svg+xml': { schema: z.unknown() } } } } };
-  app.get('/api/v1/reports/:token/badge.svg', allow('public', "A public report's health", image), async (request, reply) => {
-    const badge = badgeOf(await (await open(request.params.token)).report());
-    // It is made to be shown on other sites.
-    reply.headers({ 'cross-origin-resource-policy': 'cross-origin', 'cache-control': 'max-age=60' });
-    return reply.type('image/svg+xml').send(Buffer.from(badge));
+  app.get('/api/v1/badges/:token/health.svg', allow('public', "A public report's health", image), async (request, reply) =>
+    sendBadge(reply, await shareBy('badge', request.params.token)),
+  );
+
+  // Badges from before schema 4 hold the report's token. A request for one shows that the token has been published,
+  // so the report gets a new one. A link whose badge nobody uses keeps working.
+  const oldImage = allow('public', 'The badge of a link from before badges had their own address', image);
+  app.get('/api/v1/reports/:token/badge.svg', oldImage, async (request, reply) => {
+    const share = await shareBy('badge', sha256(request.params.token));
+    if (share.hash === share.badge)
+      await context.db.updateTable('shares').set(newReportToken(context.vault)).where('hash', '=', share.hash).execute();
+    return sendBadge(reply, share);
   });
 };

@@ -7,7 +7,7 @@ import { notCheckedSchema } from '../runs/schemas.ts';
 export const shareSchema = z.object({
   id,
   link: z.string().describe('The report, for anybody who has this address'),
-  badge: z.string().describe('Its health, as an SVG image'),
+  badge: z.string().describe('Its health, as an SVG image. This address does not open the report'),
   createdAt: time,
 });
 export type Share = z.infer<typeof shareSchema>;
