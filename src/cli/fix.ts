@@ -1,5 +1,6 @@
 // `linkproof fix`: checks local files, and mends their links.
 import { createInterface } from 'node:readline';
+import type { CheckOptions, Engine } from '../check.ts';
 import { causeOf } from '../file-errors.ts';
 import { diffOf } from '../files/fix/diff.ts';
 import { type Draft, draftOf, type Edit, edited, save, type Wish, wishesOf } from '../files/fix/edits.ts';
@@ -9,6 +10,7 @@ import { newPen, type Pen } from '../report/terminal.ts';
 import type { Report } from '../report/types.ts';
 import { adviceOf, positionOf } from '../report/wording.ts';
 import { DEFINITIONS, SETTING_NAMES, type SettingName } from '../settings/schema.ts';
+import { possibleCatchAlls } from '../suggest/catch-all.ts';
 import { checkTargets } from '../targets.ts';
 import { UsageError } from '../usage-error.ts';
 import { newCommand } from './arguments.ts';
@@ -69,6 +71,20 @@ interface Fixing {
   tally: Tally;
 }
 
+/** A check in which a redirect that may be a catch-all is only a guess. */
+async function checkForFixes(targets: readonly string[], options: CheckOptions): Promise<Report> {
+  let suspects = new Set<string>();
+  const findSuspects = async (report: Report, engine: Engine): Promise<Report> => {
+    // robots.txt may forbid a made-up address.
+    suspects = await possibleCatchAlls(report, engine, !options.robots);
+    return report;
+  };
+  const report = await checkTargets(targets, options, { amend: [findSuspects] });
+  for (const { url, suggestions = [] } of report.links)
+    for (const suggestion of suggestions) if (suggestion.kind === 'redirect' && suspects.has(url)) suggestion.sure = false;
+  return report;
+}
+
 async function fixFile(path: string, wishes: readonly Wish[], { write, ask, pen, signal, tally }: Fixing): Promise<void> {
   const wanted = wishes.filter(({ suggestion }) => suggestion.sure || ask);
   tally.guesses += wishes.length - wanted.length;
@@ -101,7 +117,7 @@ export async function run(args: string[]): Promise<number> {
 
   const signal = interruptSignal();
   const display = startDisplay(process.stderr, settings);
-  const report = await checkTargets(targets, { ...settings, ...display.listeners, signal }, {}).finally(display.stop);
+  const report = await checkForFixes(targets, { ...settings, ...display.listeners, signal }).finally(display.stop);
   const pen = newPen(lookOf(process.stdout).colour);
   const { write, interactive } = command.opts<{ write?: true; interactive?: true }>();
   const questions = interactive && !signal.aborted ? asking(signal) : undefined;

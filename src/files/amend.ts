@@ -15,8 +15,8 @@ const withLocalRemedy = (gap: NotChecked): NotChecked =>
 export function amended(report: Report, site: LocalSite): Report {
   for (const link of report.links) {
     const target = link.reason === 'not-found' ? site.missing(link.url) : undefined;
-    const url = target && site.realCaseOf(target);
-    if (url) link.suggestions = [{ kind: 'letter-case', url, sure: true }];
+    const real = target && site.realCaseOf(target);
+    if (real) link.suggestions = [{ kind: 'letter-case', ...real }];
   }
   const unread = report.links.filter(({ reason, url }) => reason === 'local-failure' && isPath(url)).length;
   const message = `${counted(unread, 'file')} could not be read, so this run proves little.`;

@@ -4,7 +4,7 @@ import { unescape as percentDecode } from 'node:querystring';
 import { HOST_LIKE } from '../suggest/scheme.ts';
 import { originOf, pathOf, queryOf } from '../url-parts.ts';
 import { Disk, type Entry, type Root, rootAt, stepsTo } from './disk.ts';
-import { inRealCase, route, type Style } from './routes.ts';
+import { inRealCase, isMiscasedFile, route, type Style } from './routes.ts';
 
 export interface Mount extends Root {
   style: Style;
@@ -90,11 +90,12 @@ export class LocalSite {
     return this.#byLabel.get(`missing ${label}`);
   }
 
-  /** The label that a missing target would have in the letter case of a file that is there. */
-  realCaseOf(target: Target): string | undefined {
-    const { mount } = target;
-    const names = target.type === 'missing' ? inRealCase(this.disk, mount, mount.style, target.names) : undefined;
-    return names && this.#labelOfNames(mount, names);
+  /** The label that a missing target would have in the letter case of a file that is there, and whether that is a sure fix. */
+  realCaseOf(target: Target): { url: string; sure: boolean } | undefined {
+    if (target.type !== 'missing') return undefined;
+    const { mount, names } = target;
+    const real = inRealCase(this.disk, mount, mount.style, names);
+    return real && { url: this.#labelOfNames(mount, real), sure: isMiscasedFile(this.disk, mount, mount.style, names, real) };
   }
 
   #labelOfNames({ folder }: Mount, names: readonly string[]): string {

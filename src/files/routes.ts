@@ -1,6 +1,7 @@
 // Which file answers for an address.
 import type { Disk, Entry, Root } from './disk.ts';
 import { stepsTo } from './disk.ts';
+import { isHtml, isMarkdown } from './names.ts';
 
 /** `site` is served as a static host does, `repository` as GitHub shows it, and `source` as a site generator builds it. */
 export type Style = 'site' | 'repository' | 'source';
@@ -50,4 +51,17 @@ export function inRealCase(disk: Disk, root: Root, style: Style, names: Names): 
     return start.toLowerCase() === name.normalize().toLowerCase() ? start : name;
   });
   return route(disk, root, style, respelled) && respelled;
+}
+
+/**
+ * Whether `written` is surely a mistake for `real`, its spelling on disk. That holds only where it names a file. A route, which
+ * leaves out an ending or names a folder, is spelled by the generator or the host.
+ */
+export function isMiscasedFile(disk: Disk, root: Root, style: Style, written: Names, real: Names): boolean {
+  if (disk.find(root, real)?.type !== 'file') return false;
+  const name = real.at(-1) as string;
+  if (style === 'site' || isMarkdown(name)) return true;
+  // Generators such as Hugo publish folders and pages in lower case, and copy the other files into those folders.
+  const published = isHtml(name) ? real : real.slice(0, -1);
+  return !published.some((step, index) => step !== step.toLowerCase() && written[index] === step.toLowerCase());
 }

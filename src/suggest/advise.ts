@@ -5,7 +5,7 @@ import type { Report, ReportLink, Suggestion } from '../report/types.ts';
 import { addCopies } from './archive.ts';
 import { fragmentSuggestions } from './fragments.ts';
 import { nearestPages } from './pages.ts';
-import { redirectSuggestion } from './redirect.ts';
+import { redirectSuggester } from './redirect.ts';
 import { withScheme } from './scheme.ts';
 import type { Suggesting } from './suggest.ts';
 
@@ -30,6 +30,7 @@ export async function advise(
   const inGraph = new Map<string, Link>();
   for (const link of engine.graph.links) if (link.places || !link.clean) inGraph.set(engine.mask(link.url), link);
 
+  const redirectSuggestion = redirectSuggester(report.links);
   const lost: ReportLink[] = [];
   for (const link of faulty) {
     const { outcome, anchors } = inGraph.get(link.url) ?? {};

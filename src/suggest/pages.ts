@@ -8,6 +8,8 @@ import type { LocalFiles } from './suggest.ts';
 const MOST_NAMESAKES = 20;
 const PAGE_ENDING = /^(?:x?html?|php|aspx?|jsp|mdx?|markdown)?$/;
 const IMAGE_ENDING = /^(?:png|jpe?g|gif|webp|avif|svg)$/;
+/** A URL that names a file by its ending, where any other is a route. */
+const WEB_FILE = /^https?:\/\/.*\/.*\.[a-z][a-z\d]{0,7}$/i;
 
 interface Parts {
   /** Both are in lower case. The name has no ending, and an index file goes by its folder's name. */
@@ -84,8 +86,10 @@ export function nearestPages(
             parts,
             named.filter((other) => reaches?.(address, other) ?? true),
           ));
-    const sure = twin !== undefined && other === undefined;
-    if (url && url !== address) suggestions.set(address, { kind: sure ? 'letter-case' : 'nearest-page', url, sure });
+    const isCase = twin !== undefined && other === undefined;
+    // Local files get their sure fixes from the disk, in files/amend.ts.
+    const sure = isCase && WEB_FILE.test(address);
+    if (url && url !== address) suggestions.set(address, { kind: isCase ? 'letter-case' : 'nearest-page', url, sure });
   }
   return suggestions;
 }

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { decode } from '../../src/extract/decode.ts';
 import { splicedBytes } from '../../src/files/fix/splice.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
-import { page, redirect, serveSite } from '../support/site.ts';
+import { page, redirect, reply, serveSite } from '../support/site.ts';
 import { checkIn, LOOPBACK } from './support.ts';
 
 const read = (cwd, path) => readFileSync(join(cwd, path), 'utf8');
@@ -28,7 +28,7 @@ test('shows a diff and changes nothing, until --write', async () => {
 
 test('keeps the way that each link is written', async () => {
   const files = (name, dot, part) => ({
-    'site/index.html': `<a href=" /${name}?a=1&amp;b=2#x ">a</a> <img srcset="${dot}.png 1x, ${dot}.png 2x"> <a href='#${part}'>b</a><p id="part"><link rel=stylesheet href=a.css>`,
+    'site/index.html': `<a href=" /${name}.html?a=1&amp;b=2#x ">a</a> <img srcset="${dot}.png 1x, ${dot}.png 2x"> <a href='#${part}'>b</a><p id="part"><link rel=stylesheet href=a.css>`,
     'site/a.css': `p { background: url(${dot}.png) }`,
     'a.md': `[a][r] [b][r] ![c](<site/my ${dot}.png>) ![d](site/my%20${dot}.png)\n\n[r]: /site/${name}.html\n`,
   });
@@ -77,7 +77,7 @@ test('follows permanent redirects within a site, and leaves the others', async (
     '/latest/a': redirect('/v3/a', 301),
     '/soon': redirect('/there', 302),
     '/merged': redirect('/all#merged', 301),
-    '*': page(),
+    ...Object.fromEntries(["/it's_(new)?a=1&b=2", '/product', '/v3/a', '/there', '/all'].map((path) => [path, page()])),
   });
   const rest = ['short', 'buy?tag=me', 'latest/a', 'soon', 'merged'].map((path) => url + path).join('\n');
   const text = (path) =>
@@ -86,6 +86,50 @@ test('follows permanent redirects within a site, and leaves the others', async (
   const { stdout } = await linkproof(['fix', 'a.md', '--write', ...LOOPBACK], { cwd });
   expect(read(cwd, 'a.md')).toBe(text('it%27s_%28new%29'));
   expect(stdout).toContain('Fixed 3 links in 1 file.\n4 guesses left alone.');
+});
+
+test('leaves routes, and the fragments of Markdown, in the letter case that a generator gives them', async () => {
+  const text = (file, image) =>
+    [
+      '[route](/api/sortby/) [bare](api/sortby) [built](/api/sortby.html) [folder](/my-posts/) [page](/legal.html)',
+      '![bundled](/my-posts/map.png) [heading](api/SortBy.md#getState) [own](#Usage)',
+      `[file](api/${file}.md) ![image](${image}.png)`,
+      '# Usage',
+    ].join('\n');
+  const html = '<a href="/Legal">no ending</a> <a href="/LEGAL">no ending</a> <a href="/Shop/">folder</a>';
+  for (const root of [[], ['--root', '.']]) {
+    const cwd = scratchFolder({
+      'intro.md': text('sortby', 'logo'),
+      'api/SortBy.md': '# getState',
+      'My-Posts/index.md': '',
+      'My-Posts/map.png': '',
+      'Logo.png': '',
+      'Legal.html': html,
+      'shop/index.html': '',
+    });
+    await linkproof(['fix', '.', '--offline', '--write', ...root], { cwd });
+    expect([read(cwd, 'intro.md'), read(cwd, 'Legal.html')]).toEqual([text('SortBy', 'Logo'), html]);
+  }
+});
+
+test('keeps a citation when its site sends every unknown address to one page, or does not say', async () => {
+  const { url, requests } = await serveSite({
+    '/kept/first-name': redirect('/kept/second-name', 301),
+    '/kept/second-name': page(),
+    '/shut/widget': redirect('/shut/gadget', 301),
+    '/shut/gadget': page(),
+    '/range/spring': page(),
+    '*': (request, response) =>
+      (request.url.startsWith('/range/') ? redirect('/range/spring', 301) : reply(request.url.startsWith('/shut/') ? 403 : 404))(
+        request,
+        response,
+      ),
+  });
+  const text = (name) => `<${url}range/lamp> <${url}shut/widget> <${url}kept/${name}>`;
+  const cwd = scratchFolder({ 'a.md': text('first-name') });
+  await linkproof(['fix', 'a.md', '--write', ...LOOPBACK], { cwd });
+  expect(read(cwd, 'a.md')).toBe(text('second-name'));
+  expect(requests.filter(({ path }) => path.startsWith('/kept/linkproof-'))).toHaveLength(1);
 });
 
 test('guesses are applied one by one, and only on a yes', async () => {

@@ -133,7 +133,7 @@ test('a name that matches only in another letter case is broken', async () => {
   const run = await checkIn({ 'index.html': anchors('Docs/guide', 'IMG.png'), 'docs/Guide.html': '', 'img.png': '' }, ['.']);
   expect(run.broken).toEqual(['Docs/guide', 'IMG.png']);
   expect(run.link('Docs/guide').evidence).toContain('another letter case');
-  expect(run.link('Docs/guide').suggestions).toEqual([{ kind: 'letter-case', url: 'docs/Guide', sure: true }]);
+  expect(run.link('Docs/guide').suggestions).toEqual([{ kind: 'letter-case', url: 'docs/Guide', sure: false }]);
 });
 
 test('.gitignore holds, from above and within, except for a folder that was named', async () => {

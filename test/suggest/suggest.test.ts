@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { nearestPages } from '../../src/suggest/pages.ts';
+import { redirectSuggester } from '../../src/suggest/redirect.ts';
 import { withScheme } from '../../src/suggest/scheme.ts';
 import { anchors, checkIn, LOOPBACK } from '../files/support.ts';
+import { link, SITE } from '../report/samples.ts';
 import { linkproof } from '../support/command.ts';
 import { file, html, linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
 
@@ -12,7 +14,7 @@ test('a permanent redirect suggests its end, unless that is a home or sign-in pa
   const other = await serveSite(
     {
       '/moved': redirect('/new', 301),
-      '/temporary': redirect('/new', 302),
+      '/temporary': redirect('/meanwhile', 302),
       '/mixed': redirect('/temporary', 301),
       '/retired': redirect('/', 301),
       '/members': redirect('/login', 301),
@@ -37,6 +39,51 @@ test('a permanent redirect suggests its end, unless that is a home or sign-in pa
   ]);
 });
 
+const moved = (from, to) => link(from, 'moved', [], { finalUrl: SITE + to, redirects: [{ to: SITE + to }] });
+const areSure = (...links) => links.map((one) => redirectSuggester(links)(one).sure);
+
+test.each([
+  ['/guide', '/guide/', true],
+  ['/Guide/Set_Up.html', '/guide/set-up/', true],
+  ['/guide/index.html', '/guide/', true],
+  ['/docs/install', '/manual/admin/install', true],
+  ['/docs/set-up', '/docs/installation', true],
+  ['/questions/12', '/questions/12/how-to-prune', true],
+  ['/search/tips', '/help/search/tips', true],
+  ['/blog/2019/the-lock', '/blog/', false],
+  ['/blog/2019/the-lock', '/blog/the-lock', false],
+  ['/blog/the-lock', '/blog/index.html', false],
+  ['/the-lock', '/blog', false],
+  ['/docs/the-lock', '/docs/overview', false],
+  ['/wiki/The_Lock', '/wiki/Main_Page', false],
+  ['/blog/the-lock', '/search/the-lock', false],
+  ['/blog/the-lock', '/blog/tag/the-lock', false],
+  ['/blog/the-lock', '/blog/security/doors', false],
+  ['/blog/the-lock', '/company/our-story', false],
+  ['/blog/the-lock', '/blog/page-not-found', false],
+  ['/item/12', '/item/13', false],
+  ['/docs/9.4/select', '/docs/current/select', false],
+  ['/api/users', '/api/v2/users', false],
+  ['/pricing', '/de-de/pricing', false],
+  ['/', '/spring-sale', false],
+])('a redirect from %s to %s is sure: %s', (from, to, sure) => {
+  expect(areSure(moved(from, to))).toEqual([sure]);
+});
+
+test('different links that land on one page are guesses, and spellings of one link are not different', () => {
+  expect(areSure(moved('/a/one', '/a/all-in'), moved('/a/two', '/a/all-in'), moved('/a/all-in.html', '/a/all-in'))).toEqual([
+    false,
+    false,
+    true,
+  ]);
+  expect(areSure(moved('/a/one', '/a/uno'), moved('/a/one/', '/a/uno'))).toEqual([true, true]);
+});
+
+test("a web address's letter case is a sure fix for a file, and a guess for a route", () => {
+  const found = nearestPages([`${SITE}/Map.pdf`, `${SITE}/s/aB`], [`${SITE}/map.pdf`, `${SITE}/s/ab`]);
+  expect([...found.values()].map(({ kind, sure }) => `${kind} ${sure}`)).toEqual(['letter-case true', 'letter-case false']);
+});
+
 test('a crawl suggests the nearest page and fragment, and a lost scheme', async () => {
   const broken = ['/Guide/Install', '/guide/instal', '/old/install', '/www.example.com/a', '/unrelated'];
   const site = await serveSite({
@@ -46,7 +93,7 @@ test('a crawl suggests the nearest page and fragment, and a lost scheme', async 
   const run = await checkIn({}, [site.url]);
   const install = `${site.url}guide/install`;
   expect(broken.map((path) => advice(run, site.origin + path))).toEqual([
-    [`letter-case ${install} (sure)`],
+    [`letter-case ${install}`],
     [`nearest-page ${install}`],
     [`nearest-page ${install}`],
     ['scheme https://www.example.com/a'],
