@@ -62,7 +62,7 @@ export async function checkTargets(targets: readonly string[], options: CheckOpt
   const base = baseUrl && baseOf(baseUrl);
   const own = local?.harness ?? (base ? preview(base) : {});
   const whole = combined([
-    cache && !settings.offline ? await (await import('./cache/cache.ts')).caching(cache, settings) : undefined,
+    cache && !settings.offline ? await (await import('./cache/cache.ts')).caching(cache, settings, before?.links) : undefined,
     { ...harness, authorities },
     own,
     mismatch(own, base),
@@ -71,5 +71,5 @@ export async function checkTargets(targets: readonly string[], options: CheckOpt
   const page = [...(settings.page ?? []), ...listed];
   const starts = [...urls, ...(local?.starts ?? [])];
   const report = await runCheck(starts, { ...settings, page, signal, onLink, onProgress, onTrace }, whole);
-  return baselines && before ? baselines.applyBaseline(report, before) : report;
+  return baselines && before ? baselines.applyBaseline(report, before, settings) : report;
 }

@@ -63,9 +63,12 @@ function toEntry({ outcome, anchors }: Probed, job: Job, engine: Engine, at: num
 export async function caching(
   path: string,
   settings: Settings,
+  /** A baseline's links. Those that failed there are requested, since an entry may be older than the failure. */
+  baseline: readonly { url: string; verdict: string }[] = [],
   now: () => number = Date.now,
 ): Promise<Pick<Harness, 'layers' | 'amend'>> {
   const stored = await openCache(path);
+  const failed = new Set(baseline.flatMap(({ url, verdict }) => (verdict === 'broken' ? url : [])));
   const lifetime = toMilliseconds(settings.cacheTtl ?? '7d');
   const isFresh = ({ at }: Entry): boolean => at <= now() && now() - at < lifetime;
   /** What this run saw for itself. Undefined stands for a link that is not to be kept. */
@@ -76,7 +79,7 @@ export async function caching(
     const settle = async (job: Job): Promise<Probed> => {
       const key = `${profile} ${job.kind} ${job.url}`;
       const entry = stored.get(key);
-      if (entry && isFresh(entry) && (await serves(entry, job, engine))) {
+      if (entry && isFresh(entry) && !failed.has(job.url) && (await serves(entry, job, engine))) {
         engine.trace?.(job.url, `The cache says that it worked at ${new Date(entry.at).toISOString()}.`);
         return fromEntry(entry, job);
       }

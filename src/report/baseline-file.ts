@@ -8,11 +8,20 @@ import type { Baseline } from './baseline.ts';
 const MOST_MEGABYTES = 500;
 
 // Fields that the comparison does not read are dropped unseen, so that a later version may add its own.
-const spot = z.object({ page: z.string(), missingFragment: z.optional(z.string()), since: z.optional(z.string()) });
+const spot = z.object({
+  page: z.string(),
+  line: z.optional(z.number()),
+  column: z.optional(z.number()),
+  missingFragment: z.optional(z.string()),
+  since: z.optional(z.string()),
+});
 const link = z.object({
   url: z.string(),
   verdict: z.enum(VERDICTS),
   notes: z.array(z.string()),
+  finalUrl: z.optional(z.string()),
+  read: z.optional(z.boolean()),
+  count: z.optional(z.number()),
   foundOn: z.optional(z.array(spot)),
 });
 const baseline = z.object({
@@ -20,7 +29,10 @@ const baseline = z.object({
   site: z.array(z.string()),
   startedAt: z.string(),
   links: z.array(link),
-  carried: z.optional(z.array(z.object({ url: z.string(), page: z.string(), since: z.string() }))),
+  carried: z.optional(
+    z.array(z.object({ url: z.string(), page: z.string(), since: z.string(), rendered: z.optional(z.boolean()) })),
+  ),
+  expected: z.optional(z.object({ pages: z.number(), references: z.number() })),
 });
 
 /** Reads an earlier JSON report. Throws a UsageError when the file is none. */

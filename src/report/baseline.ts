@@ -1,14 +1,16 @@
 // Compares a report with an earlier one, by link and page together.
+import { fixDetector, type Scope, shortfallOf } from './baseline-evidence.ts';
 import { type Naming, siteRelative } from './site-relative.ts';
 import type { Fixed, Place, Report, ReportLink } from './types.ts';
 
 export { readBaseline } from './baseline-file.ts';
 
 /** The part of a report that a comparison reads. */
-export interface Baseline extends Pick<Report, 'site' | 'startedAt' | 'carried'> {
-  links: (Pick<ReportLink, 'url' | 'verdict'> & { notes: readonly string[]; foundOn?: Spot[] | undefined })[];
+export interface Baseline extends Pick<Report, 'site' | 'startedAt' | 'carried' | 'expected'> {
+  links: (Pick<ReportLink, 'url' | 'verdict'> &
+    Partial<Pick<ReportLink, 'finalUrl' | 'read' | 'count'>> & { notes: readonly string[]; foundOn?: Spot[] | undefined })[];
 }
-type Spot = Pick<Place, 'page' | 'missingFragment' | 'since'>;
+type Spot = Pick<Place, 'page' | 'missingFragment' | 'since'> & Partial<Pick<Place, 'line' | 'column'>>;
 
 /** What is wrong at one place. A fault is a broken link or a missing fragment: only those can be fixed. */
 function troubleAt(link: Baseline['links'][number], { missingFragment }: Spot): { url: string; state: string } {
@@ -23,51 +25,25 @@ const keyOf = (name: Naming, state: string, url: string, page: string): string =
 /** A start page was found on no page. */
 const NOWHERE: readonly Spot[] = [{ page: '' }];
 
+/** Rendering places a link that is not in the page's source at line 1, column 1. */
+const isRendered = ({ page, line, column }: Spot): boolean => line === 1 && column === 1 && /^https?:\/\//.test(page);
+
 function troublesOf(baseline: Baseline): Map<string, Fixed> {
   const name = siteRelative(baseline);
   const troubles = new Map(baseline.carried?.map((one) => [keyOf(name, 'fault', one.url, one.page), one]));
   for (const link of baseline.links) {
     for (const spot of link.foundOn?.length ? link.foundOn : link.verdict === 'ok' ? [] : NOWHERE) {
       const { url, state } = troubleAt(link, spot);
-      troubles.set(keyOf(name, state, url, spot.page), { url, page: spot.page, since: spot.since ?? baseline.startedAt });
+      const trouble: Fixed = { url, page: spot.page, since: spot.since ?? baseline.startedAt };
+      if (isRendered(spot)) trouble.rendered = true;
+      troubles.set(keyOf(name, state, url, spot.page), trouble);
     }
   }
   return troubles;
 }
 
-/** Tells whether this run saw for itself that a fault is gone. */
-function witness(report: Report, name: Naming): (url: string, page: string) => boolean {
-  const links = new Map(report.links.map((link) => [name(link.url), link]));
-  const whole = report.links.filter((link) => link.read && !link.notes.includes('partly-read'));
-  const read = new Set(whole.map((link) => name(link.finalUrl)));
-  const pagesOf = new Map<ReportLink, Set<string>>();
-  const stillOn = (link: ReportLink, page: string): boolean => {
-    if (!pagesOf.has(link)) pagesOf.set(link, new Set(link.foundOn?.map((place) => name(place.page))));
-    return pagesOf.get(link)?.has(page) === true;
-  };
-  return (url, page) => {
-    const fragment = links.has(url) ? -1 : url.indexOf('#');
-    const link = links.get(fragment < 0 ? url : url.slice(0, fragment));
-    const works = link?.verdict === 'ok' || link?.verdict === 'redirect';
-    if (works && fragment < 0) return true;
-    if (page && links.get(page)?.reason === 'not-found') return true;
-    if (!read.has(page)) return false;
-    return !link || (works ? read.has(name(link.finalUrl)) : !stillOn(link, page));
-  };
-}
-
-const HIDES_NO_PAGE = ['action-link', 'carries-token', 'private-address', 'unsafe-port', 'external-off'];
-
-const sawEveryPage = ({ summary, notChecked, links }: Report): boolean =>
-  summary.complete &&
-  summary.pages > 0 &&
-  notChecked.every(({ reason }) => HIDES_NO_PAGE.includes(reason)) &&
-  links.every(
-    ({ internal, verdict, reason }) => !internal || reason === 'not-found' || ['ok', 'redirect', 'skipped'].includes(verdict),
-  );
-
 /** `report` with what is new, what was known and since when, and what is fixed. Neither argument is changed. */
-export function applyBaseline(report: Report, baseline: Baseline): Report {
+export function applyBaseline(report: Report, baseline: Baseline, scope: Scope = {}): Report {
   const name = siteRelative(report);
   const known = troublesOf(baseline);
   const met = new Set<string>();
@@ -87,18 +63,18 @@ export function applyBaseline(report: Report, baseline: Baseline): Report {
     return { ...link, foundOn, change: foundOn.every((place) => place.since) ? 'still' : 'new' };
   });
 
-  const isGone = witness(report, name);
-  // A page that a whole crawl no longer reaches would otherwise be carried for ever.
-  const reached = sawEveryPage(report)
-    ? new Set(report.links.flatMap((link) => [name(link.url), name(link.finalUrl)]))
-    : undefined;
+  const shortfall = shortfallOf(report, baseline);
+  const isFixed = shortfall ? () => false : fixDetector(report, scope);
   const [fixed, carried]: [Fixed[], Fixed[]] = [[], []];
   for (const [key, fault] of known) {
     if (met.has(key) || !key.startsWith('fault\n')) continue;
     const [, url = '', page = ''] = key.split('\n');
     // Carried faults are read back with this report's root, which may not be the baseline's.
-    if (isGone(url, page)) fixed.push(fault);
-    else if (!page || !reached || reached.has(page)) carried.push({ url, page, since: fault.since });
+    const relative = { ...fault, url, page };
+    if (isFixed(relative)) fixed.push(fault);
+    else carried.push(relative);
   }
-  return { ...report, links, fixed, carried };
+  if (!shortfall || !carried.length) return { ...report, links, fixed, carried };
+  const notice = `Nothing in the baseline counts as fixed, because ${shortfall.why}. If the site has changed for good, write a new baseline.`;
+  return { ...report, notices: [...report.notices, notice], links, fixed, carried, expected: shortfall.expected };
 }

@@ -84,6 +84,13 @@ export interface Fixed {
   url: string;
   page: string;
   since: string;
+  /** Only rendering found the link. */
+  rendered?: true;
+}
+
+export interface SiteSize {
+  pages: number;
+  references: number;
 }
 
 export interface Report {
@@ -103,6 +110,8 @@ export interface Report {
   fixed?: Fixed[];
   /** With a baseline: its faults that this run could not settle, kept for the next comparison. Relative to the site's root. */
   carried?: Fixed[];
+  /** With a baseline, when this run saw too little of the site to settle it: how much the next run has to see. */
+  expected?: SiteSize;
 }
 
 export interface Progress {

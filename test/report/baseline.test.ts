@@ -1,14 +1,18 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { applyBaseline, readBaseline } from '../../src/report/baseline.ts';
 import { outcomeOf } from '../../src/report/outcome.ts';
-import { scratchFolder } from '../support/command.ts';
+import { linkproof, scratchFolder } from '../support/command.ts';
+import { linksTo, page, reply, serveSite } from '../support/site.ts';
 import { link, mixed, place, read, render, report, SITE } from './samples.ts';
 
 const THEN = '2026-03-02T10:00:00.000Z';
-const before = report([link('/gone', 'not-found', ['/a']), read('/a')]);
-const later = (links, more = {}) => report(links, { startedAt: '2026-04-01T10:00:00.000Z', ...more });
+/** The part of the site that does not change. */
+const REST = [read('/x', ['/y']), read('/y', ['/x'])];
+const before = report([link('/gone', 'not-found', ['/a']), read('/a'), ...REST]);
+const later = (links, more = {}) => report([...links, ...REST], { startedAt: '2026-04-01T10:00:00.000Z', ...more });
 const outcome = (input, failOn = ['broken']) => outcomeOf(input, failOn);
 
 test('a link that was broken on the same page fails nothing, and keeps its first date through later baselines', async () => {
@@ -35,7 +39,7 @@ test.each([
   ['the www twin', (text) => text.replaceAll(`${SITE}/a`, 'https://www.example.com/a')],
 ])('the site may be served from %s', (_, move) => {
   const now = applyBaseline(JSON.parse(move(JSON.stringify(before))), before);
-  expect(now).toMatchObject({ links: [{ change: 'still' }, {}], fixed: [], carried: [] });
+  expect(now).toMatchObject({ links: [{ change: 'still' }, {}, {}, {}], fixed: [], carried: [] });
 });
 
 test('a folder may be built under another name', () => {
@@ -60,6 +64,10 @@ test.each([
 test.each([
   ['was skipped', [link('/gone', 'out-of-time', ['/a']), read('/a')]],
   ['timed out', [link('/gone', 'timeout', ['/a']), read('/a')]],
+  ['a rule now passes', [link('/gone', 'not-found', [], { verdict: 'ok', count: 1, pageCount: 1 }), read('/a')]],
+  ['is left out and keeps no places', [link('/gone', 'internal-off', [], { count: 1, pageCount: 1 }), read('/a')]],
+  ['is now shown masked', [link('/gone?key=***', 'carries-token', ['/a']), read('/a')]],
+  ['is on a page that is no longer reached', [read('/')]],
   ['is on a page that was not read', [link('/a', 'ok'), read('/')]],
   ['is on a page that was read in part', [link('/a', 'ok', [], { read: true, notes: ['partly-read'] })]],
 ])('a link that %s is not fixed, and the next comparison still knows it', (_, links) => {
@@ -68,12 +76,65 @@ test.each([
   expect(applyBaseline(before, between).links[0]).toMatchObject({ change: 'still', foundOn: [{ since: THEN }] });
 });
 
-test('a page that is no longer reached is not fixed, and is forgotten only after a whole crawl', () => {
-  expect(applyBaseline(later([read('/')]), before)).toMatchObject({ fixed: [], carried: [] });
-  const shallow = later([read('/')], { notChecked: [{ reason: 'unread-pages', count: 1, remedy: '' }] });
-  for (const now of [shallow, later([read('/'), link('/b', 'server-error', ['/'])])]) {
-    expect(applyBaseline(now, before)).toMatchObject({ fixed: [], carried: [{ url: '/gone', page: '/a' }] });
+test.each([
+  ['the limit on links was passed', { reason: 'over-limit', count: 3 }],
+  ['its page is now built by script', { reason: 'built-by-script', count: 1, examples: [`${SITE}/a`] }],
+  ['more pages are built by script than the report names', { reason: 'built-by-script', count: 9, examples: [`${SITE}/x`] }],
+  ['the site went down', { reason: 'site-down', count: 1 }],
+])('a link that is missing is not fixed when %s', (_, gap) => {
+  const now = applyBaseline(later([read('/a')], { notChecked: [gap] }), before);
+  expect(now).toMatchObject({ fixed: [], carried: [{ url: '/gone', page: '/a' }] });
+});
+
+test('a link that only rendering finds is not fixed by runs without it', async () => {
+  const rendered = later([link('/gone', 'not-found', [place('/a', { line: 1, column: 1 })]), read('/a')]);
+  const now = later([read('/a')]);
+  const first = applyBaseline(now, await stored(await render('json', rendered)));
+  const second = applyBaseline(now, await stored(await render('json', first)));
+  expect([first, second, applyBaseline(now, second, { render: true })].map(({ fixed }) => fixed.length)).toEqual([0, 0, 1]);
+});
+
+test("a sitemap's entry that --within leaves out is not fixed", () => {
+  const listed = later([link('/gone', 'not-found', ['/sitemap.xml']), read('/sitemap.xml')]);
+  const fixedWith = (scope) => applyBaseline(later([read('/sitemap.xml')]), listed, scope).fixed.length;
+  expect([fixedWith({ within: ['/docs/'] }), fixedWith({})]).toEqual([0, 1]);
+});
+
+test('a maintenance page fixes nothing, however many runs meet it, and the real fix is seen afterwards', async () => {
+  const pages = (...more) => ({
+    '/': linksTo('/a', '/b', '/c', '/d', ...more),
+    '/a': linksTo('/lost'),
+    '/b': page(),
+    '/c': page(),
+    '/d': page(),
+  });
+  let routes = pages('/gone');
+  const site = await serveSite({
+    '*': (request, response) => (routes[request.url] ?? routes['*'] ?? reply(404))(request, response),
+  });
+  const cwd = scratchFolder({});
+  const run = async (next) => {
+    routes = next;
+    const { code } = await linkproof(['check', site.url, '--baseline', 'last.json', '-o', 'last.json'], { cwd });
+    const { fixed, carried, notices } = JSON.parse(readFileSync(join(cwd, 'last.json'), 'utf8'));
+    return { code, fixed: fixed?.map(({ url }) => url), carried: carried?.length, notices };
+  };
+  await run(routes);
+  for (const away of [{ '*': page('Back soon') }, { '*': linksTo('/gone') }]) {
+    expect(await run(away)).toMatchObject({
+      fixed: [],
+      carried: 2,
+      notices: expect.arrayContaining([expect.stringContaining('of its 5 pages')]),
+    });
   }
+  expect(await run(pages())).toMatchObject({ code: 0, fixed: ['/gone'], carried: 0 });
+});
+
+test('a page that has lost most of its links fixes nothing', () => {
+  const cited = ['a', 'b', 'c'].map((name) => link(`https://${name}.test/`, 'ok', ['/']));
+  const whole = report([link('/gone', 'not-found', ['/']), read('/'), ...cited]);
+  const fixedWith = (links) => applyBaseline(report([read('/'), ...links]), whole).fixed.length;
+  expect([[], cited.slice(2), cited].map(fixedWith)).toEqual([0, 0, 1]);
 });
 
 test('each missing fragment is compared on its own', () => {

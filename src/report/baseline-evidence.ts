@@ -1,0 +1,90 @@
+// What a run saw for itself about the faults of a baseline. Only that may be called fixed.
+import type { Settings } from '../settings/schema.ts';
+import type { Baseline } from './baseline.ts';
+import { counted, grouped } from './plain-text.ts';
+import { type Naming, siteRelative } from './site-relative.ts';
+import type { Fixed, Report, ReportLink, SiteSize } from './types.ts';
+
+/** The settings that hide links without a trace in the report. */
+export type Scope = Pick<Settings, 'render' | 'within'>;
+
+/** A rule in the settings can give any link the verdict `ok`, so the reason decides. */
+const WORKING: readonly string[] = ['ok', 'moved', 'redirected'];
+const SITEMAP = /\.(?:xml|txt)(?:\.gz)?(?:\?|$)/;
+
+const withoutQuery = (url: string): string => url.replace(/\?.*/s, '');
+const referencesIn = (links: Baseline['links']): number => links.reduce((sum, { count = 0 }) => sum + count, 0);
+const pagesRead = (links: Baseline['links'], name: Naming): Set<string> =>
+  new Set(links.flatMap(({ read, url, finalUrl = url }) => (read ? name(finalUrl) : [])));
+
+/** Why a run settles none of the baseline's faults. */
+export interface Shortfall {
+  why: string;
+  /** Passed on to the next comparison, so that a second such run is not measured against this one. */
+  expected: SiteSize;
+}
+
+/** A maintenance page or a failed deploy answers without most of the site's pages or links. */
+export function shortfallOf(report: Report, baseline: Baseline): Shortfall | undefined {
+  const [before, now] = [pagesRead(baseline.links, siteRelative(baseline)), pagesRead(report.links, siteRelative(report))];
+  // Broken links do not count, since removing them is a fix.
+  const expected = baseline.expected ?? {
+    pages: before.size,
+    references: referencesIn(baseline.links.filter(({ verdict }) => verdict !== 'broken')),
+  };
+  const pages = baseline.expected ? now.size : [...before].filter((page) => now.has(page)).length;
+  const references = referencesIn(report.links);
+  const isWeb = report.site.some((start) => /^https?:\/\//.test(start));
+
+  if (report.problem || report.notChecked.some(({ reason }) => (reason as string) === 'site-down'))
+    return { why: 'the site could not be checked', expected };
+  if (pages * 2 < expected.pages)
+    return { why: `this run read ${grouped(pages)} of its ${counted(expected.pages, 'page')}`, expected };
+  if (isWeb && (references * 2 < expected.references || !references))
+    return { why: `most of its links are missing: this run found ${grouped(references)}`, expected };
+  return undefined;
+}
+
+/** The pages whose every link and anchor is in the report. */
+function pagesSeenWhole({ links, notChecked }: Report, name: Naming): Set<string> {
+  const pages = pagesRead(
+    links.filter(({ notes }) => !notes.includes('partly-read')),
+    name,
+  );
+  const { count = 0, examples = [] } = notChecked.find(({ reason }) => reason === 'built-by-script') ?? {};
+  // The report names only a few of the pages that are built by script.
+  if (count > examples.length) return new Set();
+  for (const page of examples) pages.delete(name(page));
+  return pages;
+}
+
+/** Tells whether this run saw that a fault is gone. The fault's addresses are relative to the site's root. */
+export function fixDetector(report: Report, scope: Scope): (fault: Fixed) => boolean {
+  const name = siteRelative(report);
+  const links = new Map(report.links.map((link) => [name(link.url), link]));
+  const whole = pagesSeenWhole(report, name);
+  const masked = new Set([...links.keys()].filter((url) => url.includes('***')).map(withoutQuery));
+  // References past the limit on URLs are counted, but are no links of the report.
+  const overLimit = report.notChecked.find(({ reason }) => reason === 'over-limit')?.count ?? 0;
+  const listsEveryLink = overLimit <= report.links.filter(({ reason }) => reason === 'over-limit').length;
+
+  const pagesOf = new Map<ReportLink, Set<string>>();
+  /** A link that counts as working keeps no places, so they cannot tell. */
+  const mayBeOn = (link: ReportLink, page: string): boolean => {
+    const pages = pagesOf.get(link) ?? new Set(link.foundOn?.map((place) => name(place.page)));
+    pagesOf.set(link, pages);
+    return pages.has(page) || pages.size < link.pageCount;
+  };
+
+  return ({ url, page, rendered }) => {
+    const hash = links.has(url) ? -1 : url.indexOf('#');
+    const link = links.get(hash < 0 ? url : url.slice(0, hash));
+    const works = link && WORKING.includes(link.reason);
+    if (works && hash < 0) return true;
+    if (page && links.get(page)?.reason === 'not-found') return true;
+    if (!whole.has(page) || (rendered && !scope.render)) return false;
+    if (link) return works ? whole.has(name(link.finalUrl)) : !mayBeOn(link, page);
+    // --within leaves out a sitemap's other entries, and a link that is now masked goes by another name.
+    return listsEveryLink && !(scope.within?.length && SITEMAP.test(page)) && !masked.has(withoutQuery(url));
+  };
+}
