@@ -1,8 +1,9 @@
 // The cache on disk. It can always be rebuilt, so whatever is wrong with it only makes it empty.
-import { mkdir, readFile, stat } from 'node:fs/promises';
+import { mkdir, readFile, rmdir, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import * as z from 'zod/mini';
-import { assertWritable, writeAtomically } from '../atomic-write.ts';
+import { assertWritable, realTarget, writeAtomically } from '../atomic-write.ts';
 import { decode } from '../extract/decode.ts';
 import { causeOf } from '../file-errors.ts';
 import { isPage } from '../files/names.ts';
@@ -11,6 +12,9 @@ import { UsageError } from '../usage-error.ts';
 
 const VERSION = 1;
 const MOST_BYTES = 200e6;
+/** A lock this old was left by a run that was killed. */
+const STALE_LOCK_MS = 30_000;
+const LOCK_POLL_MS = 20;
 
 const webUrl = z.string().check(z.refine((url) => /^https?:\/\/[^/]+\//.test(url) && URL.canParse(url)));
 const ENTRY = z.object({
@@ -63,9 +67,33 @@ export async function openCache(path: string): Promise<Entries> {
   return entriesIn(content);
 }
 
+/** Waits until this process alone holds the lock, which is a folder beside the cache. Resolves to the function that frees it. */
+async function lock(path: string): Promise<() => Promise<void>> {
+  const folder = `${await realTarget(path)}.lock`;
+  const unlock = (): Promise<void> => rmdir(folder).catch(() => {});
+  for (const deadline = Date.now() + 2 * STALE_LOCK_MS; Date.now() < deadline; await setTimeout(LOCK_POLL_MS)) {
+    try {
+      await mkdir(folder);
+      return unlock;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    }
+    const held = await stat(folder).catch(() => undefined);
+    if (held && Math.abs(Date.now() - held.mtimeMs) > STALE_LOCK_MS) await unlock();
+  }
+  throw new Error(`it is locked by ${folder}`);
+}
+
 /** `change` gets what the file holds now, since another run may have written it meanwhile. */
 export async function updateCache(path: string, change: (entries: Entries) => void): Promise<void> {
-  const entries = entriesIn(await contentOf(path));
-  change(entries);
-  await writeAtomically(path, `${JSON.stringify({ linkproofCache: VERSION, links: Object.fromEntries(entries) })}\n`);
+  // Nothing is kept in a device such as /dev/null, and no lock can be made beside it.
+  if ((await stat(path).catch(() => undefined))?.isCharacterDevice()) return;
+  const unlock = await lock(path);
+  try {
+    const entries = entriesIn(await contentOf(path));
+    change(entries);
+    await writeAtomically(path, `${JSON.stringify({ linkproofCache: VERSION, links: Object.fromEntries(entries) })}\n`);
+  } finally {
+    await unlock();
+  }
 }

@@ -1,6 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { openCache, updateCache } from '../../src/cache/cache-file.ts';
 import { checkIn, LOOPBACK } from '../files/support.ts';
 import { scratchFolder } from '../support/command.ts';
 import { page, redirect, reply, serveSite } from '../support/site.ts';
@@ -116,6 +117,26 @@ test('runs at once leave a whole cache', async () => {
   );
   expect((await Promise.all([run(), run(), run()])).map(({ code }) => code)).toEqual([0, 0, 0]);
   expect((await run()).asked).toEqual([]);
+});
+
+test('updates at the same instant all last, and the lock of a killed run is taken over', async () => {
+  const cwd = scratchFolder({});
+  const path = join(cwd, 'cache.json');
+  const add = (key) => updateCache(path, (entries) => entries.set(key, { at: 1, status: 200, method: 'GET', redirects: [] }));
+  mkdirSync(`${path}.lock`);
+  utimesSync(`${path}.lock`, 0, 0);
+  await add('first');
+  await Promise.all([...'abcdef'].map(add));
+  expect([(await openCache(path)).size, readdirSync(cwd)]).toEqual([7, ['cache.json']]);
+});
+
+test('a link that is broken in the baseline is not fixed by an older entry', async () => {
+  let status = 200;
+  const { run } = await setUp({ '/paper': (request, response) => reply(status)(request, response) });
+  const { cwd } = await run();
+  status = 404;
+  writeFileSync(join(cwd, 'known.json'), (await checkIn(cwd, ['a.md', ...LOOPBACK])).stdout);
+  expect((await run('--baseline', 'known.json')).report).toMatchObject({ fixed: [], summary: { broken: 1 } });
 });
 
 test('a file that is something else is refused and left whole', async () => {
