@@ -3,6 +3,7 @@ import { buildReport } from './crawl/build-report.ts';
 import { Crawl } from './crawl/crawl.ts';
 import { Graph } from './crawl/graph.ts';
 import { Ledger } from './crawl/ledger.ts';
+import { NetworkWatch } from './crawl/network-outage.ts';
 import { MAX_PAGE_BYTES } from './crawl/plan.ts';
 import { ranking } from './crawl/ranks.ts';
 import { type Presenter, toReportLink } from './crawl/report-link.ts';
@@ -49,6 +50,8 @@ export interface Harness {
   trustStart?: boolean;
   /** Checks exactly these URLs as links of the target site, and reads nothing, not even the start page. */
   only?: readonly { url: string; kind: Kind }[];
+  /** URLs on other sites that worked lately. If no other site answers, they show whether this machine's network is down. */
+  controls?: readonly string[];
   /** When each page was last read, in any unit. Pages that waited longest are read first. */
   lastRead?: ReadonlyMap<string, number>;
   /** Allows only ports 80 and 443. */
@@ -126,7 +129,8 @@ export async function runCheck(targets: readonly string[], options: CheckOptions
   const presenter: Presenter = { graph, rules, mask, judge: judging(settings.policy, settings.rules, harness.fileOf) };
   const ledger = new Ledger(graph, presenter.judge, onLink && ((link) => onLink(toReportLink(link, presenter))));
   const layers = [...(browser ? [browser.layer] : []), ...(harness.layers ?? [])];
-  const probe = layers.reduce((next, layer) => layer(next, engine), prober(engine));
+  const networkWatch = new NetworkWatch(engine, { known: harness.controls, site: harness.only && seeds.starts[0] });
+  const probe = networkWatch.layer(layers.reduce((next, layer) => layer(next, engine), prober(engine)));
   const rank = ranking(rules.plan.pagesInWaves || settings.budget !== undefined, harness.lastRead);
   const crawl = new Crawl({ rules, graph, ledger, network, probe, rank, rewrite: harness.rewrite ?? ((url) => url) });
 
@@ -155,9 +159,10 @@ export async function runCheck(targets: readonly string[], options: CheckOptions
       ? addOnly(crawl, harness.only, seeds.starts, Boolean(settings.render))
       : await (harness.open ?? open)(crawl, presenter, seeds);
     await crawl.run();
+    const cutOff = await networkWatch.cutOffLinks(graph);
     progress();
     const ending = { startedAt, seconds: seconds(), requests: network.requests, interrupted: signal?.aborted === true };
-    let report = buildReport(presenter, { ...ending, opening, ledger, namesResolve: network.connector.names.hasResolved });
+    let report = buildReport(presenter, { ...ending, opening, ledger, cutOff });
     if (settings.render && harness.fileOf) report.notices.push(FILES_NOT_RENDERED);
     for (const amend of harness.amend ?? []) report = await amend(report, engine);
     return report;

@@ -22,6 +22,7 @@ export const DEFAULT_VERDICTS = {
   'missing-object': 'broken',
   'sign-in-prompt': 'broken',
   'wrong-type': 'broken',
+  'unwritten-page': 'broken',
   forbidden: 'blocked',
   challenge: 'blocked',
   'rate-limited': 'blocked',
@@ -38,6 +39,7 @@ export const DEFAULT_VERDICTS = {
   ignored: 'skipped',
   'action-link': 'skipped',
   'carries-token': 'skipped',
+  'application-view': 'skipped',
   'private-address': 'skipped',
   'unsafe-port': 'skipped',
   robots: 'skipped',
@@ -48,6 +50,7 @@ export const DEFAULT_VERDICTS = {
   'request-budget': 'skipped',
   'out-of-credits': 'skipped',
   interrupted: 'skipped',
+  'site-down': 'skipped',
   trap: 'skipped',
   'outside-root': 'skipped',
 } as const satisfies Record<string, Verdict>;

@@ -8,7 +8,6 @@ import { DEFAULT_VERDICTS, type Gap, type Reason } from '../vocabulary.ts';
 import type { Ledger } from './ledger.ts';
 import { FOLLOWED, type Link } from './link.ts';
 import { notChecked } from './not-checked.ts';
-import { cutOffLinks } from './outage.ts';
 import { blindness } from './problems.ts';
 import { mergeMasked, type Presenter, toReportLink } from './report-link.ts';
 import type { Opening } from './start.ts';
@@ -16,7 +15,8 @@ import type { Opening } from './start.ts';
 export interface Ending {
   opening: Opening;
   ledger: Ledger;
-  namesResolve: boolean;
+  /** The links to other sites that failed because this machine's network is down. */
+  cutOff: readonly Link[];
   startedAt: Date;
   seconds: number;
   requests: number;
@@ -29,12 +29,13 @@ const CUTS: readonly (Reason | Gap)[] = [
   'request-budget',
   'out-of-credits',
   'interrupted',
+  'site-down',
   'partly-read',
   'given-up',
   'network-down',
 ];
 const NOTHING_CHECKED: Problem = { kind: 'nothing-checked', message: 'Nothing was checked: every link was skipped.' };
-const UNREACHABLE = { reason: 'local-failure', evidence: 'This machine could reach no other site at all.' } as const;
+const UNREACHABLE = { reason: 'local-failure', evidence: 'This machine could reach no other site.' } as const;
 
 interface Survey {
   unread: string[];
@@ -71,8 +72,7 @@ function survey(links: Iterable<Link>, { graph, judge, mask }: Presenter): Surve
 
 export function buildReport(presenter: Presenter, ending: Ending): Report {
   const { graph, rules, mask } = presenter;
-  const { opening, ledger } = ending;
-  const cutOff = cutOffLinks(graph.links, ending.namesResolve);
+  const { opening, ledger, cutOff } = ending;
   for (const link of cutOff) {
     if (link.outcome?.reason !== 'local-failure') link.outcome = { ...(link.outcome as Outcome), ...UNREACHABLE };
   }

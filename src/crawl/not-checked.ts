@@ -9,6 +9,8 @@ const REMEDIES: Partial<Record<Reason | Gap, string>> = {
   ignored: 'Drop the --ignore, --exclude-page or --kinds setting that leaves them out.',
   'action-link': 'If one is safe to request, allow it with --allow-actions PATTERN.',
   'carries-token': 'If one is safe to request, allow it with --allow-actions PATTERN.',
+  'application-view': 'Nobody wrote these. If one is a real page, name it with --page URL.',
+  'site-down': 'Run it again when the site is back.',
   'unsafe-port': 'Serve them on another port.',
   robots: "Run without --robots. Other sites' rules always hold for reading their pages.",
   'external-off': 'Run without --no-external or --offline.',

@@ -3,6 +3,8 @@ import type { Report } from './types.ts';
 
 export type Outcome = 'passed' | 'failed' | 'not-made' | 'interrupted';
 
+export const isNetworkDown = (report: Report): boolean => report.notChecked.some(({ reason }) => reason === 'network-down');
+
 /** Why the run says nothing, or too little, about the site. Such a run is never clean. */
 export function obstacleOf(report: Report): string | undefined {
   if (report.problem) return report.problem.message;
@@ -17,7 +19,7 @@ export const failsAsIncomplete = (report: Report, failOn: readonly string[]): bo
 
 export function outcomeOf(report: Report, failOn: readonly string[]): Outcome {
   if (report.interrupted) return 'interrupted';
-  if (report.problem) return 'not-made';
+  if (report.problem || isNetworkDown(report)) return 'not-made';
   for (const finding of findingsOf(report, failOn)) if (finding.fails) return 'failed';
   if (obstacleOf(report)) return 'not-made';
   return failsAsIncomplete(report, failOn) ? 'failed' : 'passed';

@@ -1,5 +1,6 @@
 // Orders findings for people: by topic, with the many links that share one fault folded into one entry.
 import { type Finding, findingsOf, groupBy, pageCountOf, type Topic } from './findings.ts';
+import { isNetworkDown } from './outcome.ts';
 import type { Report } from './types.ts';
 
 /** One finding, or several that share a `folder` in which nothing works. */
@@ -42,7 +43,7 @@ function needsAttention({ topic, reason, named, suggestions }: Finding, networkD
 }
 
 export function sectionsOf(report: Report, failOn: readonly string[], everything = false): Section[] {
-  const networkDown = report.notChecked.some(({ reason }) => reason === 'network-down');
+  const networkDown = isNetworkDown(report);
   const kept = [...findingsOf(report, failOn)].filter((finding) => everything || needsAttention(finding, networkDown));
   const byTopic = groupBy(kept, (finding) => finding.topic);
   const sections = (Object.keys(TITLES) as Topic[]).flatMap((topic): Section[] => {

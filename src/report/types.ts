@@ -75,7 +75,7 @@ export interface NotChecked {
 
 /** Why the check could not be made. Such a run is never clean. */
 export interface Problem {
-  kind: 'start-blocked' | 'start-unanswered' | 'start-skipped' | 'left-site' | 'blind' | 'nothing-checked';
+  kind: 'start-blocked' | 'start-unanswered' | 'start-skipped' | 'left-site' | 'blind' | 'site-down' | 'nothing-checked';
   message: string;
 }
 

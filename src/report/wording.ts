@@ -45,6 +45,8 @@ const GAP_NAMES: Partial<Record<NotChecked['reason'], [noun: string, which: stri
   ignored: ['link', 'that you ignore'],
   'action-link': ['link', 'that may do something, such as log out'],
   'carries-token': ['link', 'with a secret'],
+  'application-view': ['link', 'to admin, edit and history views, or to copies of a page'],
+  'site-down': ['link', 'left when the site stopped answering'],
   'private-address': ['link', 'to a private address'],
   'unsafe-port': ['link', 'to a port that browsers refuse'],
   robots: ['link', 'that robots.txt forbids'],

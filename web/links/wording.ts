@@ -55,6 +55,8 @@ const GAPS: Partial<Record<NotChecked['reason'], [noun: string, which: string]>>
   ignored: ['link', 'that the settings leave out'],
   'action-link': ['link', 'that may do something, such as log out'],
   'carries-token': ['link', 'with a secret in the address'],
+  'application-view': ['link', 'to admin, edit and history views, or to copies of a page'],
+  'site-down': ['link', 'left when the site stopped answering'],
   'private-address': ['link', 'to a private address'],
   'unsafe-port': ['link', 'to a port that is not allowed'],
   robots: ['link', 'that robots.txt forbids'],
