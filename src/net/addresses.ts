@@ -37,6 +37,8 @@ export function addressGuard(allowNetwork: readonly string[] = []): (ip: string)
   };
 }
 
+export const allowsEveryAddress = (allowNetwork: readonly string[] = []): boolean => allowNetwork.includes('0.0.0.0/0');
+
 /** The narrowest range that allows this address. */
 export function singleAddress(ip: string): string {
   const address = unwrapped(ipaddr.parse(ip));

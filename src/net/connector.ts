@@ -1,6 +1,6 @@
 // The one place where sockets open, so that the guard sees the very address that is connected to.
 import type { Socket } from 'node:net';
-import { addressGuard, isUnsafePort, singleAddress } from './addresses.ts';
+import { addressGuard, allowsEveryAddress, isUnsafePort, singleAddress } from './addresses.ts';
 import { dial, tunnel } from './dial.ts';
 import { Names } from './dns.ts';
 import { NetError } from './failures.ts';
@@ -12,6 +12,8 @@ export interface ConnectorOptions {
   /** Origins whose host and port are allowed whatever their address. */
   trusted?: readonly string[];
   standardPorts?: boolean;
+  /** Requests carry a secret, so plain http may go only to private addresses, through no proxy but a private or secure one. */
+  confidential?: boolean;
   proxy?: string;
   /** More certificate authorities, in PEM. */
   authorities?: string;
@@ -26,6 +28,14 @@ export interface Route extends Endpoint {
   incompleteChain: boolean;
   /** Its server needs the tolerant client. */
   quirky: boolean;
+}
+
+const isPublic = addressGuard();
+
+function refuseInClear(hostname: string, addresses: readonly string[]): void {
+  if (addresses.length > 0 && !addresses.some(isPublic)) return;
+  const where = addresses.length > 0 ? 'is a public address' : 'does not resolve here, and may be a public address';
+  throw new NetError('local-failure', `${hostname} ${where}, so no token is sent there over plain http. Use https.`);
 }
 
 export class Connector {
@@ -74,11 +84,17 @@ export class Connector {
   async openPlain(route: Route, signal: AbortSignal): Promise<Socket> {
     const addresses = await this.#vet(route);
     if (!route.proxy) return dial(addresses, route.port, signal);
+    if (this.#inClear(route) && !route.proxy.secure)
+      refuseInClear(`The proxy ${route.proxy.hostname}`, await this.names.resolve(route.proxy.hostname));
     const socket = await this.#reach(route.proxy, signal);
     return route.secure ? tunnel(socket, route.proxy, route, signal) : socket;
   }
 
-  /** The addresses that may be used. Behind a proxy, a name that does not resolve here is left to the proxy. */
+  #inClear(route: Route): boolean {
+    return this.#options.confidential === true && !route.secure;
+  }
+
+  /** The addresses that may be used. Empty for a name that is left to the proxy to resolve. */
   async #vet(route: Route): Promise<string[]> {
     const { hostname, port } = route;
     const trusted = this.#trusted.some((each) => each.hostname === hostname && each.port === port);
@@ -91,6 +107,14 @@ export class Connector {
       throw error;
     });
     route.resolvesHere = found.length > 0;
+    if (this.#inClear(route)) refuseInClear(hostname, found);
+    // The proxy may know the name as a private host.
+    if (!route.resolvesHere && !trusted && !allowsEveryAddress(this.#options.allowNetwork)) {
+      throw new NetError(
+        'local-failure',
+        `${hostname} does not resolve here, so it was not sent to the proxy. --allow-network 0.0.0.0/0 leaves such names to the proxy.`,
+      );
+    }
     const allowed = trusted ? found : found.filter(this.#allows);
     const refused = found.find((address) => !allowed.includes(address));
     // A proxy picks the address itself, so there one private address is too many.

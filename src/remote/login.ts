@@ -60,6 +60,7 @@ export async function call<Answer>(
     headers: { authorization: `Bearer ${token}`, ...(body !== undefined && { 'content-type': 'application/json' }) },
     body: body === undefined ? undefined : JSON.stringify(body),
     trusted: [server],
+    confidential: true,
     timeoutMs: TIMEOUT_MS,
     maxBytes: MOST_BYTES,
     signal,

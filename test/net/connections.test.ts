@@ -4,6 +4,8 @@ import { createSecureServer } from 'node:http2';
 import { connect, createServer } from 'node:net';
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { Connector } from '../../src/net/connector.ts';
+import { send } from '../../src/net/send.ts';
 import { certificateMaker } from '../support/authority.ts';
 import { linkproof } from '../support/command.ts';
 import { serveNames } from '../support/name-server.ts';
@@ -179,31 +181,52 @@ describe('behind a proxy', () => {
     return { address: `127.0.0.1:${await listen(server)}`, seen };
   }
 
-  test('a name that does not resolve here is left to it, its refusal proves nothing, and the guard still holds', async () => {
+  test('with every address allowed, a name that does not resolve here is left to it, and its refusal proves nothing', async () => {
     const tls = certificateMaker()('site', { names: 'DNS:behind.test' });
     const [plain, secure, proxy] = [
       await otherSite({ '/': page() }),
       await otherSite({ '/': page() }, { tls }),
       await serveProxy(),
     ];
-    const names = await serveNames((name) => (name === 'inner.test' ? ['127.0.1.1'] : undefined));
+    const names = await serveNames(() => undefined);
     const expected = {
       [`http://behind.test:${plain.port}/`]: 'ok ok',
       [`https://behind.test:${secure.port}/`]: 'ok ok',
       [`http://behind.test:${plain.port}/gone`]: 'broken not-found',
       'http://unknown.test/': 'unverified local-failure',
       'https://unknown.test/': 'unverified local-failure',
-      'http://inner.test/': 'skipped private-address',
     };
     const only = Object.keys(expected).map((url) => ({ url, kind: 'link' }));
     const report = await crawl(
       'http://own.test/',
-      { proxy: `http://ann:pw@${proxy.address}` },
+      { proxy: `http://ann:pw@${proxy.address}`, allowNetwork: ['0.0.0.0/0'] },
       { ...names, only, authorities: tls.cert },
     );
     expect(Object.keys(expected).map(report.said)).toEqual(Object.values(expected));
     expect(new Set(proxy.seen.map(({ credentials }) => credentials))).toEqual(new Set([`Basic ${btoa('ann:pw')}`]));
     expect(secure.requests[0].headers['proxy-authorization']).toBeUndefined();
+  });
+
+  test('neither a private address nor a name that only it can resolve is sent to it, unless that is the trusted start', async () => {
+    const [inner, proxy] = [await otherSite({ '/': page() }), await serveProxy()];
+    const names = await serveNames((name) => ({ 'inner.test': ['127.0.1.1'], 'failing.test': 'servfail' })[name]);
+    const hidden = ['http://wiki', 'https://wiki.corp.test', 'http://failing.test'].map((host) => `${host}:${inner.port}/`);
+    const only = [...hidden, 'http://inner.test/'].map((url) => ({ url, kind: 'link' }));
+    const options = { proxy: `http://${proxy.address}` };
+    const report = await crawl('http://own.test/', options, { ...names, only });
+    expect(hidden.map(report.said)).toEqual(hidden.map(() => 'unverified local-failure'));
+    expect(report.said('http://inner.test/')).toBe('skipped private-address');
+
+    // Webhooks go through `send`, and the browser opens its sockets with `openPlain`.
+    const guarded = { ...options, ...names };
+    expect(await send({ ...guarded, url: hidden[0] })).toMatchObject({ evidence: expect.stringContaining('0.0.0.0/0') });
+    const connector = new Connector(guarded);
+    const opening = connector.openPlain(connector.routeTo(new URL(hidden[1]).origin), new AbortController().signal);
+    await expect(opening).rejects.toThrow('does not resolve here');
+    expect(proxy.seen).toEqual([]);
+    expect(await send({ ...guarded, url: hidden[0], trusted: [hidden[0]] })).toMatchObject({ status: 200 });
+    const unknown = await send({ ...guarded, url: hidden[0], trusted: [hidden[0]], confidential: true });
+    expect([unknown.evidence, proxy.seen.length]).toEqual([expect.stringContaining('over plain http'), 1]);
   });
 
   test('HTTP_PROXY and NO_PROXY are obeyed', async () => {

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { LIFETIME } from '../../src/server/verifier/rules.ts';
@@ -138,4 +138,18 @@ test('a login that fails says why and stores nothing, and a damaged one costs no
   const report = await check(site);
   expect(report).toMatchObject({ code: 0, notices: [expect.stringContaining('holds no login')] });
   expect(report.output).not.toContain(server.token);
+});
+
+test('a token is not sent over plain http to a public address, by `login` or from a stored login', async () => {
+  const { here } = await serveWeb({ '/a': page() });
+  const { run, check, file } = user(here.env);
+  const login = await run(['login', '--server', OUTSIDE], 'lp_secret');
+  expect(login).toMatchObject({ code: 1, stderr: expect.stringContaining('no token is sent there over plain http') });
+  expect([existsSync(file), here.asked()]).toEqual([false, []]);
+
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, JSON.stringify({ version: 1, server: OUTSIDE, token: 'lp_secret' }));
+  const report = await check(await serveSite({ '/': linksTo(`${OUTSIDE}/a`) }));
+  expect(report).toMatchObject({ code: 0, notices: [expect.stringContaining('over plain http')] });
+  expect(here.asked()).toEqual(['/a']);
 });
