@@ -166,3 +166,33 @@ describe.each(DATABASES)('on %s', (database) => {
     expect((await api.get('workspace')).defaults).toEqual({ channels: [] });
   });
 });
+
+test('an address that is refused for now gets its alerts later and in order, and delays or repeats them to nobody else', async () => {
+  const [smtp, site] = await Promise.all([serveSmtp(), serveSite({ '/': linksTo('/dead') })]);
+  const { api } = await serve({ args: ['--allow-network', '127.0.0.0/8', '--smtp', smtp.url] });
+  const [ann, bo, cy] = ['ann', 'bo', 'cy'].map((name) => `${name}@example.com`);
+  const channel = await api.post('channels', { type: 'email', to: [ann, bo, cy] });
+  const subjectsOf = (address) => smtp.mails.filter(({ to }) => to.includes(address)).map(({ headers }) => headers.subject);
+  const retry = ({ id }) => api.post(`deliveries/${id}/retry`);
+  smtp.refuse = { [bo]: 451, [cy]: 550 };
+  const monitor = await api.monitor(site.url, { channels: [channel.id] });
+  site.routes['/'] = linksTo();
+  await api.run(monitor);
+  await until(async () => (await api.list('deliveries')).filter(({ error }) => error).length === 2);
+  const [second, first] = await api.list('deliveries');
+  const subjects = [first.title, second.title];
+  expect([ann, bo, cy].map(subjectsOf)).toEqual([subjects, [], []]);
+  expect(first).toMatchObject({ state: 'pending', error: expect.stringContaining(`Sent to all but ${bo}, ${cy}.`) });
+
+  smtp.refuse = { [cy]: 550 };
+  await retry(second);
+  await retry(first);
+  await api.delivered();
+  expect([ann, bo, cy].map(subjectsOf)).toEqual([subjects, subjects, []]);
+  expect(await api.list('deliveries?state=failed')).toHaveLength(2);
+
+  smtp.refuse = undefined;
+  await retry(first);
+  await api.delivered();
+  expect([ann, bo, cy].map(subjectsOf)).toEqual([subjects, subjects, [first.title]]);
+});

@@ -21,7 +21,7 @@ function parseMail(raw) {
   return { headers, text: headers['content-transfer-encoding'] === 'quoted-printable' ? unquoted() : body };
 }
 
-/** Set `refuse` to an SMTP code to have mail turned away. */
+/** Set `refuse` to an SMTP code to have mail turned away, or to an object with a code for each address. */
 export async function serveSmtp() {
   const smtp = { mails: [], refuse: undefined, url: '' };
   const server = new SMTPServer({
@@ -29,8 +29,10 @@ export async function serveSmtp() {
     disabledCommands: ['STARTTLS'],
     disableReverseLookup: true,
     closeTimeout: 1,
-    onRcptTo: (_address, _session, done) =>
-      done(smtp.refuse && Object.assign(new Error('Not now'), { responseCode: smtp.refuse })),
+    onRcptTo({ address }, _session, done) {
+      const responseCode = typeof smtp.refuse === 'object' ? smtp.refuse[address] : smtp.refuse;
+      done(responseCode && Object.assign(new Error('Not now'), { responseCode }));
+    },
     onData(stream, session, done) {
       const to = session.envelope.rcptTo.map(({ address }) => address);
       text(stream).then((raw) => done(void smtp.mails.push({ to, ...parseMail(raw) })), done);

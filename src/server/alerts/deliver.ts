@@ -1,19 +1,21 @@
 // Sends stored alerts. One is marked sent only after it was accepted, so a crash can repeat an alert but never lose one.
 import { networkOf } from '../accounts/workspaces.ts';
 import type { Context } from '../context.ts';
-import { fromJson } from '../db/json.ts';
+import { fromJson, toJson } from '../db/json.ts';
+import { despiteOutage } from '../db/outage.ts';
 import { storable } from '../db/rows.ts';
 import type { ChannelRow, Db, DeliveryRow } from '../db/tables.ts';
 import type { JobKind } from '../jobs/jobs.ts';
 import type { ChannelType } from '../nouns.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../time.ts';
 import { sendDiscord } from './channels/discord.ts';
-import { sendEmail } from './channels/email.ts';
+import { sendEmail, stillToSend } from './channels/email.ts';
 import { sendPagerDuty } from './channels/pagerduty.ts';
 import type { Destination, Failure, Sender } from './channels/sender.ts';
 import { sendSlack } from './channels/slack.ts';
 import { sendTeams } from './channels/teams.ts';
 import { sendWebhook } from './channels/webhook.ts';
+import { retryPending } from './queue.ts';
 
 const SENDERS: Record<ChannelType, Sender> = {
   email: sendEmail,
@@ -38,27 +40,48 @@ export function afterAttempt(
 ): Partial<DeliveryRow> {
   const attempts = delivery.attempts + 1;
   if (!failure) return { state: 'sent', attempts, sentAt: now, nextAttemptAt: null };
-  const error = storable(failure.error);
+  const tried = {
+    attempts,
+    error: storable(failure.error),
+    ...(failure.recipients && { recipients: toJson(failure.recipients) }),
+  };
   // Both, so that an alert that waited through days of downtime still gets its tries.
   const exhausted = attempts > BACKOFF.length && now - delivery.createdAt >= GIVE_UP_AFTER;
-  if (failure.final || exhausted) return { state: 'failed', attempts, error, nextAttemptAt: null };
+  if (failure.final || exhausted) return { state: 'failed', ...tried, nextAttemptAt: null };
   const backoff = (BACKOFF[Math.min(attempts, BACKOFF.length) - 1] as number) * (0.9 + jitter / 5);
-  return { state: 'pending', attempts, error, nextAttemptAt: now + Math.max(Math.round(backoff), askedWait(failure)) };
+  return { state: 'pending', ...tried, nextAttemptAt: now + Math.max(Math.round(backoff), askedWait(failure)) };
+}
+
+/** The addresses of an email channel that an earlier alert of the same monitor has yet to reach. */
+async function heldBackFrom(db: Db, { id, channelId, monitorId }: DeliveryRow, to: string[]): Promise<string[]> {
+  const earlier = await db
+    .selectFrom('deliveries')
+    .select('recipients')
+    .where((eb) => eb.and({ state: 'pending', channelId, monitorId: monitorId ?? '' }))
+    .where('id', '<', id)
+    .execute();
+  return earlier.flatMap(({ recipients }) => stillToSend(to, fromJson(recipients)));
 }
 
 export async function attempt(context: Context, channel: ChannelRow, delivery: DeliveryRow): Promise<Failure | undefined> {
-  const { config, vault, now, log } = context;
+  const { db, config, vault, now, log } = context;
   const allowNetwork = await networkOf(context, channel.workspaceId);
   const sending = { id: delivery.id, alert: fromJson(delivery.alert), config, allowNetwork, now: now() };
   try {
-    return await SENDERS[channel.type]({ ...sending, destination: vault.open<Destination>(channel.sealed) });
+    const destination = vault.open<Destination>(channel.sealed);
+    const heldBack = channel.type === 'email' ? await heldBackFrom(db, delivery, destination.to) : undefined;
+    const recipients = fromJson(delivery.recipients) ?? undefined;
+    return await SENDERS[channel.type]({ ...sending, destination, recipients, heldBack });
   } catch (error) {
     log.error({ err: error, delivery: delivery.id }, 'could not send');
     return { error: 'The server could not send it. Its log has the details.', final: false };
   }
 }
 
-/** Those whose time has come, and that do not overtake an earlier alert of their monitor. */
+/**
+ * Those whose time has come, and that do not overtake an earlier alert of their monitor.
+ * An email that only some addresses still wait for holds back only those, so one full mailbox delays nobody else.
+ */
 const ready = (db: Db, now: number) =>
   db
     .selectFrom('deliveries')
@@ -73,6 +96,7 @@ const ready = (db: Db, now: number) =>
             .selectFrom('deliveries as earlier')
             .select('earlier.id')
             .where('earlier.state', '=', 'pending')
+            .where('earlier.recipients', 'is', null)
             .whereRef('earlier.channelId', '=', 'deliveries.channelId')
             .whereRef('earlier.monitorId', '=', 'deliveries.monitorId')
             .whereRef('earlier.id', '<', 'deliveries.id'),
@@ -92,7 +116,7 @@ export const deliveryJob: JobKind = {
       .execute();
     return channels.map(({ channelId }) => channelId);
   },
-  async work(context, channelId) {
+  async work(context, channelId, stop) {
     const { db, now, log } = context;
     const channel = await db.selectFrom('channels').selectAll().where('id', '=', channelId).executeTakeFirst();
     const delivery = await ready(db, now())
@@ -104,11 +128,11 @@ export const deliveryJob: JobKind = {
       .executeTakeFirst();
     if (!channel || !delivery) return;
     const failure = await attempt(context, channel, delivery);
-    await db
-      .updateTable('deliveries')
-      .set(afterAttempt(delivery, failure, now(), Math.random()))
-      .where('id', '=', delivery.id)
-      .execute();
+    const outcome = afterAttempt(delivery, failure, now(), Math.random());
+    // Starting over would send it again.
+    await despiteOutage(stop, () => db.updateTable('deliveries').set(outcome).where('id', '=', delivery.id).execute());
+    // The alerts that it held back need wait no longer.
+    if (delivery.recipients && outcome.state !== 'pending') await retryPending(db, [channelId], delivery.monitorId, now());
     if (failure?.waitMs)
       await db
         .updateTable('channels')

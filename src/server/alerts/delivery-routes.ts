@@ -1,5 +1,5 @@
-import { fromJson } from '../db/json.ts';
-import type { Db, DeliveryRow } from '../db/tables.ts';
+import { fromJson, toJson } from '../db/json.ts';
+import type { Db, DeliveryRow, Recipients } from '../db/tables.ts';
 import { byColumn, listOf, mapPage, pageOf, pageQuery } from '../http/paging.ts';
 import { found } from '../http/problem.ts';
 import { allow, byId, id, type Routes, several } from '../http/route.ts';
@@ -29,8 +29,8 @@ const deliveriesOf = (db: Db, workspaceId: string) =>
 
 export const deliveryRoutes: Routes = (app, context) => {
   const { db, now } = context;
-  const read = async (workspaceId: string, id: string): Promise<Delivery> =>
-    showDelivery(found(await deliveriesOf(db, workspaceId).where('deliveries.id', '=', id).executeTakeFirst(), 'delivery'));
+  const get = async (workspaceId: string, id: string): Promise<DeliveryRow & { channelName: string }> =>
+    found(await deliveriesOf(db, workspaceId).where('deliveries.id', '=', id).executeTakeFirst(), 'delivery');
 
   const filters = pageQuery.extend({
     state: several(DELIVERY_STATES).optional(),
@@ -55,15 +55,18 @@ export const deliveryRoutes: Routes = (app, context) => {
     '/api/v1/deliveries/:id/retry',
     allow('editor', 'Try a delivery again now, unless it was sent', { params: byId, response: { 200: deliverySchema } }),
     async ({ workspaceId, params }) => {
-      const { id } = await read(workspaceId, params.id);
+      const { id, recipients } = await get(workspaceId, params.id);
+      // The addresses that were refused are tried again, and those that have the mail are not.
+      const accepted = fromJson(recipients)?.accepted ?? [];
+      const settled = accepted.length > 0 ? toJson<Recipients>({ accepted, refused: [] }) : null;
       await db
         .updateTable('deliveries')
-        .set({ state: 'pending', nextAttemptAt: now() })
+        .set({ state: 'pending', nextAttemptAt: now(), recipients: settled })
         .where('id', '=', id)
         .where('state', '!=', 'sent')
         .execute();
       context.jobs.wake();
-      return read(workspaceId, id);
+      return showDelivery(await get(workspaceId, id));
     },
   );
 };

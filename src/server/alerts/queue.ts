@@ -28,6 +28,16 @@ export const newDelivery = (channel: ChannelRow, alert: Alert, now: number): Del
   sentAt: null,
 });
 
+export async function retryPending(db: Db, channelIds: string[], monitorId: string | null, now: number): Promise<void> {
+  await db
+    .updateTable('deliveries')
+    .set({ nextAttemptAt: now })
+    .where('state', '=', 'pending')
+    .where('channelId', 'in', channelIds)
+    .where('monitorId', '=', monitorId ?? '')
+    .execute();
+}
+
 /** Stores a delivery for each channel, or each of `only` one type, in the transaction of the change that it tells of. */
 export async function queueAlert(
   trx: Db,
@@ -45,13 +55,7 @@ export async function queueAlert(
     .where('id', 'in', channelIds)
     .execute();
   // A monitor's alerts arrive in order, so an earlier one that is waiting for its next try gets it now.
-  await trx
-    .updateTable('deliveries')
-    .set({ nextAttemptAt: now })
-    .where('state', '=', 'pending')
-    .where('channelId', 'in', channelIds)
-    .where('monitorId', '=', alert.monitor?.id ?? '')
-    .execute();
+  await retryPending(trx, channelIds, alert.monitor?.id ?? null, now);
   await saveRows(
     trx,
     'deliveries',

@@ -1,4 +1,5 @@
 import type { Config } from '../../config.ts';
+import type { Recipients } from '../../db/tables.ts';
 import type { Alert } from '../alert.ts';
 
 /** A channel's sealed part. Each type uses its own fields. */
@@ -17,6 +18,9 @@ export interface Sending {
   config: Config;
   allowNetwork: string[];
   now: number;
+  /** For email: how earlier attempts went, and the addresses that still wait for an earlier alert of the monitor. */
+  recipients?: Recipients;
+  heldBack?: string[];
 }
 
 export interface Failure {
@@ -25,6 +29,8 @@ export interface Failure {
   final: boolean;
   /** How long the service asked us to wait. */
   waitMs?: number;
+  /** For email: the addresses that need no further attempt. */
+  recipients?: Recipients;
 }
 
 /** Resolves to undefined once the alert is accepted. */
