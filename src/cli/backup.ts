@@ -17,7 +17,7 @@ export async function run(args: string[]): Promise<number> {
   const file = command.args[0] ?? `linkproof-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}.backup`;
   if (!storage.database && !existsSync(databaseFile(storage)))
     throw new UsageError(`There is no database in ${storage.data}. Give its folder with --data.`);
-  if (dirname(resolve(file)) === storage.data && /(?:linkproof\.db[\w-]*|secret|lock)$/.test(file))
+  if (dirname(resolve(file)) === storage.data && /(?:linkproof\.db[\w-]*|secret|lock|moved)$/.test(file))
     throw new UsageError(`${file} is the server's own file.`);
   if (existsSync(file) && !statSync(file).isFile()) throw new UsageError(`${file} is not a file.`);
   await assertWritable(file).catch((error: unknown) => {

@@ -16,7 +16,7 @@ export async function run(args: string[]): Promise<number> {
   const rows = await moveToPostgres(storage);
   process.stdout.write(
     `Moved ${counted(rows, 'row')}. From now on, start the server with this --database and LINKPROOF_SECRET.\n` +
-      `${storage.data} is as it was. A server started on it would send every alert a second time.\n`,
+      `${storage.data} keeps its data, and is marked so that no server starts on it.\n`,
   );
   return 0;
 }

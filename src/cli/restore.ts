@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { counted } from '../report/plain-text.ts';
+import { unmarkMoved } from '../server/db/moved.ts';
 import { claimDataFolder, openDatabase } from '../server/db/open.ts';
 import { restore } from '../server/operations/backup.ts';
 import { UsageError } from '../usage-error.ts';
@@ -16,7 +17,9 @@ export async function run(args: string[]): Promise<number> {
   const releaseFolder = claimDataFolder(storage);
   const db = await openDatabase(storage);
   try {
-    process.stdout.write(`Restored ${counted(await restore(db, storage, file), 'row')}.\n`);
+    const rows = await restore(db, storage, file);
+    if (!storage.database) unmarkMoved(storage);
+    process.stdout.write(`Restored ${counted(rows, 'row')}.\n`);
     return 0;
   } finally {
     await db.destroy();

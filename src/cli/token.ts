@@ -1,3 +1,4 @@
+import { refuseMoved } from '../server/db/moved.ts';
 import { UsageError } from '../usage-error.ts';
 import { newCommand, parseArguments } from './arguments.ts';
 import { storageOf, withStorageFlags } from './server-flags.ts';
@@ -12,6 +13,7 @@ export async function run(args: string[]): Promise<number> {
   if (command.args[0] !== 'create')
     throw new UsageError('The one action is `linkproof token create`. Revoke tokens in the dashboard or the API.');
   const storage = storageOf(command);
+  refuseMoved(storage);
   const [{ openDatabase }, { migrate }, { createToken, firstWorkspace }] = await Promise.all([
     import('../server/db/open.ts'),
     import('../server/db/migrate.ts'),

@@ -6,6 +6,7 @@ import type { Config } from './config.ts';
 import type { Context } from './context.ts';
 import { writeMeta } from './db/meta.ts';
 import { migrate } from './db/migrate.ts';
+import { refuseMoved } from './db/moved.ts';
 import { claimDataFolder, openDatabase } from './db/open.ts';
 import { buildApp } from './http/app.ts';
 import type { App } from './http/route.ts';
@@ -76,6 +77,7 @@ async function closeApp(app: App): Promise<void> {
 
 export async function startServer(config: Config): Promise<Server> {
   const releaseFolder = claimDataFolder(config);
+  refuseMoved(config);
   const context = await openContext(config);
   const app = await buildApp(context);
   async function stop(): Promise<void> {

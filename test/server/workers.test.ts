@@ -153,6 +153,14 @@ test('`move` takes every row and the stored secrets to PostgreSQL, where the wor
   expect(await rowsOf(storage)).toEqual(await rowsOf(server.storage));
   expect(readFileSync(join(server.storage.data, 'secret'))).toEqual(secret);
   expect(readdirSync(server.storage.data).join()).not.toContain('backup');
+  const another = await newStorage('PostgreSQL');
+  for (const args of [
+    ['serve', '--port', '0'],
+    ['token', 'create'],
+    ['move', ...another.args],
+  ]) {
+    expect(await linkproof([...args, ...server.storage.args], another)).toMatchObject(refusal(/was moved to PostgreSQL/));
+  }
 
   site.routes['/'] = page();
   const { api } = await serve({ storage, token: server.token });
@@ -167,5 +175,6 @@ test('`move` demands the secret that an installation was locked with', async () 
   const storage = await newStorage('PostgreSQL');
   const move = (env) => linkproof(['move', ...server.storage.args, ...storage.args], { env });
   expect(await move(storage.env)).toMatchObject(refusal(/Set LINKPROOF_SECRET to the one/));
+  expect(readdirSync(server.storage.data)).not.toContain('moved');
   expect(await move({ LINKPROOF_SECRET: 'the secret of the old server' })).toMatchObject({ code: 0 });
 });

@@ -1,10 +1,12 @@
-// A move is a backup and its restore, so it is whole or not at all, and leaves the data folder as it was.
+// A move is a backup and its restore, so it is whole or not at all. The data folder keeps its data.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../usage-error.ts';
 import type { Storage } from '../config.ts';
 import { readMeta } from '../db/meta.ts';
+import { markMoved, refuseMoved, unmarkMoved } from '../db/moved.ts';
 import { claimDataFolder, openDatabase } from '../db/open.ts';
+import { isOutage } from '../db/outage.ts';
 import type { Db } from '../db/tables.ts';
 import { keptSecret, secretFor, unlockKey } from '../vault.ts';
 import { backUp, restore, tablesIn } from './backup.ts';
@@ -16,6 +18,7 @@ async function copy(source: Db, target: Db, from: Storage, to: Storage): Promise
       'That database holds a Linkproof installation already. Move into one that no server or worker has used.',
     );
   }
+  refuseMoved(from);
   const locked = await readMeta(source, 'key');
   if (locked && ![keptSecret(from), to.secret].some((secret) => secret && unlockKey(locked, secret))) {
     throw new UsageError('Set LINKPROOF_SECRET to the one that this installation was made with. Nothing was moved.');
@@ -23,7 +26,13 @@ async function copy(source: Db, target: Db, from: Storage, to: Storage): Promise
   const file = join(from.data, 'moving.backup');
   try {
     await backUp(source, from, file);
+    // Marked first, so that a crash leaves no moment at which both copies would start.
+    markMoved(from);
     return await restore(target, to, file);
+  } catch (error) {
+    // With the connection lost, the commit may have gone through.
+    if (!isOutage(error)) unmarkMoved(from);
+    throw error;
   } finally {
     rmSync(file, { force: true });
   }
