@@ -15,6 +15,7 @@ export function createLog(level: string): Logger {
         err: ({ name, message, stack, code }: NodeJS.ErrnoException) => ({ name, message, code, stack }),
       },
     },
-    destination({ fd: 2, sync: true }),
+    // A log on a full disk must not end the server. Lines that cannot be written are kept up to the limit, and then dropped.
+    destination({ fd: 2, sync: true, maxLength: 1024 * 1024 }).on('error', () => {}),
   );
 }

@@ -4,6 +4,7 @@ import { issuePass, needsSetup } from './accounts/passes.ts';
 import { firstWorkspace } from './accounts/workspaces.ts';
 import type { Config } from './config.ts';
 import type { Context } from './context.ts';
+import { type Disk, watchDisk } from './db/disk.ts';
 import { writeMeta } from './db/meta.ts';
 import { migrate } from './db/migrate.ts';
 import { refuseMoved } from './db/moved.ts';
@@ -31,7 +32,8 @@ const DRAIN = 5 * SECOND;
 export async function openContext(config: Config, now: () => number = Date.now): Promise<Context> {
   // PostgreSQL without a secret is refused before anything is written.
   if (config.database) secretFor(config);
-  const db = await openDatabase(config);
+  const db = await openDatabase(config, () => disk.noteFull());
+  const disk: Disk = watchDisk(db, config, now);
   try {
     await migrate(db);
     const vault = await openVault(db, config);
@@ -39,6 +41,7 @@ export async function openContext(config: Config, now: () => number = Date.now):
     return {
       config: { ...config },
       db,
+      disk,
       vault,
       now,
       log: createLog(config.logLevel),

@@ -56,6 +56,7 @@ export type Verdict = 'broken' | 'blocked' | 'unverified' | 'redirect' | 'skippe
 export type Group = 'broken' | 'awaiting' | 'blocked' | 'unverified' | 'noted';
 
 export interface Routes {
+  'GET /status': {answer: {diskFull: boolean}};
   'GET /openapi.json': {answer: unknown};
   'GET /instance': {answer: {needsSetup: boolean; anonymousScans: boolean; email: boolean}};
   'POST /setup': {body: {token: string; email: string; name?: string; password: string}; answer: Session};

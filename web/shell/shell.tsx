@@ -11,6 +11,7 @@ import { optionsOf } from '../ui/form.tsx';
 import { Empty, Loaded, useTitle } from '../ui/layout.tsx';
 import { Frame } from './frame.tsx';
 import { Redirect } from './redirect.ts';
+import { ServerStatus } from './server-status.tsx';
 
 function MainNav(): ReactNode {
   const incidents = useGet('GET /overview', {}, { every: () => IDLE }).data?.incidents ?? 0;
@@ -43,6 +44,7 @@ function MemberShell({ session, workspace }: { session: Session; workspace: Visi
   );
   return (
     <Frame nav={workspace && <MainNav />} tools={tools}>
+      {workspace && <ServerStatus />}
       {workspace ? (
         <Outlet key={workspace.id} />
       ) : (

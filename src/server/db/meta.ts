@@ -1,6 +1,6 @@
 import type { Db } from './tables.ts';
 
-type Name = 'schema' | 'key' | 'first-workspace' | 'tidied' | 'public-url';
+type Name = 'schema' | 'key' | 'first-workspace' | 'tidied' | 'public-url' | 'disk-full';
 
 export async function readMeta(db: Db, id: Name): Promise<string | undefined> {
   return (await db.selectFrom('meta').select('value').where('id', '=', id).executeTakeFirst())?.value;

@@ -1,10 +1,12 @@
 import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Dialect, Kysely, PostgresAdapter, PostgresDialect, sql } from 'kysely';
+import { type Dialect, Kysely, type LogEvent, PostgresAdapter, PostgresDialect, sql } from 'kysely';
 import type { ClientBase, Pool, PoolConfig } from 'pg';
 import { UsageError } from '../../usage-error.ts';
 import type { Storage } from '../config.ts';
+import { databaseUrlWithTls } from '../require-tls.ts';
 import { SECOND } from '../time.ts';
+import { isDiskFull } from './outage.ts';
 import { sqliteDialect, takeLock } from './sqlite.ts';
 import type { Db, Tables } from './tables.ts';
 
@@ -15,7 +17,7 @@ export const isPostgres = (db: Db): boolean => db.getExecutor().adapter instance
 /** `settings` are statements for each new connection. */
 export async function openPool(connectionString: string, options: PoolConfig, ...settings: string[]): Promise<Pool> {
   const pool = new (await import('pg')).default.Pool({
-    connectionString,
+    connectionString: await databaseUrlWithTls(connectionString),
     connectionTimeoutMillis: 10 * SECOND,
     // A database that fails over to another machine closes no connection.
     keepAlive: true,
@@ -52,11 +54,16 @@ function makeFolder(storage: Storage): void {
 }
 
 /** Connects, and neither reads nor changes the schema. */
-export async function openDatabase(storage: Storage): Promise<Db> {
+export async function openDatabase(storage: Storage, onDiskFull?: () => void): Promise<Db> {
   if (!storage.database) makeFolder(storage);
   const dialect = storage.database ? await postgresDialect(storage.database) : sqliteDialect(databaseFile(storage));
   try {
-    const db = new Kysely<Tables>({ dialect });
+    const db = new Kysely<Tables>({
+      dialect,
+      log(event: LogEvent): void {
+        if (event.level === 'error' && isDiskFull(event.error)) onDiskFull?.();
+      },
+    });
     await sql`select 1`.execute(db);
     return db;
   } catch (error) {

@@ -2,7 +2,7 @@
 // This one reads on a second connection, and lets the event loop turn between the statements of a transaction.
 import { setImmediate } from 'node:timers/promises';
 import {
-  type CompiledQuery,
+  CompiledQuery,
   type DatabaseConnection,
   type Dialect,
   type Driver,
@@ -76,9 +76,9 @@ function sqliteDriver(path: string): Driver {
     });
   }
 
-  function finish(session: Session, statement: string): void {
-    // SQLite ends a transaction by itself on some errors, such as a full disk.
-    if (statement === 'commit' || writer.database.inTransaction) writer.database.exec(statement);
+  async function finish(session: Session, statement: string): Promise<void> {
+    // SQLite ends a transaction by itself on some errors, such as a full disk. As a query, a failed commit reaches Kysely's log.
+    if (statement === 'commit' || writer.database.inTransaction) await session.executeQuery(CompiledQuery.raw(statement));
     session.release?.();
     session.release = undefined;
   }

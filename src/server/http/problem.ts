@@ -3,7 +3,8 @@
 import { STATUS_CODES } from 'node:http';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { isOutage } from '../db/outage.ts';
+import { DISK_FULL } from '../db/disk.ts';
+import { isDiskFull, isOutage } from '../db/outage.ts';
 
 export const problemSchema = z.object({
   type: z.string(),
@@ -50,7 +51,7 @@ function fieldErrors({ validation = [], validationContext = 'body' }: FastifyErr
 }
 
 export function answerError(thrown: FastifyError | Refusal, request: FastifyRequest, reply: FastifyReply): void {
-  const known = isOutage(thrown) ? new Refusal(503, 'The database does not answer.') : thrown;
+  const known = isOutage(thrown) ? new Refusal(503, isDiskFull(thrown) ? DISK_FULL : 'The database does not answer.') : thrown;
   const error = 'validation' in known && known.validation ? badFields(fieldErrors(known)) : known;
   const expected = error instanceof Refusal || (error.statusCode ?? 500) < 500;
   if (!expected) request.log.error({ err: error }, 'request failed');

@@ -6,7 +6,7 @@ import type { Storage } from '../config.ts';
 import { readMeta } from '../db/meta.ts';
 import { markMoved, refuseMoved, unmarkMoved } from '../db/moved.ts';
 import { claimDataFolder, openDatabase } from '../db/open.ts';
-import { isOutage } from '../db/outage.ts';
+import { isDiskFull, isOutage } from '../db/outage.ts';
 import type { Db } from '../db/tables.ts';
 import { keptSecret, secretFor, unlockKey } from '../vault.ts';
 import { backUp, restore, tablesIn } from './backup.ts';
@@ -31,7 +31,7 @@ async function copy(source: Db, target: Db, from: Storage, to: Storage): Promise
     return await restore(target, to, file);
   } catch (error) {
     // With the connection lost, the commit may have gone through.
-    if (!isOutage(error)) unmarkMoved(from);
+    if (!isOutage(error) || isDiskFull(error)) unmarkMoved(from);
     throw error;
   } finally {
     rmSync(file, { force: true });

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { DISK_FULL } from '../db/disk.ts';
 import { readMeta } from '../db/meta.ts';
 import { Refusal } from '../http/problem.ts';
 import { allow, type Routes } from '../http/route.ts';
 
-export const operationRoutes: Routes = (app, { db }) => {
+export const operationRoutes: Routes = (app, { db, disk }) => {
   app.get(
     '/healthz',
     allow('public', 'Whether the server is ready', { response: { 200: z.object({ status: z.literal('ok') }) } }),
@@ -11,9 +12,15 @@ export const operationRoutes: Routes = (app, { db }) => {
       await readMeta(db, 'schema').catch(() => {
         throw new Refusal(503, 'The database does not answer.');
       });
+      if (await disk.isFull()) throw new Refusal(503, DISK_FULL);
       return { status: 'ok' } as const;
     },
   );
+
+  const status = { response: { 200: z.object({ diskFull: z.boolean() }) } };
+  app.get('/api/v1/status', allow('viewer', 'What keeps the server from its work', status), async () => ({
+    diskFull: await disk.isFull(),
+  }));
 
   app.get('/api/v1/openapi.json', allow('known', 'This description of the API', { response: { 200: z.unknown() } }), async () =>
     app.swagger(),

@@ -2,6 +2,7 @@
 import { createTransport } from 'nodemailer';
 import { oneLine } from '../../../report/plain-text.ts';
 import type { Recipients } from '../../db/tables.ts';
+import { smtpUrlWithTls } from '../../require-tls.ts';
 import { SECOND } from '../../time.ts';
 import { paragraphsOf } from '../compose.ts';
 import type { Sender, Sending } from './sender.ts';
@@ -26,7 +27,7 @@ export const stillToSend = (to: readonly string[], recipients?: Recipients | nul
 /** Resolves to the error of each address that did not get the mail. */
 async function transmit({ id, alert, config }: Sending, to: string[]): Promise<Map<string, SmtpError>> {
   const { hostname } = new URL(config.publicUrl);
-  const transport = createTransport({ url: config.smtp, ...TIMEOUTS });
+  const transport = createTransport({ url: await smtpUrlWithTls(config.smtp as string), ...TIMEOUTS });
   // Nodemailer quotes an unusual local part. A channel's addresses hold no quotes of their own.
   const byAddress = (errors: SmtpError[]): Map<string, SmtpError> =>
     new Map(errors.map((error) => [String(error.recipient).replaceAll('"', ''), error]));

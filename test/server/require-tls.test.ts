@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { databaseUrlWithTls, smtpUrlWithTls } from '../../src/server/require-tls.ts';
+
+// Nothing is connected to: these only rewrite a URL.
+const ADDRESSES = { 'far.test': ['3ffe::1'], 'near.test': ['127.0.0.1'], '::1': ['::1'] };
+const resolve = async (name) => ADDRESSES[name] ?? Promise.reject(new Error('No such host'));
+
+test.each([
+  ['smtp://ann:pw@far.test:587', '?requireTLS=true'],
+  ['smtp://ann:pw@unknown.test?name=links', '&requireTLS=true'],
+  ['smtp://ann:pw@far.test?requireTLS=false', ''],
+  ['smtps://ann:pw@far.test', ''],
+  ['smtp://far.test', ''],
+  ['smtp://ann:pw@near.test', ''],
+])('%s gets "%s"', async (url, added) => expect(await smtpUrlWithTls(url, resolve)).toBe(url + added));
+
+test.each([
+  ['postgres://ann:pw@far.test/links', '?sslmode=verify-full'],
+  ['postgres:///links?host=far.test', '&sslmode=verify-full'],
+  ['postgres://ann:pw@far.test/links?sslmode=disable', ''],
+  ['postgres://ann:pw@far.test/links', '', { PGSSLMODE: 'require' }],
+  ['postgres://ann:pw@near.test/links', ''],
+  ['postgres://ann:pw@[::1]/links', ''],
+  ['postgres://ann@/links?host=/run/postgresql', ''],
+  ['postgres://%2Frun%2Fpostgresql/links', ''],
+])('%s gets "%s"', async (url, added, env = {}) => expect(await databaseUrlWithTls(url, resolve, env)).toBe(url + added));
