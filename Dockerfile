@@ -1,9 +1,10 @@
 FROM node:22-bookworm-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json ./
+COPY scripts/light scripts/light
 RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY . .
-RUN node scripts/build.mjs && npm prune --omit=dev --ignore-scripts --no-audit --no-fund
+RUN node scripts/build.mjs && npm ci --omit=dev --workspaces=false --ignore-scripts --no-audit --no-fund
 
 FROM node:22-bookworm-slim
 # Rendering and second opinions need a browser: --build-arg CHROMIUM=true

@@ -37,7 +37,7 @@ runs:
   steps:
     - name: Build Linkproof
       shell: bash
-      run: node "$GITHUB_ACTION_PATH/scripts/ready.mjs"
+      run: node "$GITHUB_ACTION_PATH/scripts/ready.mjs" --light
     - name: Check links
       id: check
       shell: bash

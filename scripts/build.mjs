@@ -1,20 +1,27 @@
-// Builds dist/. Development dependencies that the source imports are bundled, which is what keeps start-up short.
-// With --quick, the type declarations and the dashboard are left as they are.
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { build } from 'tsdown';
+// Builds dist/. With --quick, which a light install can run, the type declarations and the dashboard are left as they are.
+import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { hasFullInstall, lightPackages, recordBuild, recordInstall } from './checkout.mjs';
+import { requireSupportedNode } from './node-version.mjs';
+import { checkDependencies, collectBundled, licencesOf, packageOf, sbomOf } from './packages.mjs';
 
-const quick = process.argv.includes('--quick');
-const bundled = new Set();
+/** Every check loads these, and loads them sooner from the bundle. Other libraries are imported from node_modules. */
+const BUNDLED = [
+  '@csstools/css-tokenizer',
+  '@exodus/bytes',
+  'commander',
+  'entities',
+  'html-encoding-sniffer',
+  'ipaddr.js',
+  'json5',
+  'robots-parser',
+  'sax',
+  'undici',
+  'zod/mini',
+];
 
-/** Bundling copies other people's code, so their licences ship beside it. */
-const noteBundledPackages = {
-  name: 'note-bundled-packages',
-  moduleParsed({ id }) {
-    const folder = id.replaceAll('\\', '/').match(/^[^\0]*\/node_modules\/(?:@[^/]+\/)?[^/]+/)?.[0];
-    if (folder) bundled.add(folder);
-  },
-};
+/** A light install need not hold what is imported only by way of these files. */
+const isServerOnly = (id) => /[\\/]server-commands\.ts$|src[\\/]server[\\/].*\.thread\.ts$/.test(id);
 
 /** undici's Client is offered only HTTP/1.1 and never sends a form. These parts are most of its size, and load TLS and HTTP/2. */
 const leaveOutUnusedUndici = {
@@ -30,42 +37,65 @@ const GROUPS = [
   ['engine', /src[\\/]check\.ts$/],
 ].map(([name, test], index, all) => ({ name, test, priority: all.length - index }));
 
-function licenceOf(folder) {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-  return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
+/** A bundled library takes its own dependencies with it. */
+const isExternal = (id, importer = '') =>
+  packageOf(id) !== undefined &&
+  !relative('.', importer).includes('node_modules') &&
+  !BUNDLED.some((name) => `${id}/`.startsWith(`${name}/`));
+
+async function buildCode(bundled) {
+  const { build } = await import('rolldown');
+  const threads = readdirSync('src', { recursive: true }).filter((path) => path.endsWith('.thread.ts'));
+  await build({
+    input: {
+      cli: 'src/cli/main.ts',
+      index: 'src/index.ts',
+      ...Object.fromEntries(threads.map((path) => [basename(path, '.ts'), join('src', path)])),
+    },
+    platform: 'node',
+    transform: { target: 'node20.19' },
+    external: isExternal,
+    checks: { pluginTimings: false },
+    plugins: [leaveOutUnusedUndici, collectBundled(bundled), checkDependencies({ light: lightPackages(), isServerOnly })],
+    output: { dir: 'dist', codeSplitting: { groups: GROUPS } },
+  });
+  chmodSync('dist/cli.js', 0o755);
 }
 
-const shared = {
-  config: false,
-  platform: 'node',
-  target: 'node20.19',
-  fixedExtension: false,
-  clean: false,
-  logLevel: 'warn',
-  checks: { pluginTimings: false },
-};
-const threads = readdirSync('src', { recursive: true }).filter((path) => path.endsWith('.thread.ts'));
+async function buildTypes() {
+  const { build } = await import('tsdown');
+  await build({
+    config: false,
+    entry: { index: 'src/index.ts' },
+    fixedExtension: false,
+    clean: false,
+    logLevel: 'warn',
+    checks: { pluginTimings: false },
+    dts: { emitDtsOnly: true },
+    deps: { onlyBundle: false },
+  });
+}
 
-if (!quick) rmSync('dist', { recursive: true, force: true });
-await build({
-  ...shared,
-  entry: {
-    cli: 'src/cli/main.ts',
-    index: 'src/index.ts',
-    ...Object.fromEntries(threads.map((path) => [path.split(/[\\/]/).at(-1).slice(0, -3), join('src', path)])),
-  },
-  dts: false,
-  deps: { alwaysBundle: [/^zod\/mini/], onlyBundle: false },
-  plugins: [leaveOutUnusedUndici, noteBundledPackages],
-  outputOptions: { codeSplitting: { groups: GROUPS } },
-});
-if (!quick) {
-  await build({ ...shared, entry: { index: 'src/index.ts' }, dts: { emitDtsOnly: true }, deps: { onlyBundle: false } });
-  if (existsSync('web')) {
-    const vite = await import('vite');
-    await vite.build({ root: 'web', logLevel: 'warn', plugins: [noteBundledPackages] });
-  }
-  writeFileSync('dist/THIRD-PARTY-LICENSES.txt', [...bundled].sort().map(licenceOf).join('\n\n---\n\n'));
-  writeFileSync('dist/.built', '');
+async function buildDashboard(bundled) {
+  const { build } = await import('vite');
+  await build({ root: 'web', logLevel: 'warn', plugins: [collectBundled(bundled)] });
+}
+
+requireSupportedNode();
+const bundled = new Set();
+if (process.argv.includes('--quick')) {
+  await buildCode(bundled);
+} else if (hasFullInstall()) {
+  rmSync('dist', { recursive: true, force: true });
+  await buildCode(bundled);
+  await buildTypes();
+  await buildDashboard(bundled);
+  writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licencesOf(bundled));
+  writeFileSync('dist/bundled.cdx.json', sbomOf(bundled));
+  // `npm ci` ends with this build, which has shown that the install works on this Node.
+  recordInstall();
+  recordBuild('full');
+} else {
+  console.error('A full build needs every dependency: run npm run build, which installs them.');
+  process.exit(1);
 }

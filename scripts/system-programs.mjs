@@ -1,28 +1,25 @@
-// The tests run against real programs. Installs the missing ones with apt, or names them.
+// The tests run against real programs. Installs the missing ones with apt, or says how to get them.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { runnerImport } from 'vite';
 
-const onPath = (name) => (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, name)));
-const debianPostgres = () =>
-  existsSync('/usr/lib/postgresql') &&
-  readdirSync('/usr/lib/postgresql').some((version) => existsSync(`/usr/lib/postgresql/${version}/bin/initdb`));
+// Node 20 cannot import TypeScript by itself.
+const { isOnPath, missingPrograms } = (await runnerImport('./test/support/programs.ts')).module;
 
-const PACKAGES = {
-  openssl: () => onPath('openssl'),
-  postgresql: () => debianPostgres() || onPath('initdb'),
-  chromium: () => process.env.LINKPROOF_BROWSER || ['chromium', 'chromium-browser', 'google-chrome'].some(onPath),
+const ADVICE = {
+  openssl: 'openssl, on PATH. On Windows, Git Bash has it.',
+  postgresql: "PostgreSQL's server, from Homebrew, Postgres.app or its installer, or with its bin folder on PATH.",
+  chromium: 'Chrome or Chromium, in its usual place or named by LINKPROOF_BROWSER.',
 };
-const missing = () => Object.keys(PACKAGES).filter((name) => !PACKAGES[name]());
 
-if (missing().length && onPath('apt-get')) {
+if (missingPrograms().length && isOnPath('apt-get')) {
   const asRoot = process.getuid?.() === 0 ? [] : ['sudo', '-n'];
-  for (const step of [['update'], ['install', '-y', '--no-install-recommends', ...missing()]]) {
+  for (const step of [['update'], ['install', '-y', '--no-install-recommends', ...missingPrograms()]]) {
     const [command, ...args] = [...asRoot, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', ...step];
     spawnSync(command, args, { stdio: ['ignore', 2, 2] });
   }
 }
-if (missing().length) {
-  console.error(`The tests need these programs, which could not be installed with apt: ${missing().join(', ')}.`);
+const missing = missingPrograms();
+if (missing.length) {
+  console.error(['The tests need these programs:', ...missing.map((name) => `- ${ADVICE[name]}`)].join('\n'));
   process.exit(1);
 }

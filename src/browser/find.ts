@@ -33,19 +33,28 @@ function usualPlaces(env: NodeJS.ProcessEnv, platform: string): string[] {
   return WINDOWS_APPS.flatMap((path) => folders.map((folder) => join(folder, path)));
 }
 
+/** The path of a command in the first of `folders` that has it. */
+export function findProgram(
+  command: string,
+  env: NodeJS.ProcessEnv,
+  platform: string,
+  folders: readonly string[] = (env.PATH ?? '').split(delimiter).filter(Boolean),
+): string | undefined {
+  const name = platform === 'win32' ? command.replace(/(?:\.exe)?$/i, '.exe') : command;
+  return folders.map((folder) => resolve(folder, name)).find(isProgram);
+}
+
 /** The path of the browser: the one named, or LINKPROOF_BROWSER, or the first on PATH or in the usual places. */
 export function findBrowser(named?: string, env: NodeJS.ProcessEnv = process.env, platform: string = process.platform): string {
-  const folders = (env.PATH ?? '').split(delimiter).filter(Boolean);
-  const onPath = (command: string): string[] =>
-    folders.map((folder) => resolve(folder, platform === 'win32' ? command.replace(/(?:\.exe)?$/i, '.exe') : command));
+  const onPath = (command: string): string | undefined => findProgram(command, env, platform);
   const wanted = named || env.LINKPROOF_BROWSER;
   if (wanted) {
     const path = resolve(wanted.replace(/^~(?=\/)/, () => env.HOME ?? '~'));
-    const found = (basename(wanted) === wanted ? onPath(wanted) : [path, insideApp(path)]).find(isProgram);
+    const found = basename(wanted) === wanted ? onPath(wanted) : [path, insideApp(path)].find(isProgram);
     if (found) return found;
     throw new UsageError(`${named ? '--browser' : 'LINKPROOF_BROWSER'} names ${wanted}, which is not a program that can be run.`);
   }
-  const found = [...COMMANDS.flatMap(onPath), ...usualPlaces(env, platform)].find(isProgram);
+  const found = COMMANDS.map(onPath).find(Boolean) ?? usualPlaces(env, platform).find(isProgram);
   if (found) return found;
   const how = platform === 'linux' ? ' (on Debian: apt install chromium)' : '';
   throw new UsageError(

@@ -36,7 +36,7 @@ export function shortfallOf(report: Report, baseline: Baseline): Shortfall | und
   const references = referencesIn(report.links);
   const isWeb = report.site.some((start) => /^https?:\/\//.test(start));
 
-  if (report.problem || report.notChecked.some(({ reason }) => (reason as string) === 'site-down'))
+  if (report.problem || report.notChecked.some(({ reason }) => reason === 'site-down'))
     return { why: 'the site could not be checked', expected };
   if (pages * 2 < expected.pages)
     return { why: `this run read ${grouped(pages)} of its ${counted(expected.pages, 'page')}`, expected };

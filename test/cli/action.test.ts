@@ -33,7 +33,7 @@ async function step(inputs) {
 
 test('no input is written into a script', () => {
   expect(SCRIPTS).toHaveLength(2);
-  for (const script of SCRIPTS) expect(script).toMatch(/^node "\$GITHUB_ACTION_PATH\/[\w/.]+"$/);
+  for (const script of SCRIPTS) expect(script).toMatch(/^node "\$GITHUB_ACTION_PATH\/[\w/.]+"(?: --light)?$/);
 });
 
 test('a missing fragment fails the step, with an annotation, a summary and a report', async () => {

@@ -1,18 +1,12 @@
 // A real PostgreSQL, in a cluster of the tests' own.
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { chownSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
 import { freePort } from './ports.ts';
-
-const DEBIAN = '/usr/lib/postgresql';
-
-function program(name) {
-  const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => b - a) : [];
-  return versions.map((version) => join(DEBIAN, version, 'bin', name)).find(existsSync) ?? name;
-}
+import { findPostgres } from './programs.ts';
 
 /** PostgreSQL refuses to run as root. */
 function account() {
@@ -25,10 +19,13 @@ export async function startCluster() {
   const user = account();
   const folder = mkdtempSync(join(tmpdir(), 'linkproof-pg-'));
   if (user.uid) chownSync(folder, user.uid, user.gid);
+  const programs = findPostgres() ?? '';
+  // On Windows the server inherits pg_ctl's pipes, so reading them to their end would never finish.
+  const stdio = process.platform === 'win32' ? 'ignore' : 'pipe';
   const run = (name, ...args) =>
-    execFileSync(program(name), ['-D', join(folder, 'data'), ...args], { ...user, cwd: folder, stdio: 'pipe' });
+    execFileSync(join(programs, name), ['-D', join(folder, 'data'), ...args], { ...user, cwd: folder, stdio });
   const port = await freePort();
-  const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=off -c max_connections=300`;
+  const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off -c max_connections=300`;
   const control = (...args) => run('pg_ctl', '-w', '-l', join(folder, 'log'), '-o', options, ...args);
   run('initdb', '-U', 'linkproof', '-A', 'trust', '-E', 'UTF8', '--locale=C', '--no-sync');
   control('start');

@@ -1,0 +1,45 @@
+// Where the system programs that the tests run are installed.
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { findBrowser, findProgram } from '../../src/browser/find.ts';
+
+/** Folders that hold one folder for each installed version, and how those are named. */
+const postgresHomes = (env) => [
+  ['/usr/lib/postgresql', /^\d/],
+  ['/usr', /^pgsql-/],
+  ['/opt/homebrew/opt', /^postgresql/],
+  ['/usr/local/opt', /^postgresql/],
+  ['/opt/local/lib', /^postgresql/],
+  ['/Applications/Postgres.app/Contents/Versions', /^\d/],
+  ['/Library/PostgreSQL', /^\d/],
+  ...(env.PROGRAMFILES ? [[join(env.PROGRAMFILES, 'PostgreSQL'), /^\d/]] : []),
+];
+
+/** The folder of PostgreSQL's server programs: the newest version in a usual place, or else the one on PATH. */
+export function findPostgres(env = process.env, platform = process.platform, homes = postgresHomes(env)) {
+  const folders = homes.flatMap(([home, pattern]) =>
+    (existsSync(home) ? readdirSync(home) : [])
+      .filter((name) => pattern.test(name))
+      .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }))
+      .map((name) => join(home, name, 'bin')),
+  );
+  // Homebrew's libpq has initdb and pg_ctl, but no server.
+  const server = findProgram('postgres', env, platform, folders) ?? findProgram('postgres', env, platform);
+  return server && dirname(server);
+}
+
+function hasBrowser() {
+  try {
+    return Boolean(findBrowser());
+  } catch {
+    return false;
+  }
+}
+
+export const isOnPath = (command) => findProgram(command, process.env, process.platform) !== undefined;
+
+/** By the name of Debian's package. */
+export function missingPrograms() {
+  const found = { openssl: isOnPath('openssl'), postgresql: findPostgres(), chromium: hasBrowser() };
+  return Object.keys(found).filter((name) => !found[name]);
+}
