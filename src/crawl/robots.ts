@@ -7,7 +7,7 @@ const AGENT = 'Linkproof';
 /** RFC 9309 asks crawlers to read at least this much. */
 const MOST_BYTES = 500 * 1024;
 const FORBIDDEN: Cause = { reason: 'robots', evidence: "The site's robots.txt asks robots to stay away from it." };
-const UNREADABLE: Cause = {
+export const UNREADABLE: Cause = {
   reason: 'robots',
   evidence: "The site's robots.txt fails with a server error, which means stay away.",
 };

@@ -16,7 +16,8 @@ export const ACTIVE: RunState[] = ['queued', 'running'];
 export const PART_STATES = [...RUN_STATES, 'no-workers'] as const;
 export type PartState = (typeof PART_STATES)[number];
 
-export const TRIGGERS = ['manual', 'schedule', 'import', 'recovery'] as const;
+/** `created` is the first run of a monitor that was added by itself. */
+export const TRIGGERS = ['manual', 'created', 'schedule', 'import', 'recovery'] as const;
 export type Trigger = (typeof TRIGGERS)[number];
 
 /** `awaiting` is a failure that awaits confirmation. `noted` works, but has a note such as a missing fragment. */
@@ -29,6 +30,10 @@ export type FindingState = (typeof FINDING_STATES)[number];
 /** It works again, no page holds it any more, or the settings leave it out. */
 export const CLOSINGS = ['works', 'removed', 'excluded'] as const;
 export type Closing = (typeof CLOSINGS)[number];
+
+/** What a run did to a link that is, or was, broken or likely broken. */
+export const CHANGES = ['added', 'fixed', 'leftOut'] as const;
+export type Change = (typeof CHANGES)[number];
 
 export const INCIDENT_STATES = ['open', 'acknowledged', 'resolved'] as const;
 export type IncidentState = (typeof INCIDENT_STATES)[number];

@@ -66,7 +66,7 @@ describe.each(DATABASES)('on %s', (database) => {
       });
     }
     Object.assign(site.routes, healthy);
-    await api.patch(`monitors/${monitor.id}`, { settings: { rate: 1000, maxPages: 1 } });
+    await api.patch(`monitors/${monitor.id}`, { settings: { rate: 1000, maxRequests: 3 } });
     await api.run(monitor);
     expect(await api.get(`findings/${id}`)).toMatchObject({ state: 'open', pageCount: 1 });
     expect(await api.list('incidents')).toMatchObject([{ state: 'open' }]);

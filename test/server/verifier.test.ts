@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openContext } from '../../src/server/server.ts';
+import { HOUR } from '../../src/server/time.ts';
 import { askerFor } from '../../src/server/verifier/ask.ts';
 import { hostId, LIFETIME } from '../../src/server/verifier/rules.ts';
 import { wall } from '../browser/support.ts';
@@ -30,7 +31,7 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(slow.most).toBeLessThanOrEqual(4);
   });
 
-  test('a working link is remembered for days, a failure for minutes, and each has its history', async () => {
+  test('a working link is remembered for an hour, a failure for minutes, and each has its history', async () => {
     const other = await serveOther({ '/dies': page() });
     const server = await serve({ database });
     const statuses = async () =>
@@ -40,7 +41,7 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(await statuses()).toEqual([200, 404]);
     await ageAnswers(server, LIFETIME.fails);
     expect(await statuses()).toEqual([200, 200]);
-    await ageAnswers(server, LIFETIME.works);
+    await ageAnswers(server, HOUR);
     expect(await statuses()).toEqual([404, 200]);
     expect(await server.api.list(`verifications/history?url=${other.origin}/dies`)).toMatchObject([
       { region: 'default', history: [{ reason: 'not-found' }, { reason: 'ok' }] },
@@ -66,7 +67,7 @@ test("an asker waits while its host's line moves, and gives up when that stands 
   // No jobs run in this context, so nothing is requested.
   const context = await openContext({ data: scratchFolder(), region: 'default', logLevel: 'silent' }, () => time);
   onTestFinished(() => context.db.destroy());
-  const asker = askerFor(context, { network: [], signal: new AbortController().signal });
+  const asker = askerFor(context, { workspaceId: 'one', network: [], signal: new AbortController().signal });
   const ended = [];
   for (const host of ['moves.invalid', 'stands.invalid'])
     asker({ url: `http://${host}/`, kind: 'link', hops: 0, browser: false }).then(({ state }) => ended.push([host, state]));
@@ -164,7 +165,8 @@ test('no workspace can tell what another has asked, nor hear of a private host t
   expect(seen).toBe(await told('new'));
   expect(seen).not.toContain('cached');
   expect(await verify(api.withToken(outsider.token), urls('seen'))).toMatchObject([{ reason: 'private-address', status: null }]);
-  expect(other.hits('/seen')).toHaveLength(1);
+  // Each workspace got a request of its own, so neither a quick nor a stale answer can tell of the other.
+  expect(other.hits('/seen')).toHaveLength(2);
   expect((await neighbour.request('GET', `verifications/history?url=${urls('seen')}`)).status).toBe(403);
 });
 
@@ -201,7 +203,7 @@ test("a run's budget ends its wait for the verifier", async () => {
   expect(firstRun.notChecked).toContainEqual(expect.objectContaining({ reason: 'out-of-time', count: 1 }));
 });
 
-test('a scan takes working links from the verifier, and settles failures itself', async () => {
+test('a scan asks anew for every link, and settles failures without a wait', async () => {
   const other = await serveOther({ '/lives': page() });
   const site = await siteCiting(other, ['/lives', '/dead', '/mended']);
   const { api } = await serve();
@@ -212,7 +214,7 @@ test('a scan takes working links from the verifier, and settles failures itself'
   expect(report.links.filter(({ verdict }) => verdict !== 'ok')).toMatchObject([
     { verdict: 'broken', url: `${other.origin}/dead` },
   ]);
-  expect(other.hits('/lives')).toHaveLength(1);
+  expect(other.hits('/lives')).toHaveLength(2);
 });
 
 test("a browser's answer is shared like any other, and a run that leaves links blocked says what could verify them", async () => {
@@ -228,6 +230,5 @@ test("a browser's answer is shared like any other, and a run that leaves links b
   const asked = other.requests.length;
   for (const secondOpinion of [true, false])
     expect((await api.monitor(site.url, { settings: { secondOpinion } })).firstRun.summary.ok).toBe(2);
-  expect(JSON.stringify(await verify(api, [`${other.origin}/walled`]))).not.toContain('browser');
   expect(other.requests).toHaveLength(asked);
 });

@@ -68,10 +68,11 @@ test('failing links are looked at sooner than the rest, and one request serves a
   site.routes['/'] = linksTo('/dead', `${other.origin}/fine`);
   for (const monitor of monitors) await api.run(monitor);
 
+  other.requests.length = 0;
   site.routes['/dead'] = page();
   await hurry(server, { every: '2s', dueAt: 0, fullAt: Date.now() + 3_600_000 });
   for (const monitor of monitors) await until(async () => (await api.findings(monitor)).length === 0);
-  expect(other.hits('/fine')).toHaveLength(1);
+  expect(other.requests).toEqual([]);
 
   // One round of a daily watch, for which the remembered answer is too old.
   await inDatabase(server, (db) =>
@@ -82,7 +83,7 @@ test('failing links are looked at sooner than the rest, and one request serves a
   );
   await hurry(server, { every: '1d', dueAt: 0, fullAt: 0 });
   for (const { id } of monitors) await until(async () => Date.parse((await api.get(`monitors/${id}/watch`)).nextAt) > 0);
-  expect([other.hits('/fine').length, other.hits('/dropped').length]).toEqual([2, 1]);
+  expect([other.hits('/fine').length, other.hits('/dropped').length]).toEqual([1, 0]);
 });
 
 test('a paused monitor is not watched, and the watch can be slowed or turned off', async () => {

@@ -16,7 +16,8 @@ export const reply =
     response.end(body);
   };
 export const page = (extra = '', head = '') => reply(200, article('Orchard', extra, head));
-export const linksTo = (...hrefs) => page(hrefs.map((href) => `<a href="${href}">to ${href}</a>`).join('\n'));
+export const anchors = (...hrefs) => hrefs.map((href) => `<a href="${href}">to ${href}</a>`).join('\n');
+export const linksTo = (...hrefs) => page(anchors(...hrefs));
 export const file = (type, body = 'data') => reply(200, body, { 'content-type': type });
 export const redirect = (location, status = 302, headers = {}) => reply(status, '', { location, ...headers });
 
@@ -46,4 +47,15 @@ export async function serveSite(routes, { host = '127.0.0.1', tls = undefined } 
   const origin = `${tls ? 'https' : 'http'}://${host}:${port}`;
   const hits = (path) => requests.filter((request) => request.path === path);
   return { origin, url: `${origin}/`, port, routes, requests, hits };
+}
+
+/** Ten pages that differ: a start page, three sections, and two pages in each. The last, /c/2, links to /dead. */
+export function siteOfSections() {
+  const routes = { '/': reply(200, article('Home', anchors('/a', '/b', '/c'))) };
+  for (const section of ['/a', '/b', '/c']) {
+    const leaves = [`${section}/1`, `${section}/2`];
+    routes[section] = reply(200, article(`Section ${section}`, anchors(...leaves)));
+    for (const leaf of leaves) routes[leaf] = reply(200, article(`Page ${leaf}`, leaf === '/c/2' ? anchors('/dead') : ''));
+  }
+  return routes;
 }

@@ -197,6 +197,7 @@ export interface Routes {
     answer: Monitor;
   };
   'DELETE /monitors/{id}': {path: {id: string}; answer: null};
+  'POST /monitors/{id}/accept': {path: {id: string}; answer: Monitor};
   'POST /monitors/{id}/runs': {path: {id: string}; answer: Run};
   'GET /monitors/{id}/runs': {
     path: {id: string};
@@ -226,7 +227,7 @@ export interface Routes {
       search?: string;
       page?: string;
       run?: string;
-      change?: 'added' | 'fixed';
+      change?: 'added' | 'fixed' | 'leftOut';
       limit?: number;
       cursor?: string;
       sort?: 'newest' | 'widespread' | 'url';
@@ -242,7 +243,7 @@ export interface Routes {
       search?: string;
       page?: string;
       run?: string;
-      change?: 'added' | 'fixed';
+      change?: 'added' | 'fixed' | 'leftOut';
       limit?: number;
       cursor?: string;
     };
@@ -266,7 +267,7 @@ export interface Routes {
       search?: string;
       page?: string;
       run?: string;
-      change?: 'added' | 'fixed';
+      change?: 'added' | 'fixed' | 'leftOut';
       sort?: 'newest' | 'widespread' | 'url';
     };
     answer: null;
@@ -617,7 +618,7 @@ export interface RunBrief {
   id: string;
   monitorId: string;
   state: 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
-  trigger: 'manual' | 'schedule' | 'import' | 'recovery';
+  trigger: 'manual' | 'created' | 'schedule' | 'import' | 'recovery';
   summary: {
     pages: number;
     found: number;
@@ -676,6 +677,7 @@ export interface RunBrief {
   }[];
   added: number;
   fixed: number;
+  leftOut: number;
   queuedAt: string;
   startedAt: string | null;
   finishedAt: string | null;
@@ -721,7 +723,7 @@ export interface Run {
   id: string;
   monitorId: string;
   state: 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
-  trigger: 'manual' | 'schedule' | 'import' | 'recovery';
+  trigger: 'manual' | 'created' | 'schedule' | 'import' | 'recovery';
   summary: {
     pages: number;
     found: number;
@@ -780,6 +782,7 @@ export interface Run {
   }[];
   added: number;
   fixed: number;
+  leftOut: number;
   queuedAt: string;
   startedAt: string | null;
   finishedAt: string | null;
@@ -885,6 +888,7 @@ export interface Finding {
   brokenOnlyFrom: string[];
   suspected: Reason | null;
   doubt: Reason | null;
+  flapping: boolean;
   probablyDead: boolean;
   canRecheck: boolean;
   rechecking: boolean;

@@ -10,7 +10,7 @@ import { counted } from '../ui/format.ts';
 import { Loaded } from '../ui/layout.tsx';
 import { Time, WebLink } from '../ui/text.tsx';
 import { TriageButtons } from './triage.tsx';
-import { standingOf } from './views.ts';
+import { standingOf, worksNow } from './views.ts';
 
 const PAGES_AT_ONCE = 5;
 const PLACES_SHOWN = 2;
@@ -51,10 +51,14 @@ function historyOf(finding: Finding): Record<string, ReactNode> {
         It counts as broken if a second check agrees. That is due <Time at={recheckAt} otherwise="with the next run" />.
       </>
     ),
+    Flapping:
+      finding.flapping &&
+      `It keeps breaking and recovering, and ${worksNow(finding) ? 'worked' : 'did not work'} at the latest check. It stays open, and raises no more alerts, until it is stable.`,
     'Latest check': doubt && `It could not tell: ${reasonOf(doubt)}.`,
     Silence: finding.probablyDead && 'It has given no answer for seven days.',
     'First seen': <Time at={finding.firstSeen} />,
-    'Last checked': <Time at={finding.lastChecked} />,
+    // A host that keeps asking for a pause gets no request.
+    'Last checked': (finding.reason !== 'rate-limited' || finding.status !== null) && <Time at={finding.lastChecked} />,
     'Last worked': <Time at={finding.lastWorked} otherwise="never seen working" />,
     'Snooze ends': snoozedUntil && <Time at={snoozedUntil} />,
     'Ignored because': finding.ignoredReason,
@@ -77,7 +81,10 @@ export function FindingRow({ finding, ticked, onTick }: RowProps): ReactNode {
     </>
   );
   const standing = finding.rechecking ? ({ label: 'Checking…', tone: 'busy' } as const) : standingOf(finding);
-  const line = finding.closedAt && finding.evidence ? `Before: ${finding.evidence}` : (finding.ignoredReason ?? undefined);
+  const line =
+    (finding.closedAt || (finding.flapping && worksNow(finding))) && finding.evidence
+      ? `Before: ${finding.evidence}`
+      : (finding.ignoredReason ?? undefined);
   return (
     <Fold
       before={onTick && <input type="checkbox" aria-label={`Select ${finding.url}`} checked={ticked} onChange={onTick} />}

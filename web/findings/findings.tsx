@@ -12,7 +12,7 @@ import { optionsOf } from '../ui/form.tsx';
 import { Card, Empty, Notice } from '../ui/layout.tsx';
 import { ByLink } from './by-link.tsx';
 import { ByPage } from './by-page.tsx';
-import { countOf, EVERY_GROUP, type Query, queryOf, SORTS, VIEWS, viewNameOf } from './views.ts';
+import { CHANGES, countOf, EVERY_GROUP, type Query, queryOf, SORTS, VIEWS, viewNameOf } from './views.ts';
 
 function ExportDialog({ id, shown, onClose }: { id: string; shown: Query; onClose: () => void }): ReactNode {
   const choices: [string, string, Query][] = [
@@ -39,6 +39,8 @@ function NoFindings({ monitor, filters }: { monitor: Monitor; filters: Filters }
   const name = viewNameOf(filters);
   if (filters.search || filters.kind || filters.page || filters.run)
     return <Empty title="No finding matches">Try other words or fewer filters.</Empty>;
+  if (monitor.trouble?.kind === 'network-down')
+    return <Empty title="Nothing to show">The links to other sites could not be checked.</Empty>;
   if (monitor.trouble)
     return <Empty title="Nothing to show">The site could not be checked, so nothing is known of its links.</Empty>;
   if (!monitor.lastRun?.summary) {
@@ -48,6 +50,7 @@ function NoFindings({ monitor, filters }: { monitor: Monitor; filters: Filters }
       </Empty>
     );
   }
+  if (monitor.health === null) return <Empty title="Nothing to show">The last run saw no link to a page.</Empty>;
   if (name !== 'broken') return <Empty icon={CircleCheck} title={VIEWS[name].empty} />;
   return (
     <Empty icon={CircleCheck} tone="good" title={VIEWS.broken.empty}>
@@ -59,7 +62,8 @@ function NoFindings({ monitor, filters }: { monitor: Monitor; filters: Filters }
 }
 
 function narrowingOf({ run, change, page }: Filters): string | undefined {
-  if (run) return `Showing what one run ${oneOf(change, ['added', 'fixed']) ?? 'changed'}.`;
+  const name = oneOf(change, keysOf(CHANGES));
+  if (run) return `Showing what one run ${name ? CHANGES[name].label : 'changed'}.`;
   return page && 'Showing the findings on one page.';
 }
 

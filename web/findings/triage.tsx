@@ -8,7 +8,7 @@ import { Button } from '../ui/controls.tsx';
 import { FormDialog, Opener } from '../ui/dialog.tsx';
 import { Input, Select } from '../ui/form.tsx';
 import { counted } from '../ui/format.ts';
-import { type Query, standingOf } from './views.ts';
+import { type Query, standingOf, worksNow } from './views.ts';
 
 type WithoutIds<Each> = Each extends unknown ? Omit<Each, 'ids'> : never;
 type Triage = WithoutIds<Body<'POST /monitors/{id}/findings/bulk'>>;
@@ -38,10 +38,13 @@ async function applyToMatching(id: string, query: Query, triage: Triage): Promis
   return count;
 }
 
-async function recheckOne({ id }: Finding): Promise<string> {
+async function recheckOne({ id, lastChecked }: Finding): Promise<string> {
   const checked = await call('POST /findings/{id}/recheck', { path: { id } });
   if (checked.rechecking) return 'The link is slow to answer. The result will appear here.';
   if (checked.closedAs === 'works') return 'The link works again.';
+  if (checked.closedAs === 'excluded') return 'The settings now leave the link out.';
+  if (checked.lastChecked === lastChecked) return 'The link could not be checked just now.';
+  if (checked.flapping && worksNow(checked)) return 'The link works just now. It stays open until it is stable.';
   return checked.doubt ? 'The check could not tell.' : `Checked again: ${standingOf(checked).label.toLowerCase()}.`;
 }
 

@@ -27,6 +27,12 @@ export const VIEWS: Record<'broken' | 'doubtful' | 'noted' | 'snoozed' | 'ignore
   closed: { label: 'Closed', state: 'closed', groups: EVERY_GROUP, about: 'These work again, have left the site, or are left out by the settings.', empty: 'Nothing has closed yet' },
 };
 
+export const CHANGES: Record<NonNullable<Query['change']>, Standing> = {
+  added: { label: 'added', tone: 'bad' },
+  fixed: { label: 'fixed', tone: 'good' },
+  leftOut: { label: 'left out', tone: 'plain' },
+};
+
 export const SORTS = { newest: 'Newest first', widespread: 'Most pages first', url: 'By address' };
 
 export const viewNameOf = ({ show }: Filters): keyof typeof VIEWS => oneOf(show, keysOf(VIEWS)) ?? 'broken';
@@ -36,7 +42,7 @@ export function queryOf(filters: Filters): Query {
   const { search, page, run } = filters;
   const narrowed = { search, page, kind: oneOf(filters.kind, ['links', 'media']) };
   return run
-    ? { ...narrowed, run, group: EVERY_GROUP, change: oneOf(filters.change, ['added', 'fixed']) }
+    ? { ...narrowed, run, group: EVERY_GROUP, change: oneOf(filters.change, keysOf(CHANGES)) }
     : { ...narrowed, state: [state], group: groups };
 }
 
@@ -52,8 +58,11 @@ const CLOSINGS: Record<NonNullable<Finding['closedAs']>, Standing> = {
   excluded: { label: 'Left out', tone: 'plain' },
 };
 
-export function standingOf({ closedAs, group, probablyDead, brokenOnlyFrom }: Finding): Standing {
+export const worksNow = ({ lastChecked, lastWorked }: Finding): boolean => lastChecked === lastWorked;
+
+export function standingOf({ closedAs, group, flapping, probablyDead, brokenOnlyFrom }: Finding): Standing {
   if (closedAs) return CLOSINGS[closedAs];
+  if (flapping) return { label: 'Flapping', tone: 'warn' };
   if (brokenOnlyFrom.length > 0)
     return { label: `Broken only from ${brokenOnlyFrom.join(', ')}`, tone: group === 'broken' ? 'bad' : 'warn' };
   if (group === 'awaiting') return { label: 'Likely broken', tone: 'warn' };

@@ -12,6 +12,7 @@ import { inFormWords } from '../links/wording.ts';
 import { ShareButton } from '../reports/share.tsx';
 import { FIRST_TAB } from '../shell/sections.tsx';
 import { Button } from '../ui/controls.tsx';
+import { Confirm } from '../ui/dialog.tsx';
 import { usePathId } from '../ui/filters.ts';
 import { counted, grouped, percent } from '../ui/format.ts';
 import { Loaded, Notice, PageHeading } from '../ui/layout.tsx';
@@ -72,10 +73,26 @@ function Bar({ monitor }: { monitor: Monitor }): ReactNode {
   );
 }
 
-function Notices({ monitor: { trouble, incident, regionsWithoutWorkers } }: { monitor: Monitor }): ReactNode {
+function AcceptSite({ id }: { id: string }): ReactNode {
+  return (
+    <Confirm
+      verb="Accept"
+      subject="the site as it is"
+      consequence="A run starts now and takes what it sees as the site. Findings on the pages that are gone are closed."
+      act={() => call('POST /monitors/{id}/accept', { path: { id } })}
+    />
+  );
+}
+
+function Notices({ monitor: { id, trouble, incident, regionsWithoutWorkers } }: { monitor: Monitor }): ReactNode {
+  const mayAccept = useVisit().canEdit && (trouble?.kind === 'holding-page' || trouble?.kind === 'pages-lost');
   return (
     <>
-      {trouble && <Notice tone="warn">{inFormWords(trouble.message)}</Notice>}
+      {trouble && (
+        <Notice tone="warn" action={mayAccept && <AcceptSite id={id} />}>
+          {inFormWords(trouble.message)}
+        </Notice>
+      )}
       {!trouble && regionsWithoutWorkers.length > 0 && (
         <Notice tone="warn">No worker is running in {regionsWithoutWorkers.join(', ')}, so nothing is checked from there.</Notice>
       )}

@@ -3,6 +3,7 @@ import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { usePages } from '../api/queries.ts';
 import type { RunBrief } from '../api/schema';
+import { CHANGES } from '../findings/views.ts';
 import { inFormWords } from '../links/wording.ts';
 import { RunRegions } from '../regions/regions.tsx';
 import { dateTime, duration, grouped, labelOf, percent } from '../ui/format.ts';
@@ -19,15 +20,15 @@ const STATE_TONES: Record<RunBrief['state'], Tone> = {
   cancelled: 'plain',
 };
 
-function Change({ run, change }: { run: RunBrief; change: 'added' | 'fixed' }): ReactNode {
+function Change({ run, change }: { run: RunBrief; change: keyof typeof CHANGES }): ReactNode {
   if (run[change] === 0) return <span className="muted">0</span>;
   return (
     <Link
       to="/monitors/$id"
       params={{ id: run.monitorId }}
       search={{ run: run.id, change }}
-      className={`badge ${change === 'added' ? 'bad' : 'good'}`}
-      aria-label={`${grouped(run[change])} ${change}`}
+      className={`badge ${CHANGES[change].tone}`}
+      aria-label={`${grouped(run[change])} ${CHANGES[change].label}`}
     >
       {grouped(run[change])}
     </Link>
@@ -50,6 +51,7 @@ const COLUMNS: Column<RunBrief>[] = [
   { name: 'Run', look: 'main', cell: (run) => <Outcome run={run} /> },
   { name: 'Added', look: 'number', cell: (run) => <Change run={run} change="added" /> },
   { name: 'Fixed', look: 'number', cell: (run) => <Change run={run} change="fixed" /> },
+  { name: 'Left out', look: 'number', cell: (run) => <Change run={run} change="leftOut" /> },
   { name: 'Pages', look: 'number', cell: ({ summary }) => (summary ? grouped(summary.pages) : '–') },
   { name: 'Health', look: 'number', cell: ({ summary }) => percent(summary?.health) },
   { name: 'Took', look: 'number', cell: ({ summary }) => (summary ? duration(summary.seconds) : '–') },

@@ -7,13 +7,14 @@ import { Time, type Tone } from '../ui/text.tsx';
 
 const STRIP_LENGTH = 20;
 
-/** "All OK" takes a whole check. */
+/** "All OK" takes a whole check that saw links. */
 export function headlineOf({
   status,
   broken,
   awaiting,
   complete,
-}: Pick<PublicReport, 'status' | 'broken' | 'awaiting' | 'complete'>): Standing {
+  health,
+}: Pick<PublicReport, 'status' | 'broken' | 'awaiting' | 'complete' | 'health'>): Standing {
   switch (status) {
     case 'cannot-check':
       return { label: 'Cannot check', tone: 'warn' };
@@ -24,13 +25,14 @@ export function headlineOf({
     case 'new':
       return { label: 'Not checked yet', tone: 'plain' };
     case 'ok':
+      if (health === null) return { label: 'No links seen', tone: 'plain' };
       return complete ? { label: 'All OK', tone: 'good' } : { label: 'OK so far', tone: 'plain' };
   }
 }
 
-export function statusOf({ status, counts, lastRun, activeRun }: Monitor): Standing {
+export function statusOf({ status, counts, health, lastRun, activeRun }: Monitor): Standing {
   if (status === 'new' && activeRun) return { label: 'First check', tone: 'busy' };
-  return headlineOf({ status, ...counts, complete: lastRun?.summary?.complete ?? false });
+  return headlineOf({ status, ...counts, health, complete: lastRun?.summary?.complete ?? false });
 }
 
 export const everyOf = (interval: string): string => `Every ${spelledOut(interval).replace(/^1 /, '')}`;

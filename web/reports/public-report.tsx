@@ -86,7 +86,11 @@ function Report({ token, report }: { token: string; report: PublicReport }): Rea
     Health: percent(report.health),
   };
   const empty =
-    status === 'ok' ? <Empty icon={CircleCheck} tone="good" title="No broken links" /> : <Empty title="None is known" />;
+    status === 'ok' && report.health !== null ? (
+      <Empty icon={CircleCheck} tone="good" title="No broken links" />
+    ) : (
+      <Empty title="None is known" />
+    );
   return (
     <>
       <PageHeading

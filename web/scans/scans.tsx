@@ -17,8 +17,8 @@ type Brief = Answer<'GET /scans'>['items'][number];
 
 export function scanStanding({ finishedAt, summary, error }: Brief): Standing {
   if (!finishedAt) return { label: 'Scanning…', tone: 'busy' };
-  const { broken = 0, complete = false } = summary ?? {};
-  return headlineOf({ status: broken > 0 ? 'broken' : error ? 'cannot-check' : 'ok', broken, awaiting: 0, complete });
+  const { broken = 0, complete = false, health = null } = summary ?? {};
+  return headlineOf({ status: broken > 0 ? 'broken' : error ? 'cannot-check' : 'ok', broken, awaiting: 0, complete, health });
 }
 
 export function useStartScan(): (url: string) => Promise<void> {

@@ -24,6 +24,8 @@ export interface AlertLink {
   pageCount: number;
   /** One of the pages that hold it. */
   page: string | null;
+  /** It keeps breaking and recovering. Nothing more is sent about it until it is stable. */
+  flapping: boolean;
 }
 
 /** One message, in no channel's form yet. Every text is one line of bounded length. It is also a webhook's body. */
@@ -43,4 +45,7 @@ export interface Alert {
   brokenCount: number;
   recovered: string[];
   recoveredCount: number;
+  /** Broken links that are no longer checked. Absent from alerts that were stored before schema 5. */
+  leftOut?: string[];
+  leftOutCount?: number;
 }

@@ -24,6 +24,7 @@ export interface News {
   troubleEnded?: boolean;
   broken?: BrokenLinks;
   recovered?: string[];
+  leftOut?: string[];
 }
 
 type Setting = Pick<Context, 'now'> & { config: { publicUrl: string } };
@@ -43,17 +44,21 @@ export function causeOf(monitor: MonitorRow, { trouble, broken }: News): Cause {
 function headlineOf(monitor: MonitorRow, incident: IncidentRow | undefined, news: News): string {
   const { event, broken, recovered = [], trouble } = news;
   const count = broken?.count ?? 0;
+  const allFlap = count > 0 && broken?.named.filter(({ finding }) => finding.flapping).length === count;
   const state = {
     'start-page': 'the start page fails',
     'cannot-check': 'cannot be checked',
-    'broken-links': counted(count, 'broken link'),
+    'broken-links': counted(count, allFlap ? 'flapping link' : 'broken link'),
   };
   const headlines: Record<AlertEvent, string> = {
     'incident.opened': state[causeOf(monitor, news)],
     'incident.escalated': `${state[causeOf(monitor, news)]}, not acknowledged`,
     'incident.acknowledged': `acknowledged by ${incident?.acknowledgedBy}`,
-    'incident.resolved': 'resolved',
-    'link.broke': !trouble && causeOf(monitor, news) === 'start-page' ? state['start-page'] : counted(count, 'new broken link'),
+    'incident.resolved': news.leftOut?.length ? `resolved, ${counted(news.leftOut.length, 'link')} left out` : 'resolved',
+    'link.broke':
+      !trouble && causeOf(monitor, news) === 'start-page'
+        ? state['start-page']
+        : counted(count, allFlap ? 'flapping link' : 'new broken link'),
     'link.recovered': `${counted(recovered.length, 'link')} fixed`,
     'domain.gone': `${counted(count, 'link leads', 'links lead')} to a domain that is gone`,
     'monitor.trouble': state[causeOf(monitor, news)],
@@ -73,15 +78,16 @@ const withoutFlags = (text: string): string =>
 
 function textOf(
   incident: IncidentRow | undefined,
-  { event, firstRun, sentence, trouble, troubleEnded, counts, recovered = [] }: News,
+  { event, firstRun, sentence, trouble, troubleEnded, counts, recovered = [], leftOut = [] }: News,
 ): string[] {
   const ongoing = ['link.broke', 'link.recovered', 'domain.gone', 'monitor.recovered'].includes(event);
-  const resolution =
-    incident?.cause !== 'broken-links'
-      ? 'The site can be checked again.'
+  const remaining =
+    leftOut.length > 0
+      ? 'No broken link is left among those that are checked.'
       : recovered.length > 0
         ? 'No broken link is left.'
-        : 'No broken link is left that is not snoozed or ignored.';
+        : 'No broken link is left that is not snoozed, ignored or in doubt.';
+  const resolution = incident?.cause === 'broken-links' ? remaining : 'The site can be checked again.';
   return [
     firstRun && 'This sums up the first run. From now on you will hear only of changes.',
     event === 'incident.resolved' && resolution,
@@ -101,6 +107,7 @@ function linkOf({ finding, page }: BrokenLinks['named'][number]): AlertLink {
     evidence: line(evidence, 200),
     pageCount: finding.pageCount,
     page: page && line(page),
+    flapping: finding.flapping === 1,
   };
 }
 
@@ -117,6 +124,8 @@ export const testAlert = ({ config, now }: Setting): Alert => ({
   brokenCount: 0,
   recovered: [],
   recoveredCount: 0,
+  leftOut: [],
+  leftOutCount: 0,
 });
 
 export function composeAlert(
@@ -125,7 +134,7 @@ export function composeAlert(
   incident: IncidentRow | undefined,
   news: News,
 ): Alert {
-  const { event, counts, firstRun = false, broken, recovered = [] } = news;
+  const { event, counts, firstRun = false, broken, recovered = [], leftOut = [] } = news;
   return {
     event,
     timestamp: iso(now()),
@@ -139,12 +148,16 @@ export function composeAlert(
     brokenCount: broken?.count ?? 0,
     recovered: recovered.slice(0, LINKS_NAMED).map((url) => line(url)),
     recoveredCount: recovered.length,
+    leftOut: leftOut.slice(0, LINKS_NAMED).map((url) => line(url)),
+    leftOutCount: leftOut.length,
   };
 }
 
-function describeLink({ url, evidence, page, pageCount }: AlertLink): string {
+const FLAPPING = 'It keeps breaking and recovering. You will hear no more of it until it is stable.';
+
+function describeLink({ url, evidence, page, pageCount, flapping }: AlertLink): string {
   const where = page && `On ${page}${pageCount > 1 ? ` and ${counted(pageCount - 1, 'other page')}` : ''}`;
-  return [url, evidence, where].filter(Boolean).join('\n');
+  return [url, evidence, flapping && FLAPPING, where].filter(Boolean).join('\n');
 }
 
 /**
@@ -156,12 +169,15 @@ export function paragraphsOf(alert: Alert, most: number, size = (text: string): 
   for (let shown = LINKS_NAMED; ; shown--) {
     const broken = alert.broken.slice(0, shown);
     const recovered = alert.recovered.slice(0, shown);
+    const leftOut = alert.leftOut?.slice(0, shown) ?? [];
     const paragraphs = [
       ...(alert.text.length > 0 ? [alert.text.join(' ')] : []),
       ...broken.map(describeLink),
       ...more(alert.brokenCount - broken.length, 'broken'),
       ...(recovered.length > 0 ? [['Fixed:', ...recovered].join('\n')] : []),
       ...more(alert.recoveredCount - recovered.length, 'fixed'),
+      ...(leftOut.length > 0 ? [['Left out, and no longer checked:', ...leftOut].join('\n')] : []),
+      ...more((alert.leftOutCount ?? 0) - leftOut.length, 'left out'),
     ];
     if (shown === 0 || size(paragraphs.join('\n\n')) <= most) return paragraphs;
   }

@@ -6,11 +6,12 @@ import { FIRST } from './migrations/1-first.ts';
 import { REGIONS } from './migrations/2-regions.ts';
 import { VERIFIER } from './migrations/3-verifier.ts';
 import { ACCESS } from './migrations/4-access.ts';
+import { FINDINGS } from './migrations/5-findings.ts';
 import { isPostgres } from './open.ts';
 import type { Db } from './tables.ts';
 
 /** The statements of each schema version. A released one never changes: add another. */
-const MIGRATIONS: readonly (readonly string[])[] = [FIRST, REGIONS, VERIFIER, ACCESS];
+const MIGRATIONS: readonly (readonly string[])[] = [FIRST, REGIONS, VERIFIER, ACCESS, FINDINGS];
 export const SCHEMA_VERSION = MIGRATIONS.length;
 
 /** Any number will do, as long as every process uses the same. */

@@ -7,10 +7,12 @@ import type { Settings } from '../../settings/schema.ts';
 import type { Kind, Reason } from '../../vocabulary.ts';
 import type { Alert, AlertEvent } from '../alerts/alert.ts';
 import type { CreditTables } from '../credits/tables.ts';
+import type { Flaps } from '../findings/flapping.ts';
 import type { Defaults, Monitor } from '../monitors/schemas.ts';
 import type * as nouns from '../nouns.ts';
 import type { AskRow, PartRow, WorkerRow } from '../regions/rows.ts';
 import type { Answer } from '../regions/schemas.ts';
+import type { SiteLoss, SiteOutline } from '../runs/report.ts';
 import type { Part } from '../runs/schemas.ts';
 import type { VerifierTables } from '../verifier/tables.ts';
 import type { WatchTables } from '../watch/tables.ts';
@@ -97,12 +99,17 @@ export interface EscalationRow {
 
 /** Why a monitor cannot check its site. */
 export interface Trouble {
-  kind: Problem['kind'] | 'run-failed' | 'no-workers';
+  kind: Problem['kind'] | SiteLoss['kind'] | 'no-links' | 'network-down' | 'run-failed' | 'no-workers';
   message: string;
   since: number;
   confirmed: boolean;
   announced: boolean;
+  /** Somebody has said that this loss is the site's new state. */
+  accepted?: boolean;
 }
+
+/** Of the latest run that saw the site, which ended `at`. */
+export type StoredOutline = SiteOutline & { at: number };
 
 export interface MonitorRow {
   id: string;
@@ -130,6 +137,10 @@ export interface MonitorRow {
   /** Its open findings. */
   counts: Json<Record<nouns.Group, number>>;
   trouble: Json<Trouble> | null;
+  outline: Json<StoredOutline> | null;
+  /** When its settings last came to reach less of the site, and to show other links on the same page. 0 for never. */
+  narrowedAt: number;
+  viewChangedAt: number;
   /** The summary of its first run has gone out. */
   summarized: Flag;
   createdAt: number;
@@ -144,7 +155,7 @@ export interface RunDetails {
   site: string[];
   notices: string[];
   notChecked: NotChecked[];
-  problem?: Problem;
+  problem?: Pick<Trouble, 'kind' | 'message'>;
 }
 
 export interface RunRow {
@@ -164,6 +175,7 @@ export interface RunRow {
   sentence: string | null;
   added: number;
   fixed: number;
+  leftOut: number;
   queuedAt: number;
   startedAt: number | null;
   heartbeatAt: number | null;
@@ -180,6 +192,8 @@ export interface LinkRow {
   lastSeen: number;
   lastWorked: number | null;
   lastRead: number | null;
+  /** Since when it has shown a maintenance notice or a sign-in form. */
+  placeholderSince: number | null;
 }
 
 export type Observed = Omit<ReportLink, 'foundOn' | 'count' | 'pageCount' | 'read' | 'change'> & { regions?: Answer[] };
@@ -204,6 +218,8 @@ export interface FindingRow {
   doubt: Reason | null;
   doubtSince: number | null;
   recheckAt: number | null;
+  flapping: Flag;
+  flaps: Json<Flaps> | null;
   /** An alert has named it. */
   announced: Flag;
   snoozedUntil: number | null;
@@ -231,7 +247,7 @@ export interface ChangeRow {
   id: string;
   runId: string;
   findingId: string;
-  change: 'added' | 'fixed';
+  change: nouns.Change;
 }
 
 export interface IncidentRow {

@@ -1,13 +1,14 @@
 // Compares one link of a run with what was known of it, page by page. Pure.
 import type { Place, ReportLink } from '../../report/types.ts';
-import type { Reason } from '../../vocabulary.ts';
 import { fromJson, toJson } from '../db/json.ts';
 import { storable } from '../db/rows.ts';
 import type { FindingRow, ReferenceRow } from '../db/tables.ts';
 import { idOf } from '../ids.ts';
 import type { Closing } from '../nouns.ts';
+import type { RunLink } from '../runs/report.ts';
 import type { Coverage } from './coverage.ts';
-import { type Check, closed, judged, works } from './judge.ts';
+import { withFlapping } from './flapping.ts';
+import { type Check, closed, judged, passesBySettings, works } from './judge.ts';
 
 export interface Known {
   finding: FindingRow;
@@ -21,7 +22,6 @@ export interface RunFacts extends Check {
   knownPages: ReadonlyMap<string, unknown>;
 }
 
-const LEFT_OUT: readonly Reason[] = ['ignored', 'external-off', 'internal-off'];
 const PLACES_KEPT = 20;
 
 /** Short enough for PostgreSQL to index, in any script. */
@@ -50,6 +50,8 @@ export const blankFinding = (monitorId: string, link: ReportLink, lastWorked: nu
   doubt: null,
   doubtSince: null,
   recheckAt: null,
+  flapping: 0,
+  flaps: null,
   announced: 0,
   snoozedUntil: null,
   ignoredReason: null,
@@ -113,20 +115,36 @@ function matchPages(
   return { seen, unseen: [...unseen.values()] };
 }
 
-export function closeAll({ finding, refs }: Known, as: Closing, now: number): Known {
-  const worked = as === 'works' && { lastChecked: now, lastWorked: now };
-  return { finding: closed(finding, as, now), refs: refs.map((ref) => ({ ...ref, ...worked, closedAt: now })) };
+export function closeAll({ finding, refs }: Known, as: Closing, now: number, checkedAt = now): Known {
+  const worked = as === 'works' && { lastChecked: checkedAt, lastWorked: checkedAt };
+  return { finding: closed(finding, as, now, checkedAt), refs: refs.map((ref) => ({ ...ref, ...worked, closedAt: now })) };
 }
 
-/** The finding after the run, and the references that changed. `link` is undefined when the run did not come upon it. */
-export function compare(before: Known, link: ReportLink | undefined, facts: RunFacts): Known {
+/** For a finding that no page holds any more. `closings` are those of its last references. */
+function closingOf(
+  before: FindingRow,
+  checked: ReportLink | undefined,
+  closings: (Closing | undefined)[],
+  coverage: Coverage,
+): Closing {
+  // A link that was on no page was named by the settings.
+  if (closings.includes('excluded') || (!checked && closings.length === 0)) return 'excluded';
+  if (!checked) return 'removed';
+  const wasAboutFragment = fromJson(before.observed).notes.includes('missing-fragment');
+  return wasAboutFragment && coverage.skipsFragments(checked) ? 'excluded' : 'works';
+}
+
+function compareOnce(before: Known, link: RunLink | undefined, facts: RunFacts): Known {
   const { now, coverage } = facts;
   const wasNoted = before.finding.group === 'noted';
   // A recheck that began after the run did knows better than the run.
-  const checked = link && link.verdict !== 'skipped' && before.finding.lastChecked <= facts.startedAt ? link : undefined;
+  const isNews = link && link.verdict !== 'skipped' && before.finding.lastChecked <= facts.startedAt;
+  const checked = isNews && !(works(link) && coverage.showsNotice(link)) ? link : undefined;
   if (!checked && before.finding.closedAt !== null) return { ...before, refs: [] };
-  if (link?.verdict === 'skipped' && LEFT_OUT.includes(link.reason)) return closeAll(before, 'excluded', now);
-  if (checked && !isFinding(checked) && !wasNoted) return closeAll(before, 'works', now);
+  if (link && coverage.leavesOut(link)) return closeAll(before, 'excluded', now);
+  if (checked && !wasNoted && before.finding.closedAt === null && passesBySettings(before.finding, checked))
+    return closeAll(before, 'excluded', now);
+  if (checked && !isFinding(checked) && !wasNoted) return closeAll(before, 'works', now, checked.checkedAt);
 
   const stands = checked !== undefined && isFinding(checked);
   const finding = stands ? judged(before.finding, checked, facts) : before.finding;
@@ -138,13 +156,18 @@ export function compare(before: Known, link: ReportLink | undefined, facts: RunF
 
   const { seen, unseen } = matchPages(before, finding, link && (stands || !checked) ? (link.foundOn ?? []) : [], facts);
   const nowWorks = finding.group === 'noted' && !wasNoted;
-  const ends = (ref: ReferenceRow): boolean => nowWorks || coverage.speaksFor(ref.page);
-  const open = [...seen, ...unseen.filter((ref) => !ends(ref))];
+  const closings = unseen.map((ref) => (nowWorks ? 'works' : coverage.closingOn(ref.page, finding.url)));
+  const open = [...seen, ...unseen.filter((_, at) => !closings[at])];
   // A start page is on no page, so only a complete crawl, or its own check, can show that it is not one any more.
   const settled = before.refs.length > 0 || coverage.complete || checked !== undefined;
-  if (open.length === 0 && !stands && settled && (checked || !link)) return closeAll(before, checked ? 'works' : 'removed', now);
+  if (open.length === 0 && !stands && settled && (checked || !link))
+    return closeAll(before, closingOf(before.finding, checked, closings, coverage), now, checked?.checkedAt);
   return {
     finding: withTotals(finding, open),
-    refs: [...seen, ...unseen.filter(ends).map((ref) => ({ ...ref, closedAt: now }))],
+    refs: [...seen, ...unseen.filter((_, at) => closings[at]).map((ref) => ({ ...ref, closedAt: now }))],
   };
 }
+
+/** The finding after the run, and the references that changed. `link` is undefined when the run did not come upon it. */
+export const compare = (before: Known, link: RunLink | undefined, facts: RunFacts): Known =>
+  withFlapping(before, compareOnce(before, link, facts), facts);

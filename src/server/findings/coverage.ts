@@ -1,47 +1,180 @@
-// Which pages a run can speak for. Pure.
+// Which pages a run can speak for, and why a link is no longer seen on them. Pure.
+import { UNREADABLE } from '../../crawl/robots.ts';
+import { Scope } from '../../crawl/scope.ts';
 import type { Report, ReportLink } from '../../report/types.ts';
 import { matcher } from '../../settings/patterns.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { originOf } from '../../url-parts.ts';
-import type { Gap } from '../../vocabulary.ts';
+import type { Gap, Reason } from '../../vocabulary.ts';
+import type { StoredOutline } from '../db/tables.ts';
+import type { Closing } from '../nouns.ts';
+import type { RunReport } from '../runs/report.ts';
+import { DAY } from '../time.ts';
 import { works } from './judge.ts';
+
+/** What a monitor knew of its site before a run. */
+export interface SiteMemory {
+  settings: Settings;
+  /** When each page was last read. */
+  pages: ReadonlyMap<string, number>;
+  /** Since when a page has shown a placeholder. */
+  placeholders: ReadonlyMap<string, number>;
+  outline: StoredOutline | null;
+  narrowedAt: number;
+  viewChangedAt: number;
+}
 
 export interface Coverage {
   /** The run reached every page that the site still links to. */
   complete: boolean;
-  /** The page no longer exists at this address. */
-  isGone(page: string): boolean;
-  /** The run shows that the page holds no link but those that the report places on it. */
-  speaksFor(page: string): boolean;
+  /** The address is no longer one of the pages that the monitor reads. */
+  isFormerPage(url: string): boolean;
+  /** Since when each page has shown a placeholder; 0 if that is its ordinary content. */
+  placeholders: ReadonlyMap<string, number>;
+  /** The link answers with a maintenance notice, which does not show that it works. */
+  showsNotice(link: ReportLink): boolean;
+  /** The run skipped the link, and will go on doing so. */
+  leavesOut(link: ReportLink): boolean;
+  /** The run did not look for the fragments that links to it name. */
+  skipsFragments(link: ReportLink): boolean;
+  /** Why a link that the report does not place on this page is no longer there. Undefined if the run cannot tell. */
+  closingOn(page: string, url: string): Exclude<Closing, 'works'> | undefined;
 }
+
+/** Of a check that read no page of the site. */
+export const NO_COVERAGE: Coverage = {
+  complete: false,
+  isFormerPage: () => false,
+  placeholders: new Map(),
+  showsNotice: () => false,
+  leavesOut: () => false,
+  skipsFragments: () => false,
+  closingOn: () => undefined,
+};
+
+/** These end a run at a point that differs from one run to the next. */
+const STOPS: readonly (Reason | Gap)[] = ['out-of-time', 'request-budget', 'out-of-credits', 'interrupted', 'site-down'];
+/** After this long, a placeholder is the page's content. */
+const PLACEHOLDER_LASTS = 7 * DAY;
 
 export const startFailed = ({ links, start }: Report): boolean => links.some((link) => start.includes(link.url) && !works(link));
 
-const isDead = ({ verdict, reason }: ReportLink): boolean =>
-  verdict !== 'ok' && (reason === 'not-found' || reason === 'soft-404');
+/** When the whole site is down or walled off, its 404s and redirects say nothing about single pages. */
+export const sawSite = (report: RunReport): boolean => !report.problem && !report.loss && !startFailed(report);
 
-/** `knownPages` are those that earlier runs read. */
-export function coverageOf(report: Report, settings: Settings, knownPages: ReadonlyMap<string, unknown>): Coverage {
-  const isExcluded = matcher([...(settings.excludePage ?? []), ...(settings.ignore ?? [])]);
-  // When the whole site is down or walled off, its 404s and redirects say nothing about single pages.
-  const siteIsUp = !report.problem && !startFailed(report);
-  const read = new Set<string>();
-  const gone = new Set<string>();
-  const unread = new Set<string>();
+const lists = ({ notChecked }: Report, ...reasons: (Reason | Gap)[]): boolean =>
+  notChecked.some(({ reason }) => reasons.includes(reason));
+
+const isSampled = (report: Report, { level }: Settings): boolean =>
+  (level === 'quick' || level === 'surface') && lists(report, 'unread-pages');
+
+/** A limit or a stop kept the run from pages that it would have read. */
+export const isCutShort = (report: Report, settings: Settings): boolean =>
+  isSampled(report, settings) ||
+  lists(report, 'over-limit', ...STOPS) ||
+  (lists(report, 'unread-pages') && report.summary.pages >= (settings.maxPages ?? Number.POSITIVE_INFINITY));
+
+const isDead = ({ verdict, reason }: ReportLink): boolean =>
+  verdict !== 'ok' && verdict !== 'skipped' && (reason === 'not-found' || reason === 'soft-404');
+
+const isLeftOut = ({ verdict, reason, evidence }: ReportLink): boolean =>
+  verdict === 'skipped' && reason !== 'over-limit' && !STOPS.includes(reason) && evidence !== UNREADABLE.evidence;
+
+export interface SortedPages {
+  read: Set<string>;
+  /** Not found, or redirected. */
+  gone: Set<string>;
+  movedTo: Map<string, string>;
+  /** They failed, were read only in part, or show a placeholder. */
+  failed: Set<string>;
+  /** A limit or a stop came first. */
+  unreached: Set<string>;
+  /** Skipped by a setting or a guard. */
+  leftOut: Set<string>;
+  /** They work, but lie beyond the depth, the folders or the page limit. */
+  unfollowed: Set<string>;
+}
+
+/** What became of each URL, were it a page. */
+export function sortPages(
+  report: Report,
+  { settings }: SiteMemory,
+  isPlaceholder: (url: string) => boolean = () => false,
+): SortedPages {
+  const pages: SortedPages = {
+    ...{ read: new Set(), gone: new Set(), movedTo: new Map(), failed: new Set() },
+    ...{ unreached: new Set(), leftOut: new Set(), unfollowed: new Set() },
+  };
+  const hasUnread = lists(report, 'unread-pages');
   for (const link of report.links) {
-    if (link.read) (link.notes.includes('partly-read') ? unread : read).add(link.finalUrl);
-    if (isDead(link) || (works(link) && link.finalUrl !== link.url)) gone.add(link.url);
-    else if (!works(link) && !isExcluded(link.url)) unread.add(link.url).add(link.finalUrl);
+    const { url, finalUrl } = link;
+    if (isPlaceholder(finalUrl)) {
+      pages.failed.add(url).add(finalUrl);
+      continue;
+    }
+    if (link.read) (link.notes.includes('partly-read') ? pages.failed : pages.read).add(finalUrl);
+    if (finalUrl !== url && link.read) pages.movedTo.set(url, finalUrl);
+    if (isDead(link) || (works(link) && finalUrl !== url)) pages.gone.add(url);
+    // With the site's own links turned off, its pages are skipped as links and still read.
+    else if (link.verdict === 'skipped' && link.read) continue;
+    else if (link.verdict === 'skipped') (isLeftOut(link) ? pages.leftOut : pages.unreached).add(url);
+    else if (!works(link)) pages.failed.add(url).add(finalUrl);
+    else if (!link.read && (link.internal ? hasUnread : !settings.followExternal)) pages.unfollowed.add(url);
   }
-  const lists = (gap: Gap): boolean => report.notChecked.some(({ reason }) => reason === gap);
-  const sampled = (settings.level === 'quick' || settings.level === 'surface') && lists('unread-pages');
-  // A page that failed may be the only way to others.
-  const hidesPages = sampled || lists('unread-sitemap') || [...unread].some((url) => knownPages.has(url));
-  const complete = siteIsUp && report.summary.complete && !hidesPages;
-  const isGone = (page: string): boolean => siteIsUp && gone.has(page) && !read.has(page);
-  // Left from before the monitor was given another address.
+  return pages;
+}
+
+/** A page that has had a sign-in form for as long as it is known is a sign-in page. */
+function placeholdersOf({ placeholders = {}, acceptance }: RunReport, memory: SiteMemory, now: number): Map<string, number> {
+  const isNew = (url: string): boolean => placeholders[url] === 'notice' || (memory.outline !== null && memory.pages.has(url));
+  const urls = Object.keys(placeholders).filter((url) => placeholders[url] !== 'script');
+  return new Map(urls.map((url) => [url, acceptance ? 0 : (memory.placeholders.get(url) ?? (isNew(url) ? now : 0))]));
+}
+
+export function coverageOf(report: RunReport, memory: SiteMemory, now: number): Coverage {
+  if (report.loss) return NO_COVERAGE;
+  const { settings, pages: known, narrowedAt, viewChangedAt } = memory;
+  const isExcluded = matcher([...(settings.excludePage ?? []), ...(settings.ignore ?? [])]);
+  const scope = new Scope(settings.exactHost, settings.within);
+  const placeholders = placeholdersOf(report, memory, now);
+  const isPlaceholder = (url: string): boolean => now - (placeholders.get(url) ?? 0) < PLACEHOLDER_LASTS;
+  const { read, gone, failed, unreached, leftOut, unfollowed } = sortPages(report, memory, isPlaceholder);
+  const holdsKnownPage = (...sets: Set<string>[]): boolean =>
+    sets.some((urls) => [...urls].some((url) => known.has(url) && !read.has(url)));
+  const lastReadBefore = (page: string, time: number): boolean => (known.get(page) ?? 0) < time;
+
+  const siteIsUp = sawSite(report);
+  // A page that was not read may be the only way to others.
+  const hidesPages = lists(report, 'unread-sitemap') || holdsKnownPage(failed, unreached);
+  const complete = siteIsUp && report.summary.complete && !isSampled(report, settings) && !hidesPages;
+  const leavesPagesOut = holdsKnownPage(leftOut, unfollowed);
+  const endedAtLimit = siteIsUp && isCutShort(report, settings) && !lists(report, ...STOPS);
+  const justNarrowed = endedAtLimit && [...known.values()].every((at) => at < narrowedAt);
   const origins = new Set(report.site.map(originOf));
-  const isFormer = (page: string): boolean => siteIsUp && !knownPages.has(page) && !origins.has(originOf(page));
-  const isAbsent = (page: string): boolean => (complete || isFormer(page)) && !unread.has(page);
-  return { complete, isGone, speaksFor: (page) => read.has(page) || isGone(page) || isExcluded(page) || isAbsent(page) };
+
+  function closingOn(page: string, url: string): ReturnType<Coverage['closingOn']> {
+    if (read.has(page)) {
+      const seenOtherwise = report.placeholders?.[page] === 'script' || lastReadBefore(page, viewChangedAt);
+      // A sitemap's entries outside the folders are not listed as links.
+      const outsideFolders = lastReadBefore(page, narrowedAt) && !scope.isWithin(url);
+      return seenOtherwise || outsideFolders ? 'excluded' : 'removed';
+    }
+    if (isExcluded(page)) return 'excluded';
+    if (!siteIsUp || failed.has(page)) return undefined;
+    if (gone.has(page)) return 'removed';
+    if (leftOut.has(page) || (!known.has(page) && !origins.has(originOf(page)))) return 'excluded';
+    if ((complete || endedAtLimit) && lastReadBefore(page, narrowedAt)) return 'excluded';
+    if (!complete || unreached.has(page)) return undefined;
+    return leavesPagesOut || unfollowed.has(page) ? 'excluded' : 'removed';
+  }
+
+  return {
+    complete,
+    isFormerPage: (url) => siteIsUp && !read.has(url) && (gone.has(url) || leftOut.has(url) || (complete && unfollowed.has(url))),
+    placeholders,
+    showsNotice: ({ finalUrl }) => report.placeholders?.[finalUrl] === 'notice' && isPlaceholder(finalUrl),
+    leavesOut: (link) => isLeftOut(link) || (justNarrowed && link.reason === 'over-limit'),
+    skipsFragments: (link) => !link.read && (link.internal || !settings.externalFragments),
+    closingOn,
+  };
 }

@@ -1,6 +1,5 @@
 // What one more check of a link does to its finding. Pure.
 
-import type { ReportLink } from '../../report/types.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { hostnameOf, withoutWww } from '../../url-parts.ts';
 import { DEFAULT_VERDICTS, type Reason } from '../../vocabulary.ts';
@@ -8,6 +7,7 @@ import { fromJson, toJson } from '../db/json.ts';
 import type { FindingRow, Observed } from '../db/tables.ts';
 import type { Closing, FindingState, Group } from '../nouns.ts';
 import { brokenOnlyFrom, failsInTwo } from '../regions/majority.ts';
+import type { RunLink } from '../runs/report.ts';
 import { DAY } from '../time.ts';
 
 export interface Check {
@@ -15,6 +15,8 @@ export interface Check {
   confirmAfterMs: number;
   /** Whether the own site's dropped connections are failures. */
   dropsCount: boolean;
+  /** The time between the monitor's runs. */
+  intervalMs: number;
 }
 
 const SILENCES: readonly Reason[] = ['timeout', 'connection-lost', 'dns-failure'];
@@ -28,15 +30,30 @@ export const works = ({ verdict }: Observed): boolean => verdict === 'ok' || ver
 export const isFailing = (finding: FindingRow | undefined): boolean =>
   finding?.closedAt === null && (finding.group === 'broken' || finding.group === 'awaiting');
 
+/** It works again, in most regions at least, or was removed from its pages. */
+export const isFixed = (before: FindingRow, after: FindingRow): boolean =>
+  isFailing(before) &&
+  after.closedAs !== 'excluded' &&
+  (after.closedAt !== null || after.group === 'noted' || isDisputed(fromJson(after.observed)));
+
+/** It answers as it did, or with a failure, and passes only because a rule or the policy now says so. */
+export const passesBySettings = (before: FindingRow, link: Observed): boolean =>
+  works(link) &&
+  link.reason !== 'ok' &&
+  (DEFAULT_VERDICTS[link.reason] !== 'redirect' || (isFailing(before) && link.reason === fromJson(before.observed).reason));
+
+/** A host that keeps asking for a pause gets no request. */
+const wasRequested = ({ reason, status }: Observed): boolean => reason !== 'rate-limited' || status !== null;
+
 export const isProbablyDead = ({ doubt, doubtSince, lastChecked }: FindingRow): boolean =>
   doubt !== null && SILENCES.includes(doubt) && lastChecked - (doubtSince as number) >= LONG_ENOUGH;
 
-/** A masked secret or an invalid URL cannot be requested from here, and a note is about the page that holds the link. */
-export const canRecheck = (finding: FindingRow): boolean =>
+/** A masked secret or an invalid URL cannot be requested from here, and a note or a wiki's red link is about the page that holds the link. */
+export const canRecheck = (finding: Pick<FindingRow, 'closedAt' | 'group' | 'url' | 'observed'>): boolean =>
   finding.closedAt === null &&
   finding.group !== 'noted' &&
   !finding.url.includes('***') &&
-  fromJson(finding.observed).reason !== 'invalid-url';
+  !['invalid-url', 'unwritten-page'].includes(fromJson(finding.observed).reason);
 
 export const dropsCountUnder = ({ policy, rules = [] }: Settings): boolean =>
   policy !== 'gone' && !rules.some(({ reason }) => reason === 'connection-lost');
@@ -53,7 +70,7 @@ export function changed(finding: FindingRow, fields: Partial<FindingRow>): Findi
   return { ...next, state: stateOf(next) };
 }
 
-export const closed = (finding: FindingRow, closedAs: Closing, now: number): FindingRow =>
+export const closed = (finding: FindingRow, closedAs: Closing, now: number, checkedAt = now): FindingRow =>
   changed(finding, {
     closedAt: now,
     closedAs,
@@ -61,7 +78,7 @@ export const closed = (finding: FindingRow, closedAs: Closing, now: number): Fin
     announced: 0,
     doubt: null,
     doubtSince: null,
-    ...(closedAs === 'works' && { lastChecked: now, lastWorked: now }),
+    ...(closedAs === 'works' && { lastChecked: checkedAt, lastWorked: checkedAt }),
   });
 
 const siteOf = (url: string): string => withoutWww(hostnameOf(url));
@@ -70,7 +87,7 @@ const siteOf = (url: string): string => withoutWww(hostnameOf(url));
 export const isDisputed = ({ verdict, regions }: Observed): boolean => verdict !== 'broken' && brokenOnlyFrom(regions).length > 0;
 
 function countsAtOnce({ reason, internal, url, finalUrl, regions }: Observed): boolean {
-  if (reason === 'no-such-host' || reason === 'invalid-url' || failsInTwo(regions)) return true;
+  if (reason === 'no-such-host' || reason === 'invalid-url' || reason === 'unwritten-page' || failsInTwo(regions)) return true;
   return internal && siteOf(finalUrl) === siteOf(url) && !MAY_PASS.includes(reason);
 }
 
@@ -92,19 +109,19 @@ function doubtOf(before: FindingRow, link: Observed, now: number): Pick<FindingR
 }
 
 /** For a link that fails or has a note. `before` is closed when the finding is new. */
-export function judged(before: FindingRow, link: ReportLink, { now, confirmAfterMs, dropsCount }: Check): FindingRow {
-  const { foundOn: _places, count: _count, pageCount: _pages, read: _read, change: _change, ...observed } = link;
+export function judged(before: FindingRow, link: RunLink, { now, confirmAfterMs, dropsCount }: Check): FindingRow {
+  const { foundOn: _places, count: _count, pageCount: _pages, read: _read, change: _change, checkedAt = now, ...observed } = link;
   if (dropsCount && link.internal && link.reason === 'connection-lost' && link.verdict === 'unverified' && !isDisputed(link))
     observed.verdict = 'broken';
   const doubt = doubtOf(before, observed, now);
-  const checked = { ...doubt, lastChecked: now, recheckAt: null };
+  const checked = { ...doubt, lastChecked: wasRequested(observed) ? checkedAt : before.lastChecked || now, recheckAt: null };
 
   // Silence or a wall is no sign that a broken link works again. Only a wall that lasts takes the old verdict's place.
   const wallLasts = observed.verdict === 'blocked' && now - (doubt.doubtSince ?? now) >= LONG_ENOUGH;
   if (isFailing(before) && before.group === 'broken' && doubt.doubt && !wallLasts) return changed(before, checked);
 
-  // A failure on our own side is no second check.
-  if (isFailing(before) && observed.reason === 'local-failure' && doubt.doubt) {
+  // A failure on our own side is no second check, and neither is a request that was not made.
+  if (isFailing(before) && (observed.reason === 'local-failure' || !wasRequested(observed)) && doubt.doubt) {
     return changed(before, { ...checked, recheckAt: canRecheck(before) ? now + confirmAfterMs : null });
   }
 
@@ -118,7 +135,7 @@ export function judged(before: FindingRow, link: ReportLink, { now, confirmAfter
     closedAs: null,
     announced: fails ? before.announced : 0,
     firstSeen: before.closedAt !== null || (before.group === 'noted') !== (group === 'noted') ? now : before.firstSeen,
-    lastWorked: group === 'noted' ? now : before.lastWorked,
+    lastWorked: group === 'noted' ? checkedAt : before.lastWorked,
   });
   // The regions may only seem to disagree: one had a bad moment, or the others answered from memory.
   const newlyDisputed = isDisputed(observed) && (before.closedAt !== null || !isDisputed(fromJson(before.observed)));

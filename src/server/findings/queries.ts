@@ -95,6 +95,7 @@ export function showFinding(row: FindingRow, refs: ReferenceRow[], now: number):
     brokenOnlyFrom: brokenOnlyFrom(observed.regions),
     suspected: awaiting ? observed.reason : null,
     doubt: row.doubt,
+    flapping: row.flapping === 1 && row.closedAt === null,
     probablyDead: isProbablyDead(row),
     canRecheck: canRecheck(row),
     rechecking: row.recheckAt !== null && row.recheckAt <= now,

@@ -1,5 +1,5 @@
 // Checks single links again: to confirm a failure, or because somebody asked.
-import type { Report, ReportLink } from '../../report/types.ts';
+
 import type { Context } from '../context.ts';
 import { fromJson } from '../db/json.ts';
 import { batches } from '../db/rows.ts';
@@ -10,16 +10,18 @@ import { withMonitor } from '../monitors/queries.ts';
 import { askRegions, regionsOf } from '../regions/ask.ts';
 import type { AskedLinks } from '../regions/rows.ts';
 import { queueRun } from '../runs/queue.ts';
+import type { RunLink, RunReport } from '../runs/report.ts';
+import { isLoss } from '../runs/site-loss.ts';
 import { checkAfresh } from '../verifier/run.ts';
 import { closeAll, type Known } from './compare.ts';
-import { type Check, changed, judged, works } from './judge.ts';
-import { checkOf, hasRecovered, loadKnown, saveKnown } from './record.ts';
+import { withFlapping } from './flapping.ts';
+import { type Check, changed, judged, passesBySettings, works } from './judge.ts';
+import { checkOf, type Ended, loadKnown, noteEnd, saveKnown } from './record.ts';
 
 /** More than this are left for the next job. */
 const MOST_AT_ONCE = 5000;
 
-/** The finding after a check of its link alone, which says nothing of its pages. Pure. */
-export function rechecked(before: Known, link: ReportLink | undefined, check: Check): Known {
+function recheckedOnce(before: Known, link: RunLink | undefined, check: Check): Known {
   const { finding, refs } = before;
   if (!link || link.verdict === 'skipped') {
     return {
@@ -27,12 +29,20 @@ export function rechecked(before: Known, link: ReportLink | undefined, check: Ch
       refs: [],
     };
   }
-  if (works(link)) return closeAll(before, 'works', check.now);
+  if (works(link)) return closeAll(before, passesBySettings(finding, link) ? 'excluded' : 'works', check.now, link.checkedAt);
   const { internal, suggestions } = fromJson(finding.observed);
-  return {
-    finding: judged(finding, { ...link, internal, suggestions: link.suggestions ?? suggestions }, check),
-    refs: refs.map((ref) => ({ ...ref, lastChecked: check.now })),
-  };
+  const next = judged(finding, { ...link, internal, suggestions: link.suggestions ?? suggestions }, check);
+  return { finding: next, refs: refs.map((ref) => ({ ...ref, lastChecked: next.lastChecked })) };
+}
+
+/** The finding after a check of its link alone, which says nothing of its pages. Pure. */
+export const rechecked = (before: Known, link: RunLink | undefined, check: Check): Known =>
+  withFlapping(before, recheckedOnce(before, link, check), check);
+
+/** By URL. While a holding page or a remnant stands in for the site, an own link that answers is not known to work. */
+export function checkedLinks(monitor: MonitorRow, report: RunReport): Map<string, RunLink> {
+  const siteIsLost = isLoss(fromJson(monitor.trouble));
+  return new Map(report.links.flatMap((link) => (siteIsLost && link.internal && works(link) ? [] : [[link.url, link]])));
 }
 
 /** Stores what checks of single links found, and queues the one message that they call for. `judge` gets a batch of ids. */
@@ -44,7 +54,7 @@ export async function commitChecks(
   by: 'recheck' | 'watch',
   judge: (known: Map<string, Known>, ids: string[]) => Promise<Known[]> | Known[],
 ): Promise<void> {
-  const recovered: string[] = [];
+  const ended: Ended = { recovered: [], leftOut: [] };
   const lastRun = trx
     .selectFrom('runs')
     .select('finishedAt')
@@ -56,7 +66,7 @@ export async function commitChecks(
     const results = await judge(known, batch);
     for (const { finding } of results) {
       const before = known.get(finding.id)?.finding;
-      if (before && hasRecovered(before, finding)) recovered.push(finding.url);
+      if (before) noteEnd(ended, before, finding);
       // No crawl has seen this failure, so it is the watch's news that has been confirmed.
       watched ||= finding.firstSeen > crawledAt;
     }
@@ -66,7 +76,7 @@ export async function commitChecks(
       await queueRun(trx, monitor.id, 'recovery', context.now());
     }
   }
-  await settle(context, trx, monitor, { recovered, watched });
+  await settle(context, trx, monitor, { ...ended, watched });
 }
 
 /** From wherever the monitor's runs check, by requests that begin at `since` or later. Undefined once `stop` has fired. */
@@ -76,7 +86,7 @@ export function checkAgain(
   only: AskedLinks,
   since: number,
   stop: AbortSignal,
-): Promise<Report | undefined> {
+): Promise<RunReport | undefined> {
   const checking =
     regionsOf(monitor).length > 0
       ? askRegions(context, monitor, only, stop, since)
@@ -113,13 +123,13 @@ export const recheckJob: JobKind = {
     if (!monitor || only.length === 0) return;
     const report = await checkAgain(context, monitor, only, startedAt, stop);
     if (!report) return;
-    const links = new Map(report.links.map((link) => [link.url, link]));
     const ids = only.map((finding) => finding.id);
     // A run may have spoken since, or somebody may have asked anew.
     const stillDue = ({ finding }: Known): boolean =>
       finding.recheckAt !== null && finding.recheckAt <= startedAt && finding.lastChecked <= startedAt;
     await withMonitor(context, id, (trx, current) => {
       const check = checkOf(current, report, startedAt);
+      const links = checkedLinks(current, report);
       return commitChecks(context, trx, current, ids, 'recheck', (known) =>
         [...known.values()].filter(stillDue).map((before) => rechecked(before, links.get(before.finding.url), check)),
       );

@@ -3,22 +3,27 @@
 import { type SqlBool, sql } from 'kysely';
 import type { Report, ReportLink } from '../../report/types.ts';
 import { toMilliseconds } from '../../settings/values.ts';
-import { fromJson } from '../db/json.ts';
 import { batches, saveRows } from '../db/rows.ts';
 import type { ChangeRow, Db, FindingRow, MonitorRow, RunRow } from '../db/tables.ts';
 import { idOf } from '../ids.ts';
+import { intervalOf } from '../monitors/schedule.ts';
 import { settingsInForce } from '../monitors/settings.ts';
-import { lastReadOf } from '../runs/links.ts';
+import type { Change } from '../nouns.ts';
+import { memoryOf } from '../runs/links.ts';
+import type { RunReport } from '../runs/report.ts';
 import { blankFinding, compare, isFinding, type Known, type RunFacts } from './compare.ts';
 import { type Coverage, coverageOf } from './coverage.ts';
-import { type Check, dropsCountUnder, isDisputed, isFailing } from './judge.ts';
+import { type Check, dropsCountUnder, isFailing, isFixed } from './judge.ts';
 
-export interface Recorded {
-  added: number;
-  fixed: number;
-  awaiting: number;
-  /** The URLs that an alert called broken, and that no longer are. */
+/** The URLs that an alert called broken, and that no longer are or are no longer checked. */
+export interface Ended {
   recovered: string[];
+  leftOut: string[];
+}
+
+export interface Recorded extends Record<Change, number> {
+  awaiting: number;
+  ended: Ended;
   coverage: Coverage;
 }
 
@@ -26,13 +31,20 @@ export const checkOf = (monitor: MonitorRow, report: Report, now: number): Check
   now,
   confirmAfterMs: Math.round(toMilliseconds(monitor.confirmAfter)),
   dropsCount: !report.problem && dropsCountUnder(settingsInForce(monitor)),
+  intervalMs: intervalOf(monitor, now),
 });
 
-const isFixed = (before: FindingRow, after: FindingRow): boolean =>
-  isFailing(before) && (after.closedAt !== null || after.group === 'noted' || isDisputed(fromJson(after.observed)));
+function changeOf(before: FindingRow, after: FindingRow): Change | undefined {
+  if (!isFailing(before)) return isFailing(after) ? 'added' : undefined;
+  if (after.closedAs === 'excluded') return 'leftOut';
+  return isFixed(before, after) ? 'fixed' : undefined;
+}
 
-export const hasRecovered = (before: FindingRow, after: FindingRow): boolean =>
-  isFixed(before, after) && before.announced === 1 && before.group === 'broken';
+export function noteEnd(ended: Ended, before: FindingRow, after: FindingRow): void {
+  const change = before.announced === 1 && before.group === 'broken' && changeOf(before, after);
+  if (change === 'fixed') ended.recovered.push(after.url);
+  if (change === 'leftOut') ended.leftOut.push(after.url);
+}
 
 export async function loadKnown(trx: Db, ids: string[]): Promise<Map<string, Known>> {
   const findings = await trx.selectFrom('findings').selectAll().where('id', 'in', ids).execute();
@@ -66,9 +78,10 @@ export async function saveKnown(trx: Db, known: Known[]): Promise<void> {
     .execute();
 }
 
-export async function recordReport(trx: Db, monitor: MonitorRow, run: RunRow, report: Report, now: number): Promise<Recorded> {
-  const knownPages = await lastReadOf(trx, monitor.id);
-  const coverage = coverageOf(report, settingsInForce(monitor), knownPages);
+export async function recordReport(trx: Db, monitor: MonitorRow, run: RunRow, report: RunReport, now: number): Promise<Recorded> {
+  const memory = await memoryOf(trx, monitor);
+  const knownPages = memory.pages;
+  const coverage = coverageOf(report, memory, now);
   const facts: RunFacts = { ...checkOf(monitor, report, now), startedAt: run.startedAt as number, coverage, knownPages };
   const links = new Map(report.links.map((link) => [idOf(monitor.id, link.url), link]));
   const open = await trx
@@ -80,7 +93,7 @@ export async function recordReport(trx: Db, monitor: MonitorRow, run: RunRow, re
   const ids = new Set(open.map(({ id }) => id));
   for (const [id, link] of links) if (isFinding(link)) ids.add(id);
 
-  const recorded: Recorded = { added: 0, fixed: 0, awaiting: 0, recovered: [], coverage };
+  const recorded: Recorded = { added: 0, fixed: 0, leftOut: 0, awaiting: 0, ended: { recovered: [], leftOut: [] }, coverage };
   for (const batch of batches([...ids])) {
     const known = await loadKnown(trx, batch);
     const history = await trx.selectFrom('links').select(['id', 'lastWorked']).where('id', 'in', batch).execute();
@@ -92,11 +105,9 @@ export async function recordReport(trx: Db, monitor: MonitorRow, run: RunRow, re
       // It went on working after its finding was closed.
       before.finding.lastWorked = Math.max(before.finding.lastWorked ?? 0, lastWorked.get(id) ?? 0) || null;
       const after = compare(before, link, facts);
-      const change = isFixed(before.finding, after.finding)
-        ? 'fixed'
-        : !isFailing(before.finding) && isFailing(after.finding) && 'added';
+      const change = changeOf(before.finding, after.finding);
       if (change) changes.push({ id: idOf(run.id, id), runId: run.id, findingId: id, change });
-      if (hasRecovered(before.finding, after.finding)) recorded.recovered.push(after.finding.url);
+      noteEnd(recorded.ended, before.finding, after.finding);
       if (isFailing(after.finding) && after.finding.group === 'awaiting') recorded.awaiting++;
       return after;
     });

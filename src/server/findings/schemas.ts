@@ -3,7 +3,7 @@ import { duration } from '../../settings/values.ts';
 import { KINDS, NOTES, REASONS, VERDICTS } from '../../vocabulary.ts';
 import { id, several, time } from '../http/route.ts';
 import { groupCounts } from '../monitors/schemas.ts';
-import { CLOSINGS, FINDING_STATES, GROUPS } from '../nouns.ts';
+import { CHANGES, CLOSINGS, FINDING_STATES, GROUPS } from '../nouns.ts';
 import { answerSchema } from '../regions/schemas.ts';
 
 export const MOST_IN_BULK = 5000;
@@ -51,6 +51,7 @@ export const findingSchema = linkSchema.extend({
   brokenOnlyFrom: z.array(z.string()).describe('The regions from which it is broken, when it works from another'),
   suspected: z.enum(REASONS).nullable().describe('The failure that awaits confirmation'),
   doubt: z.enum(REASONS).nullable().describe('Why the latest check could not tell'),
+  flapping: z.boolean().describe('It keeps breaking and recovering, and stays open until it is stable'),
   probablyDead: z.boolean().describe('It has given no answer for seven days'),
   canRecheck: z.boolean(),
   rechecking: z.boolean(),
@@ -89,8 +90,8 @@ export const filterSchema = z.object({
   kind: z.enum(['links', 'media']).optional(),
   search: z.string().max(500).optional().describe('In the URL, or in the anchor or alt text'),
   page: id.optional().describe('Only those on this page, by its `pageId`'),
-  run: id.optional().describe('Only those that this run added or fixed'),
-  change: z.enum(['added', 'fixed']).optional(),
+  run: id.optional().describe('Only those that this run added, fixed or left out'),
+  change: z.enum(CHANGES).optional(),
 });
 export type Filter = z.infer<typeof filterSchema>;
 

@@ -4,7 +4,14 @@ import type { Trouble } from '../db/tables.ts';
 import type { Group, MonitorStatus } from '../nouns.ts';
 
 /** A site that is restarting looks like this, so these wait for a second run. */
-const MAY_PASS: readonly Trouble['kind'][] = ['start-unanswered', 'blind'];
+const MAY_PASS: readonly Trouble['kind'][] = [
+  'start-unanswered',
+  'blind',
+  'site-down',
+  'holding-page',
+  'pages-lost',
+  'network-down',
+];
 
 export function nextTrouble(
   before: Trouble | null,
@@ -13,7 +20,9 @@ export function nextTrouble(
 ): Trouble | null {
   if (!problem) return null;
   const confirmed = before !== null || !MAY_PASS.includes(problem.kind);
-  return { ...problem, since: before?.since ?? now, confirmed, announced: before?.announced ?? false };
+  // The wait before a smaller site is accepted counts from the loss itself.
+  const since = before && (problem.kind !== 'pages-lost' || before.kind === problem.kind) ? before.since : now;
+  return { ...problem, since, confirmed, announced: before?.announced ?? false };
 }
 
 /** A monitor as it stands after a change. */
@@ -53,7 +62,8 @@ export function eventOf(situation: Situation): AlertEvent | undefined {
     // The first summary waits for pending confirmations, so that it stays the only message of the first run.
     return hasRun && !summarized && counts.awaiting === 0 && !trouble ? 'monitor.summary' : undefined;
   }
-  if (!isDown) return 'incident.resolved';
+  // Trouble that awaits its second run opens no incident, and resolves none either.
+  if (!isDown && !trouble) return 'incident.resolved';
   if (trouble?.confirmed && !trouble.announced) return 'monitor.trouble';
   return linkEventOf(situation) ?? (situation.troubleEnded ? 'monitor.recovered' : undefined);
 }

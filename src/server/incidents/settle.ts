@@ -15,6 +15,8 @@ import { eventOf, isBadNews, linkEventBeside, type Situation, statusOf } from '.
 export interface Changes {
   /** The URLs that an alert called broken, and that no longer are. */
   recovered?: string[];
+  /** Those that are no longer checked. */
+  leftOut?: string[];
   /** How the run went, if a run is the cause. */
   sentence?: string;
   /** The link watch found it. */
@@ -88,7 +90,7 @@ async function nextIncident(
 
 /** Call it at the end of every withMonitor that changes findings. */
 export async function settle(context: Context, trx: Db, monitor: MonitorRow, changes: Changes = {}): Promise<void> {
-  const { recovered = [], sentence, watched, troubleEnded } = changes;
+  const { recovered = [], leftOut, sentence, watched, troubleEnded } = changes;
   const before = await activeIncident(trx, monitor.id);
   const situation = await situationOf(trx, monitor, before !== undefined, changes);
   const { counts, trouble } = situation;
@@ -115,6 +117,7 @@ export async function settle(context: Context, trx: Db, monitor: MonitorRow, cha
     troubleEnded,
     broken,
     recovered,
+    leftOut,
   };
   const incident = await nextIncident(trx, monitor, before, news, context.now());
   const told = await announce(context, trx, monitor, incident, composeAlert(context, monitor, incident, news));

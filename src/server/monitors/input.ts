@@ -109,7 +109,7 @@ export async function defaultsOf(db: Db, workspaceId: string): Promise<Defaults>
   );
 }
 
-type Results = Pick<MonitorRow, 'lastRunId' | 'recentRuns' | 'attention' | 'counts' | 'trouble' | 'summarized'>;
+type Results = Pick<MonitorRow, 'lastRunId' | 'recentRuns' | 'attention' | 'counts' | 'trouble' | 'outline' | 'summarized'>;
 
 export const beforeFirstRun = (): Results => ({
   lastRunId: null,
@@ -117,6 +117,7 @@ export const beforeFirstRun = (): Results => ({
   attention: MONITOR_STATUSES.indexOf('new'),
   counts: toJson(noCounts()),
   trouble: null,
+  outline: null,
   summarized: 0,
 });
 
@@ -137,6 +138,8 @@ export function newMonitor(context: Context, workspaceId: string, defaults: Defa
     regions: toJson([]),
     nextRunAt: null,
     ...beforeFirstRun(),
+    narrowedAt: 0,
+    viewChangedAt: 0,
     createdAt: context.now(),
   };
   const settings = { ...defaults.settings, ...given.settings };

@@ -1,18 +1,21 @@
 import { setImmediate } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { z } from 'zod';
+import type { Settings } from '../../settings/schema.ts';
 import type { Context } from '../context.ts';
-import { fromJson } from '../db/json.ts';
+import { fromJson, toJson } from '../db/json.ts';
 import { holdsInAnyCase, saveRows } from '../db/rows.ts';
 import type { Db, MonitorRow } from '../db/tables.ts';
 import { noCounts } from '../findings/counts.ts';
 import { listOf, type Order, pageOf, pageQuery, textKey } from '../http/paging.ts';
-import { badField } from '../http/problem.ts';
+import { badField, Refusal } from '../http/problem.ts';
 import { allow, byId, id, nothing, type Routes, several } from '../http/route.ts';
 import { abandonIncident } from '../incidents/settle.ts';
 import { GROUPS, MONITOR_STATUSES, type MonitorStatus, type Trigger } from '../nouns.ts';
-import { addRuns, cancelRuns, queueRun } from '../runs/queue.ts';
+import { addRuns, cancelRuns, queueRun, restartRun } from '../runs/queue.ts';
+import { isLoss } from '../runs/site-loss.ts';
 import { changeMonitor, checkChoices, defaultsOf, newMonitor } from './input.ts';
+import { changesView, narrows } from './narrowing.ts';
 import { leaveOldAddress } from './new-address.ts';
 import { getMonitor, showMonitors, withMonitor } from './queries.ts';
 import {
@@ -25,6 +28,7 @@ import {
   type Overview,
   overviewSchema,
 } from './schemas.ts';
+import { allSettings } from './settings.ts';
 import { readUrlList } from './url-list.ts';
 
 /** Each imported monitor gets its own copy of the settings. */
@@ -83,8 +87,15 @@ export const monitorRoutes: Routes = (app, context) => {
     await checkChoices(db, workspaceId, change);
     await withMonitor(context, id, async (trx, before) => {
       const after = changeMonitor(context, before, change);
+      const [old, next] = [before, after].map((row) => allSettings(context.vault, row)) as [Settings, Settings];
+      const narrowed = narrows(old, next);
+      if (narrowed) after.narrowedAt = now();
+      if (changesView(old, next)) after.viewChangedAt = now();
       await saveRows(trx, 'monitors', [after]);
-      if (after.url === before.url && after.regions === before.regions) return;
+      if (after.url === before.url && after.regions === before.regions) {
+        if (narrowed) await restartRun(trx, id, now());
+        return;
+      }
       // What a run under way would report is about the old address, or from the old regions.
       await cancelRuns(trx, id, now());
       if (after.url !== before.url) await leaveOldAddress(context, trx, before);
@@ -126,7 +137,7 @@ export const monitorRoutes: Routes = (app, context) => {
     async ({ workspaceId, body }, reply) => {
       await checkChoices(db, workspaceId, body);
       const monitor = newMonitor(context, workspaceId, await defaultsOf(db, workspaceId), body);
-      await addMonitors(context, [monitor], 'manual');
+      await addMonitors(context, [monitor], 'created');
       return reply.code(201).send(await read(workspaceId, monitor.id));
     },
   );
@@ -172,6 +183,22 @@ export const monitorRoutes: Routes = (app, context) => {
     '/api/v1/monitors/:id',
     allow('editor', 'Change, pause or resume a monitor', { params: byId, body: monitorChangeSchema, response }),
     ({ workspaceId, params, body }) => update(workspaceId, params.id, body),
+  );
+
+  app.post(
+    '/api/v1/monitors/:id/accept',
+    allow('editor', 'Accept a site that lost most of its pages as it is now, and run it', { params: byId, response }),
+    async ({ workspaceId, params }) => {
+      await getMonitor(db, workspaceId, params.id);
+      await withMonitor(context, params.id, async (trx, monitor) => {
+        const trouble = fromJson(monitor.trouble);
+        if (!trouble || !isLoss(trouble)) throw new Refusal(409, 'The last run met no holding page and no loss of pages.');
+        await saveRows(trx, 'monitors', [{ ...monitor, trouble: toJson({ ...trouble, accepted: true }) }]);
+        await restartRun(trx, monitor.id, now());
+        await queueRun(trx, monitor.id, 'manual', now());
+      });
+      return read(workspaceId, params.id);
+    },
   );
 
   app.delete(

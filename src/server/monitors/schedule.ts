@@ -1,7 +1,7 @@
 import { Cron } from 'croner';
 import { toMilliseconds } from '../../settings/values.ts';
 import { sha256 } from '../ids.ts';
-import { MINUTE } from '../time.ts';
+import { DAY, MINUTE } from '../time.ts';
 
 export interface Schedule {
   every: string | null;
@@ -25,6 +25,13 @@ export function cronFault(pattern: string, now: number): string | undefined {
   if (times.length === 0) return 'names a day that never comes';
   const tooClose = times.some((time, at) => at > 0 && time - (times[at - 1] as number) < SHORTEST_INTERVAL);
   return tooClose ? 'would run more often than every 3 minutes' : undefined;
+}
+
+/** For cron, the shortest of the coming gaps. */
+export function intervalOf({ every, cron, timezone }: Schedule, now: number): number {
+  if (!cron) return Math.round(toMilliseconds(every as string));
+  const times = cronOf(cron, timezone).nextRuns(8, new Date(now)).map(Number);
+  return Math.min(365 * DAY, ...times.slice(1).map((time, at) => time - (times[at] as number)));
 }
 
 /**

@@ -27,8 +27,13 @@ export const startOf = ({ url }: MonitorRow): string => masker([])(url);
 
 export const secretsOf = (vault: Vault, { sealed }: MonitorRow): Settings => (sealed ? vault.open<Settings>(sealed) : {});
 
+export const allSettings = (vault: Vault, monitor: MonitorRow): Settings => ({
+  ...settingsInForce(monitor),
+  ...secretsOf(vault, monitor),
+});
+
 /** Everything that the engine is given for a monitor. */
 export async function engineSettings(context: Context, monitor: MonitorRow): Promise<Settings> {
   const allowNetwork = await networkOf(context, monitor.workspaceId);
-  return { ...settingsInForce(monitor), ...secretsOf(context.vault, monitor), allowNetwork };
+  return { ...allSettings(context.vault, monitor), allowNetwork };
 }

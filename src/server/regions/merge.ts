@@ -1,15 +1,16 @@
 // Makes one report of several regions' reports.
 import { tally, worstFirst } from '../../report/summary.ts';
-import type { Report } from '../../report/types.ts';
 import { fromJson } from '../db/json.ts';
 import type { Db } from '../db/tables.ts';
 import { startFailed } from '../findings/coverage.ts';
+import type { RunReport } from '../runs/report.ts';
+import { iso } from '../time.ts';
 import { byMajority, type Earlier, type Sighting } from './majority.ts';
 import type { Answer } from './schemas.ts';
 
 export interface RegionReport {
   region: string;
-  report: Report;
+  report: RunReport;
 }
 
 export type History = Omit<Earlier, 'answers'> & { answers: ReadonlyMap<string, Answer[]> };
@@ -27,10 +28,12 @@ export async function earlierAnswers(db: Db, monitorId: string, regions: string[
   return new Map(findings.map(({ url, observed }) => [url, named(fromJson(observed).regions)]));
 }
 
-const sightOf = (report: Report): number => (report.problem ? 0 : startFailed(report) ? 1 : report.summary.complete ? 3 : 2);
+const obstacleOf = ({ problem, loss }: RunReport): { message: string } | undefined => problem ?? loss;
+const sightOf = (report: RunReport): number =>
+  obstacleOf(report) ? 0 : startFailed(report) ? 1 : report.summary.complete ? 3 : 2;
 
 /** The region that saw most of the site speaks for the run as a whole, so it has a problem only if all have. Pure. */
-export function mergeReports(reports: [RegionReport, ...RegionReport[]], history: History): Report {
+export function mergeReports(reports: [RegionReport, ...RegionReport[]], history: History): RunReport {
   const bestFirst = reports.toSorted(
     ({ report: one }, { report: other }) => sightOf(other) - sightOf(one) || other.summary.pages - one.summary.pages,
   );
@@ -38,23 +41,26 @@ export function mergeReports(reports: [RegionReport, ...RegionReport[]], history
   const byUrl = new Map<string, Sighting[]>();
   for (const { region, report } of bestFirst) {
     for (const link of report.links) {
-      byUrl.set(link.url, [...(byUrl.get(link.url) ?? []), { region, link, checkedAt: report.startedAt }]);
+      const checkedAt = link.checkedAt ? iso(link.checkedAt) : report.startedAt;
+      byUrl.set(link.url, [...(byUrl.get(link.url) ?? []), { region, link, checkedAt }]);
     }
   }
   const links = [...byUrl]
     .map(([url, sightings]) => byMajority(sightings, { ...history, answers: history.answers.get(url) ?? [] }))
     .sort(worstFirst);
   const summaries = reports.map(({ report }) => report.summary);
-  const problems = reports.flatMap(({ region, report: { problem } }) =>
-    problem && !best.problem ? [`From ${region}: ${problem.message}`] : [],
-  );
+  const problems = reports.flatMap(({ region, report }) => {
+    const obstacle = obstacleOf(report);
+    return obstacle && !obstacleOf(best) ? [`From ${region}: ${obstacle.message}`] : [];
+  });
   return {
     ...best,
     links,
     notices: [...new Set(bestFirst.flatMap(({ report }) => report.notices)), ...problems],
     summary: {
       ...best.summary,
-      ...tally(links),
+      // After a loss, the list of links holds only the failures.
+      ...(!best.loss && tally(links)),
       ...(best.summary.health === null && { health: null }),
       seconds: Math.max(...summaries.map(({ seconds }) => seconds)),
       requests: summaries.reduce((sum, { requests }) => sum + requests, 0),

@@ -7,7 +7,7 @@ import type { RunProgress, RunRow } from '../db/tables.ts';
 import { engineSettings } from '../monitors/settings.ts';
 import { rest } from '../time.ts';
 import { crawlForRun } from '../verifier/run.ts';
-import { lastReadOf } from './links.ts';
+import { memoryOf } from './links.ts';
 
 export interface Attempt {
   run: RunRow;
@@ -38,7 +38,7 @@ async function beat({ log }: Context, { run, write }: Attempt, progress: RunProg
 
 /** Resolves to the report, or to why the engine failed. A failure of the database rejects, and the job is tried again. */
 async function crawlSite(context: Context, attempt: Attempt, stop: AbortSignal): Promise<Report | Error> {
-  const { db, config } = context;
+  const { db } = context;
   const { run } = attempt;
   const monitor = await db.selectFrom('monitors').selectAll().where('id', '=', run.monitorId).executeTakeFirstOrThrow();
   const last = await db
@@ -47,10 +47,11 @@ async function crawlSite(context: Context, attempt: Attempt, stop: AbortSignal):
     .where('id', '=', monitor.lastRunId ?? '')
     .executeTakeFirst();
   const wasCut = last !== undefined && !fromJson(last.summary)?.complete;
+  const memory = await memoryOf(db, monitor);
   const task = {
     url: monitor.url,
     settings: await engineSettings(context, monitor),
-    harness: { lastRead: wasCut ? await lastReadOf(db, monitor.id) : undefined },
+    harness: { lastRead: wasCut ? memory.pages : undefined },
   };
   const progress: RunProgress = { pages: 0, found: 0, checked: 0, broken: 0, waiting: 0, requests: 0, seconds: 0, sample: [] };
   const ending = new AbortController();
@@ -60,7 +61,7 @@ async function crawlSite(context: Context, attempt: Attempt, stop: AbortSignal):
   const beating = beat(context, attempt, progress, ending);
   const outcome = await crawlForRun(
     context,
-    { run, monitor, region: config.region },
+    { run, monitor, memory },
     { ...task, stream: 'broken' },
     {
       signal: ending.signal,

@@ -1,20 +1,25 @@
 // A run's result, its changes to findings and incidents, and the alerts that they cause are one transaction.
 import { oneLine } from '../../report/plain-text.ts';
-import type { Report, Summary } from '../../report/types.ts';
+import type { Summary } from '../../report/types.ts';
 import { toMilliseconds } from '../../settings/values.ts';
 import type { Context } from '../context.ts';
 import { fromJson, toJson } from '../db/json.ts';
 import type { Db, MonitorRow, RunRow, Trouble } from '../db/tables.ts';
-import { startFailed } from '../findings/coverage.ts';
+import { sawSite, startFailed } from '../findings/coverage.ts';
 import { recordReport } from '../findings/record.ts';
 import { nextTrouble } from '../incidents/rules.ts';
 import { settle } from '../incidents/settle.ts';
 import { withMonitor } from '../monitors/queries.ts';
+import { settingsInForce } from '../monitors/settings.ts';
 import { iso } from '../time.ts';
+import { networkDown, noLinksSeen, withoutHealth } from './blind-spots.ts';
 import { saveLinks } from './links.ts';
+import type { RunReport } from './report.ts';
 import { sentenceOf } from './sentence.ts';
+import { isLoss } from './site-loss.ts';
 
 const RECENT_RUNS = 20;
+const RENDER = 'To read its pages in a browser, run with --render auto.';
 
 /** False, with nothing written, if the run has been cancelled or a later attempt has claimed it. */
 export async function writeIfCurrent(db: Db, run: RunRow, fields: Partial<RunRow>): Promise<boolean> {
@@ -44,25 +49,37 @@ async function noteRun(
   return trx.updateTable('monitors').set(fields).where('id', '=', monitor.id).returningAll().executeTakeFirstOrThrow();
 }
 
-export async function commitReport(context: Context, run: RunRow, report: Report): Promise<void> {
+export async function commitReport(context: Context, run: RunRow, crawled: RunReport): Promise<void> {
   const sentence = await withMonitor(context, run.monitorId, async (trx, monitor) => {
     const now = context.now();
     if (!(await writeIfCurrent(trx, run, { state: 'done', progress: null, finishedAt: now }))) return undefined;
-    const { added, fixed, awaiting, recovered, coverage } = await recordReport(trx, monitor, run, report, now);
+    const noLinks = sawSite(crawled) && settingsInForce(monitor).depth !== 0 ? noLinksSeen(crawled, RENDER) : undefined;
+    const report = noLinks ? withoutHealth(crawled) : crawled;
+    const { added, fixed, leftOut, awaiting, ended, coverage } = await recordReport(trx, monitor, run, report, now);
     await saveLinks(trx, monitor.id, report, coverage, now);
-    const { summary, site, notices, notChecked, problem } = report;
-    const sentence = oneLine(sentenceOf(report, awaiting));
-    const results = { summary: toJson(summary), details: toJson({ site, notices, notChecked, problem }), sentence, added, fixed };
+    const { summary, site, notices, notChecked, outline } = report;
+    if (outline && sawSite(report))
+      await trx
+        .updateTable('monitors')
+        .set({ outline: toJson({ ...outline, at: now }) })
+        .where('id', '=', monitor.id)
+        .execute();
+    const problem = report.problem ?? report.loss ?? noLinks;
+    const sentence = oneLine(noLinks?.message ?? sentenceOf(report, awaiting));
+    const details = toJson({ site, notices, notChecked, problem });
+    const results = { summary: toJson(summary), details, sentence, added, fixed, leftOut };
     await trx.updateTable('runs').set(results).where('id', '=', run.id).execute();
     const before = fromJson(monitor.trouble);
     // A start page that fails in another way is no recovery.
-    const goesOn = !problem && startFailed(report) && before?.confirmed && before.kind !== 'no-workers';
-    const trouble = goesOn ? before : nextTrouble(before, problem, now);
-    const changes = { recovered, sentence, troubleEnded: before?.announced && !trouble };
+    const goesOn = !problem && startFailed(report) && (before?.confirmed || isLoss(before)) && before?.kind !== 'no-workers';
+    const trouble = goesOn
+      ? nextTrouble(before, before ?? undefined, now)
+      : nextTrouble(before, problem ?? networkDown(report), now);
+    const changes = { ...ended, sentence, troubleEnded: before?.announced && !trouble };
     await settle(context, trx, await noteRun(trx, monitor, { id: run.id, summary }, trouble, now), changes);
     return sentence;
   });
-  if (sentence) context.log.info({ run: run.id, monitor: run.monitorId, ...report.summary }, 'run done');
+  if (sentence) context.log.info({ run: run.id, monitor: run.monitorId, ...crawled.summary }, 'run done');
 }
 
 export async function commitFailure(context: Context, run: RunRow, cause: Pick<Trouble, 'kind' | 'message'>): Promise<void> {

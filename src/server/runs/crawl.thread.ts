@@ -8,8 +8,10 @@ import { suggesting } from '../../suggest/suggest.ts';
 import { caller } from '../verifier/calls.ts';
 import { citing } from '../watch/citing.ts';
 import type { CrawlMessage, ThreadTask } from './crawl.ts';
+import { holdingGuard } from './holding-guard.ts';
+import { outlining } from './outlining.ts';
 
-const { url, settings, harness, stream, site = [], trust, cites } = workerData as ThreadTask;
+const { url, settings, harness, stream, site = [], trust, cites, outlines, holdingGuard: guard } = workerData as ThreadTask;
 const port = parentPort as MessagePort;
 const post = (message: CrawlMessage): void => port.postMessage(message);
 
@@ -25,9 +27,14 @@ function atHome(next: Prober, { rules, identity }: Engine): Prober {
   return next;
 }
 
-const citations = cites ? [citing((cited) => post({ cited }))] : [];
-const layers = [atHome, ...(trust ? [verifying(caller(port), settings, trust)] : []), ...citations.map(({ layer }) => layer)];
-const amend = [suggesting({ archive: settings.archive }), ...citations.map(({ tell }) => tell)];
+const observers = [...(cites ? [citing((cited) => post({ cited }))] : []), ...(outlines ? [outlining()] : [])];
+const layers = [
+  atHome,
+  ...(trust ? [verifying(caller(port), settings, trust)] : []),
+  ...(guard ? [holdingGuard(url, guard.start)] : []),
+  ...observers.map(({ layer }) => layer),
+];
+const amend = [suggesting({ archive: settings.archive }), ...observers.map((observer) => observer.amend)];
 
 const report = await runCheck(
   [url],

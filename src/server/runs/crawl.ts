@@ -7,6 +7,8 @@ import type { Settings } from '../../settings/schema.ts';
 import { SECOND } from '../time.ts';
 import { answerCalls } from '../verifier/calls.ts';
 import type { Cited } from '../watch/citing.ts';
+import type { PageSummary } from './page-summary.ts';
+import type { RunReport } from './report.ts';
 
 export interface CrawlTask {
   url: string;
@@ -16,6 +18,10 @@ export interface CrawlTask {
   stream?: 'all' | 'broken';
   /** For a check of single links, which does not visit the start URL: where that last led. */
   site?: string[];
+  /** For a monitor's crawl: the report gets the site's outline. */
+  outlines?: boolean;
+  /** For a check of single links: a holding page is no answer. `start` is the start page as it was last seen. */
+  holdingGuard?: { start?: PageSummary };
 }
 
 /** What the thread is told of its hooks. */
@@ -42,7 +48,7 @@ const MOST_HEAP_MB = 2048;
 const GRACE = 3 * SECOND;
 
 /** Runs the engine off the main thread. Once `signal` has fired it rejects: half a crawl is no result. */
-export async function crawl(task: CrawlTask, hooks: CrawlHooks): Promise<Report> {
+export async function crawl(task: CrawlTask, hooks: CrawlHooks): Promise<RunReport> {
   const { signal, onProgress, onLink, onCited, verifier } = hooks;
   signal.throwIfAborted();
   const worker = new Worker(new URL('./crawl.thread.js', import.meta.url), {

@@ -1,10 +1,12 @@
 // What a monitor remembers of every URL: when it last worked, and when its page was last read.
-import type { Report } from '../../report/types.ts';
+import { fromJson } from '../db/json.ts';
 import { batches, storable } from '../db/rows.ts';
-import type { Db, LinkRow } from '../db/tables.ts';
-import type { Coverage } from '../findings/coverage.ts';
+import type { Db, LinkRow, MonitorRow } from '../db/tables.ts';
+import type { Coverage, SiteMemory } from '../findings/coverage.ts';
 import { works } from '../findings/judge.ts';
 import { idOf } from '../ids.ts';
+import { settingsInForce } from '../monitors/settings.ts';
+import type { RunReport } from './report.ts';
 
 const READ_AT_ONCE = 2000;
 
@@ -27,15 +29,34 @@ export async function lastReadOf(db: Db, monitorId: string): Promise<Map<string,
   return lastRead;
 }
 
-export async function saveLinks(trx: Db, monitorId: string, report: Report, coverage: Coverage, now: number): Promise<void> {
-  const seen = new Map<string, Pick<LinkRow, 'internal' | 'lastWorked' | 'lastRead'>>();
+export async function memoryOf(db: Db, monitor: MonitorRow): Promise<SiteMemory> {
+  const placeholders = await db
+    .selectFrom('links')
+    .select(['url', 'placeholderSince'])
+    .where('monitorId', '=', monitor.id)
+    .where('placeholderSince', 'is not', null)
+    .execute();
+  return {
+    settings: settingsInForce(monitor),
+    pages: await lastReadOf(db, monitor.id),
+    placeholders: new Map(placeholders.map(({ url, placeholderSince }) => [url, placeholderSince as number])),
+    outline: fromJson(monitor.outline),
+    narrowedAt: monitor.narrowedAt,
+    viewChangedAt: monitor.viewChangedAt,
+  };
+}
+
+export async function saveLinks(trx: Db, monitorId: string, report: RunReport, coverage: Coverage, now: number): Promise<void> {
+  const seen = new Map<string, Pick<LinkRow, 'internal' | 'lastWorked' | 'lastRead' | 'placeholderSince'>>();
   const noLongerPages: string[] = [];
   for (const link of report.links) {
-    if (link.verdict === 'skipped') continue;
-    const facts = { internal: link.internal ? 1 : 0, lastWorked: works(link) ? now : null } as const;
-    if (!seen.has(link.url)) seen.set(link.url, { ...facts, lastRead: null });
-    if (link.read) seen.set(link.finalUrl, { ...facts, lastRead: now });
-    if (link.internal && coverage.isGone(link.url)) noLongerPages.push(idOf(monitorId, link.url));
+    if (coverage.isFormerPage(link.url)) noLongerPages.push(idOf(monitorId, link.url));
+    if (link.verdict === 'skipped' && !link.read) continue;
+    const lastWorked = works(link) && !coverage.showsNotice(link) ? (link.checkedAt ?? now) : null;
+    const facts = { internal: link.internal ? 1 : 0, lastWorked } as const;
+    if (!seen.has(link.url)) seen.set(link.url, { ...facts, lastRead: null, placeholderSince: null });
+    const placeholderSince = coverage.placeholders.get(link.finalUrl) ?? null;
+    if (link.read) seen.set(link.finalUrl, { ...facts, lastRead: now, placeholderSince });
   }
   for (const batch of batches([...seen])) {
     await trx
@@ -47,11 +68,17 @@ export async function saveLinks(trx: Db, monitorId: string, report: Report, cove
           internal: eb.ref('excluded.internal'),
           lastWorked: eb.fn.coalesce('excluded.lastWorked', 'links.lastWorked'),
           lastRead: eb.fn.coalesce('excluded.lastRead', 'links.lastRead'),
+          placeholderSince: eb
+            .case()
+            .when('excluded.lastRead', 'is', null)
+            .then(eb.ref('links.placeholderSince'))
+            .else(eb.ref('excluded.placeholderSince'))
+            .end(),
         })),
       )
       .execute();
   }
   for (const ids of batches(noLongerPages))
-    await trx.updateTable('links').set({ lastRead: null }).where('id', 'in', ids).execute();
+    await trx.updateTable('links').set({ lastRead: null }).where('id', 'in', ids).where('lastRead', 'is not', null).execute();
   if (coverage.complete) await trx.deleteFrom('links').where('monitorId', '=', monitorId).where('lastSeen', '<', now).execute();
 }

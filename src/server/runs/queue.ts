@@ -24,6 +24,7 @@ export const newRun = ({ id, regions }: Runnable, trigger: Trigger, now: number)
   sentence: null,
   added: 0,
   fixed: 0,
+  leftOut: 0,
   queuedAt: now,
   startedAt: null,
   heartbeatAt: null,
@@ -67,6 +68,18 @@ export async function cancelRuns(db: Db, monitorId: string, now: number, only?: 
     .returning('id')
     .executeTakeFirst();
   if (cancelled) await db.deleteFrom('parts').where('runId', '=', cancelled.id).execute();
+}
+
+/** Starts a running run over, because it has read the monitor as it was before a change. Call it under withMonitor. */
+export async function restartRun(trx: Db, monitorId: string, now: number): Promise<void> {
+  const running = await trx
+    .selectFrom('runs')
+    .select('trigger')
+    .where((eb) => eb.and({ monitorId, state: 'running' }))
+    .executeTakeFirst();
+  if (!running) return;
+  await cancelRuns(trx, monitorId, now);
+  await queueRun(trx, monitorId, running.trigger, now);
 }
 
 /** Queues a run for each monitor whose time has come. */

@@ -1,5 +1,6 @@
 import { counted, grouped, oneLine } from '../../report/plain-text.ts';
-import type { NotChecked, Report } from '../../report/types.ts';
+import type { NotChecked } from '../../report/types.ts';
+import type { RunReport } from './report.ts';
 
 const LIMITS: [NotChecked['reason'], string][] = [
   ['out-of-time', 'the time limit'],
@@ -9,12 +10,14 @@ const LIMITS: [NotChecked['reason'], string][] = [
 ];
 
 /** How a run went, in plain words. */
-export function sentenceOf({ summary, notChecked, problem }: Report, awaiting: number): string {
-  if (problem) return problem.message;
+export function sentenceOf({ summary, notChecked, problem, loss, acceptance }: RunReport, awaiting: number): string {
+  const obstacle = problem ?? loss;
+  if (obstacle) return obstacle.message;
   const left = (reason: NotChecked['reason']): number => notChecked.find((entry) => entry.reason === reason)?.count ?? 0;
   const doubtful = summary.blocked + summary.unverified;
   const limit = LIMITS.find(([reason]) => left(reason) > 0);
   return [
+    acceptance,
     `Checked ${counted(summary.checked, 'link')}, found ${summary.broken ? grouped(summary.broken) : 'none'} broken.`,
     awaiting > 0 && `${counted(awaiting, 'failure awaits', 'failures await')} confirmation.`,
     doubtful > 0 && `${grouped(doubtful)} could not be verified.`,

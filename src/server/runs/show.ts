@@ -20,6 +20,7 @@ export const showRunBrief = (row: RunRow): RunBrief => ({
   regions: showParts(row),
   added: row.added,
   fixed: row.fixed,
+  leftOut: row.leftOut,
   queuedAt: iso(row.queuedAt),
   startedAt: isoOrNull(row.startedAt),
   finishedAt: isoOrNull(row.finishedAt),

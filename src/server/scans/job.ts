@@ -10,6 +10,7 @@ import { storable } from '../db/rows.ts';
 import type { Db, ScanRow } from '../db/tables.ts';
 import type { JobKind } from '../jobs/jobs.ts';
 import { ACTIVE } from '../nouns.ts';
+import { networkDown, noLinksSeen, withoutHealth } from '../runs/blind-spots.ts';
 import { crawl } from '../runs/crawl.ts';
 import { rest } from '../time.ts';
 import { askerFor } from '../verifier/ask.ts';
@@ -44,10 +45,13 @@ async function scanPage(context: Context, scan: ScanRow, stop: AbortSignal): Pro
     }
   }
   const storing = storeProgress().catch((err: unknown) => context.log.warn({ err }, "could not store a scan's progress"));
-  // A stranger gets nothing from the verifier, and puts nothing in it.
-  const verifier = anonymous
-    ? undefined
-    : { ask: askerFor(context, { network, signal: ending.signal }), trust: 'working' as const };
+  // A scan takes no remembered answer. The verifier is there to keep each host's pace, and a stranger does not get to use it.
+  const { workspaceId } = scan;
+  const since = (): number => scan.startedAt as number;
+  const verifier =
+    workspaceId === null
+      ? undefined
+      : { ask: askerFor(context, { workspaceId, network, signal: ending.signal, since }), trust: 'working' as const };
   const outcome = await crawl(
     { ...task, stream: 'all' },
     {
@@ -65,8 +69,10 @@ async function scanPage(context: Context, scan: ScanRow, stop: AbortSignal): Pro
 /** The summary stays in `progress`, so that a list of scans reads no report. */
 function ending(outcome: Report | Error): Updateable<ScanRow> {
   if (outcome instanceof Error) return { state: 'failed', progress: null, error: 'The scan could not be finished.' };
-  const obstacle = obstacleOf(outcome);
-  return { state: 'done', progress: toJson(outcome.summary), report: toJson(outcome), error: obstacle && storable(obstacle) };
+  const noLinks = obstacleOf(outcome) ? undefined : noLinksSeen(outcome, 'A monitor can read the page in a browser.');
+  const report = noLinks ? withoutHealth(outcome) : outcome;
+  const obstacle = obstacleOf(outcome) ?? (noLinks ?? networkDown(outcome))?.message;
+  return { state: 'done', progress: toJson(report.summary), report: toJson(report), error: obstacle && storable(obstacle) };
 }
 
 export const scanJob: JobKind = {

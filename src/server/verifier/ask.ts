@@ -3,34 +3,41 @@ import { finalUrlOf, type Outcome } from '../../observation.ts';
 import { tooManyRedirects } from '../../probe/follow.ts';
 import { type Ask, DECLINED, isShareable, LATE, MOST_HOPS } from '../../remote/question.ts';
 import type { Context } from '../context.ts';
+import { HOUR } from '../time.ts';
 import { deskOf } from './desk.ts';
-import { joined, withoutBrowser } from './rules.ts';
+import { joined } from './rules.ts';
 
 export interface Asker {
+  workspaceId: string;
   /** The private ranges that its workspace may reach. */
   network: readonly string[];
   signal: AbortSignal;
-  /** For a link that needs a fresh request: the earliest that this may have begun. */
+  /** The earliest that the request for a link may have begun; by default, an hour ago. */
   since?: (url: string) => number | undefined;
+  /** Hears when a link was requested, if that was before this asker was made. */
+  onRemembered?: (url: string, checkedAt: number) => void;
 }
 
 const LOOP = { reason: 'redirect-loop', evidence: 'Its redirects go round in a circle.' } as const;
 
 const isCanonical = (url: string): boolean => URL.canParse(url) && new URL(url).href === url;
 
-export function askerFor(context: Context, { network, signal, since }: Asker): Ask {
+export function askerFor(context: Context, { workspaceId, network, signal, since, onRemembered }: Asker): Ask {
+  const startedAt = context.now();
   return async ({ url, kind, hops, browser }) => {
     if (!isShareable(url, kind) || !isCanonical(url)) return DECLINED;
-    const wish = { kind, browser, network, signal, since: since?.(url) ?? 0 };
+    const wish = { kind, browser, workspaceId, network, signal, since: since?.(url) ?? startedAt - HOUR };
     const requested = new Set<string>();
     for (let chain: Outcome | undefined, next = url; ; ) {
       requested.add(next);
       const found = signal.aborted ? undefined : await deskOf(context).find({ ...wish, url: next });
       if (!found) return LATE;
       const { outcome, goesOn } = found.part;
+      const remembered = found.checkedAt < startedAt;
+      if (remembered) onRemembered?.(url, found.checkedAt);
       // A failure is only minutes old, so it still says whether the network is down.
-      const cached = (found.remembered && !wish.since && outcome.reason === 'ok') || undefined;
-      chain = joined(chain, { ...(browser ? outcome : withoutBrowser(outcome)), cached });
+      const cached = (remembered && outcome.reason === 'ok') || undefined;
+      chain = joined(chain, { ...outcome, cached });
       if (!goesOn) return { state: 'ended', outcome: chain };
 
       next = finalUrlOf(url, chain);

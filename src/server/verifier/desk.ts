@@ -14,6 +14,7 @@ import type { AnswerRow, Part, Sighting } from './tables.ts';
 export interface Want extends Wish {
   url: string;
   kind: Kind;
+  workspaceId: string;
   /** The private ranges that the asker may reach. */
   network: readonly string[];
   /** Ends the wait. The request is still made, and its answer remembered. */
@@ -22,8 +23,8 @@ export interface Want extends Wish {
 
 export interface Found {
   part: Part;
-  /** It was there before the question. */
-  remembered: boolean;
+  /** When its request began. */
+  checkedAt: number;
 }
 
 interface Waiter extends Want {
@@ -53,7 +54,12 @@ class Desk {
   find(want: Want): Promise<Found | undefined> {
     const { config, now } = this.#context;
     return new Promise((resolve) => {
-      this.#waiting.add({ ...want, id: answerId(config.region, want.network, want.kind, want.url), heardAt: now(), resolve });
+      this.#waiting.add({
+        ...want,
+        id: answerId(config.region, want.workspaceId, want.network, want.kind, want.url),
+        heardAt: now(),
+        resolve,
+      });
       if (!this.#looking) void this.#look();
     });
   }
@@ -100,7 +106,7 @@ class Desk {
       const part = fromJson(stored);
       const remembered = waiter.passedOver === undefined;
       // What was requested for this waiter is never too old, however long the host made it wait.
-      if (part && serves(part, checkedAt, waiter, remembered ? now() : checkedAt)) this.#release(waiter, { part, remembered });
+      if (part && serves(part, checkedAt, waiter, remembered ? now() : checkedAt)) this.#release(waiter, { part, checkedAt });
       else unserved.set(waiter, checkedAt);
     }
     if (unserved.size === 0) return;

@@ -13,7 +13,6 @@ import { allow, id, type Routes } from '../http/route.ts';
 import { newId } from '../ids.ts';
 import { iso, MINUTE, SECOND } from '../time.ts';
 import { askerFor } from './ask.ts';
-import { evenly } from './evenly.ts';
 import { historySchema, verificationRequestSchema, verificationSchema } from './schemas.ts';
 import { verify } from './verifications.ts';
 
@@ -29,7 +28,12 @@ export const verificationRoutes: Routes = (app, context) => {
     '/api/v1/verifications',
     { ...allow('editor', 'The verdicts on these URLs, as far as they are known in time', schema), bodyLimit },
     async ({ workspaceId, body }) => ({
-      items: await evenly(context.db, toMilliseconds(body.wait), (signal) => verify(context, workspaceId, body, signal)),
+      items: await verify(
+        context,
+        workspaceId,
+        body,
+        AbortSignal.timeout(Math.max(SECOND, Math.ceil(toMilliseconds(body.wait)))),
+      ),
     }),
   );
 
@@ -44,6 +48,7 @@ export const verificationRoutes: Routes = (app, context) => {
       .where('url', '=', query.url)
       .where('checkedAt', '>', 0)
       .orderBy('region')
+      .orderBy('checkedAt', 'desc')
       .execute();
     const items = rows.map(({ region, kind, checkedAt, history }) => ({
       region,
@@ -97,10 +102,8 @@ export const commandRoutes: Routes = (app, context) => {
         throw new Refusal(409, 'Credits are counted here, so a run has to begin with POST /api/v1/verifier/start.');
       }
       const network = await networkOf(context, workspaceId);
-      return evenly(db, HELD_FOR, async (signal) => {
-        const ask = await metered(context, reservation, askerFor(context, { network, signal }));
-        return { items: await Promise.all(questions.map(ask)) };
-      });
+      const asker = askerFor(context, { workspaceId, network, signal: AbortSignal.timeout(HELD_FOR) });
+      return { items: await Promise.all(questions.map(await metered(context, reservation, asker))) };
     },
   );
 

@@ -8,15 +8,16 @@ import { idOf } from '../ids.ts';
 import { DAY, HOUR, MINUTE } from '../time.ts';
 import type { AnswerRow, Part, Sighting } from './tables.ts';
 
+/** The longest that an answer is kept in use. Each asker has a limit of its own besides. */
 export const LIFETIME = { works: 3 * DAY, unsteady: HOUR, fails: 5 * MINUTE };
 const SIGHTINGS_KEPT = 20;
 
 /** Links, frames and canonical addresses are requested alike. */
 export const requestedAs = (kind: Kind): Kind => (isFollowed(kind) ? 'link' : kind);
 
-/** Askers share an answer only if they may reach the same private ranges. */
-export const answerId = (region: string, network: readonly string[], kind: Kind, url: string): string =>
-  idOf(region, network.toSorted().join(), requestedAs(kind), url);
+/** Workspaces share no answer, since a quick or a stale one would tell that another had asked. */
+export const answerId = (region: string, workspaceId: string, network: readonly string[], kind: Kind, url: string): string =>
+  idOf(region, workspaceId, network.toSorted().join(), requestedAs(kind), url);
 
 export const hostId = (region: string, host: string): string => idOf(region, host);
 
@@ -53,12 +54,6 @@ export function joined(before: Outcome | undefined, next: Outcome): Outcome {
   if (!before) return next;
   const redirects = [...before.redirects, ...next.redirects];
   return { ...next, redirects, dropsFragment: before.dropsFragment || next.dropsFragment, cached: before.cached && next.cached };
-}
-
-/** To somebody who asked for no browser, a word of one would tell that somebody else links there. */
-export function withoutBrowser({ seenInBrowser, ...outcome }: Outcome): Outcome {
-  const evidence = seenInBrowser ? outcome.evidence?.replace(/A browser [^.]*\./g, '').trim() : outcome.evidence;
-  return { ...outcome, evidence: evidence || undefined };
 }
 
 /** Working, redirecting or broken, by a chain that may be shared. Only that costs a credit. */

@@ -3,7 +3,6 @@ import { type SqlBool, sql } from 'kysely';
 import { withAdvice } from '../../remote/advice.ts';
 import { requestsAsUsual } from '../../remote/layer.ts';
 import type { Ask } from '../../remote/question.ts';
-import type { Report } from '../../report/types.ts';
 import type { Context } from '../context.ts';
 import { costOf } from '../credits/estimate.ts';
 import { metered } from '../credits/meter.ts';
@@ -11,63 +10,50 @@ import { reserve } from '../credits/reservations.ts';
 import { fromJson } from '../db/json.ts';
 import { despiteOutage } from '../db/outage.ts';
 import type { MonitorRow, RunRow } from '../db/tables.ts';
-import { startFailed } from '../findings/coverage.ts';
-import { withMonitor } from '../monitors/queries.ts';
+import { type SiteMemory, sawSite } from '../findings/coverage.ts';
 import { engineSettings } from '../monitors/settings.ts';
 import type { AskedLinks } from '../regions/rows.ts';
 import { type CrawlHooks, type CrawlTask, crawl } from '../runs/crawl.ts';
-import { watchAfter } from '../watch/citations.ts';
+import type { RunReport } from '../runs/report.ts';
+import { withLoss } from '../runs/site-loss.ts';
+import { controlsOf, watchAfter } from '../watch/citations.ts';
 import type { Cited } from '../watch/citing.ts';
 import { type Asker, askerFor } from './ask.ts';
+import { freshnessFor } from './freshness.ts';
 
 export interface RunPart {
   run: Pick<RunRow, 'id' | 'trigger'>;
   monitor: MonitorRow;
-  region: string;
+  memory: SiteMemory;
 }
 
 async function crawlAsking(
   context: Context,
+  { workspaceId }: MonitorRow,
   task: CrawlTask,
   hooks: CrawlHooks,
   since: Asker['since'],
   reservationId?: string,
-): Promise<Report> {
+): Promise<RunReport> {
   if (!requestsAsUsual(task.settings)) return crawl(task, hooks);
   const over = new AbortController();
-  const asker = askerFor(context, { network: task.settings.allowNetwork ?? [], signal: over.signal, since });
+  const requestedAt = new Map<string, number>();
+  const asker = askerFor(context, {
+    workspaceId,
+    network: task.settings.allowNetwork ?? [],
+    signal: over.signal,
+    since,
+    onRemembered: (url, at) => requestedAt.set(url, Math.min(at, requestedAt.get(url) ?? at)),
+  });
   const ask: Ask = await metered(context, reservationId, asker);
-  return crawl(task, { ...hooks, verifier: { ask, trust: 'all' } }).finally(() => over.abort());
-}
-
-/**
- * An open finding is only moved by a request that is newer than what it already rests on. A confirmation, and whatever
- * somebody started by hand, gets one that is newer than the run.
- */
-async function freshnessFor(context: Context, { run, monitor }: RunPart): Promise<Asker['since']> {
-  // Under the monitor's lock, so that a finding which the link watch is just storing is among them.
-  const findings = await withMonitor(context, monitor.id, (trx) =>
-    trx
-      .selectFrom('findings')
-      .select(['url', 'group', 'lastChecked'])
-      .where('monitorId', '=', monitor.id)
-      .where('state', '!=', 'closed')
-      .where('group', '!=', 'noted')
-      .execute(),
-  );
-  const startedAt = context.now();
-  const times = new Map(
-    findings?.map(({ url, group, lastChecked }) => [
-      url,
-      group === 'awaiting' || run.trigger === 'manual' ? startedAt : lastChecked,
-    ]),
-  );
-  return (url) => times.get(url);
+  const report = await crawl(task, { ...hooks, verifier: { ask, trust: 'all' } }).finally(() => over.abort());
+  for (const link of report.links) if (requestedAt.has(link.url)) link.checkedAt = requestedAt.get(link.url);
+  return report;
 }
 
 /** One region's crawl of a run. */
-export async function crawlForRun(context: Context, part: RunPart, task: CrawlTask, hooks: CrawlHooks): Promise<Report> {
-  const { run, monitor } = part;
+export async function crawlForRun(context: Context, part: RunPart, task: CrawlTask, hooks: CrawlHooks): Promise<RunReport> {
+  const { run, monitor, memory } = part;
   const { id: monitorId, workspaceId, name: subject } = monitor;
   const cost = await costOf(context, monitor);
   const reservation = await reserve(context, {
@@ -83,13 +69,15 @@ export async function crawlForRun(context: Context, part: RunPart, task: CrawlTa
   const onCited = (links: Cited[]): void => {
     cited = links;
   };
-  const report = await crawlAsking(context, task, { ...hooks, onCited }, await freshnessFor(context, part), reservation?.id);
-  const sawSite = !report.problem && !startFailed(report);
-  await despiteOutage(hooks.signal, () => watchAfter(context, run, monitorId, sawSite ? cited : undefined));
-  return withAdvice(report, [
+  const since = await freshnessFor(context, run, monitor);
+  const crawled = await crawlAsking(context, monitor, { ...task, outlines: true }, { ...hooks, onCited }, since, reservation?.id);
+  const advised = withAdvice(crawled, [
     !task.settings.secondOpinion && 'a browser (the secondOpinion setting)',
     'a worker in another region',
   ]);
+  const report = withLoss(advised, memory, fromJson(monitor.trouble), context.now());
+  await despiteOutage(hooks.signal, () => watchAfter(context, run, monitorId, sawSite(report) ? cited : undefined));
+  return report;
 }
 
 /** Where the start URL led in the latest run that read a page. */
@@ -112,12 +100,13 @@ export async function checkAfresh(
   only: AskedLinks,
   signal: AbortSignal,
   since = context.now(),
-): Promise<Report> {
+): Promise<RunReport> {
   const task = {
     url: monitor.url,
     settings: await engineSettings(context, monitor),
-    harness: { only },
+    harness: { only, controls: await controlsOf(context.db, monitor.id, only) },
     site: await siteOf(context, monitor),
+    holdingGuard: { start: fromJson(monitor.outline)?.start },
   };
-  return crawlAsking(context, task, { signal }, () => since);
+  return crawlAsking(context, monitor, task, { signal }, () => since);
 }

@@ -18,7 +18,7 @@ export interface Sighting {
   status: number | null;
 }
 
-/** A URL as one region sees it. Nothing here says who asked. */
+/** A URL as one region sees it for one workspace. */
 export interface AnswerRow {
   id: string;
   region: string;

@@ -1,4 +1,4 @@
-// Verdicts on a list of URLs. A failure is confirmed for each workspace by itself, or its verdict would tell of the others.
+// Verdicts on a list of URLs. Each workspace confirms its own failures.
 import { Gate } from '../../crawl/gate.ts';
 import { resolver } from '../../extract/resolve.ts';
 import { type Cause, finalUrlOf, type Outcome, unanswered } from '../../observation.ts';
@@ -97,7 +97,7 @@ export async function verify(
   const cost = { most: urls.length, estimate: urls.length, expiresAt: startedAt + LONGEST_CALL };
   const reservation = await reserve(context, { id: newId(), workspaceId, subject: 'API', runId: null, monitorId: null, ...cost });
   const network = await networkOf(context, workspaceId);
-  const ask = await metered(context, reservation?.id, askerFor(context, { network, signal, since: secondLook }));
+  const ask = await metered(context, reservation?.id, askerFor(context, { workspaceId, network, signal, since: secondLook }));
   const replies = await Promise.all(urls.map((url) => ask({ url, kind, browser, hops: MOST_HOPS })));
   if (reservation) await settleReservation(context, reservation.id);
   const outcomes = new Map(urls.map((url, at) => [url, outcomeOf(url, kind, replies[at] as Reply)]));

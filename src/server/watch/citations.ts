@@ -1,3 +1,4 @@
+import { hostOf } from '../../url-parts.ts';
 import type { Context } from '../context.ts';
 import { toJson } from '../db/json.ts';
 import { batches, saveRows } from '../db/rows.ts';
@@ -9,10 +10,34 @@ import type { Cited } from './citing.ts';
 import { firstRounds, USUALLY_EVERY } from './rules.ts';
 import type { CitationRow, WatchRow } from './tables.ts';
 
+const CANDIDATES = 200;
+
 /** As it is stored, or would be. */
 export async function watchOf(db: Db, monitorId: string, now: number): Promise<WatchRow> {
   const stored = await db.selectFrom('watches').selectAll().where('id', '=', monitorId).executeTakeFirst();
   return stored ?? { id: monitorId, monitorId, every: USUALLY_EVERY, links: null, ...firstRounds(USUALLY_EVERY, now) };
+}
+
+/**
+ * For a check of `links`: external links of the latest crawl that worked most lately, each on a host that is not being checked.
+ * One alone is not given, since its own death would read as an outage here.
+ */
+export async function controlsOf(db: Db, monitorId: string, links: readonly { url: string }[]): Promise<string[]> {
+  const rows = await db
+    .selectFrom('citations')
+    .innerJoin('links', 'links.id', 'citations.id')
+    .leftJoin('findings', (join) => join.onRef('findings.id', '=', 'citations.id').on('findings.closedAt', 'is', null))
+    .select('citations.url')
+    .where('citations.monitorId', '=', monitorId)
+    .where('links.lastWorked', 'is not', null)
+    .where('findings.id', 'is', null)
+    .orderBy('links.lastWorked', 'desc')
+    .orderBy('citations.id')
+    .limit(CANDIDATES)
+    .execute();
+  const byHost = new Map(rows.map(({ url }) => [hostOf(url), url]));
+  for (const { url } of links) byHost.delete(hostOf(url));
+  return byHost.size > 1 ? [...byHost.values()] : [];
 }
 
 async function replace(trx: Db, monitorId: string, cited: Cited[]): Promise<void> {

@@ -17,7 +17,7 @@ const PLACES_KEPT = 5;
 
 export function citing(onCited: (cited: Cited[]) => void): {
   layer(next: Prober, engine: Engine): Prober;
-  tell(report: Report, engine: Engine): Report;
+  amend(report: Report, engine: Engine): Report;
 } {
   const places = new Map<string, Place[]>();
   return {
@@ -33,7 +33,7 @@ export function citing(onCited: (cited: Cited[]) => void): {
           );
         return probed;
       },
-    tell(report, { graph }) {
+    amend(report, { graph }) {
       const cited = report.links.flatMap(({ url, internal, verdict, count, pageCount }) => {
         const kind = graph.get(url)?.kind;
         if (internal || verdict === 'skipped' || !kind || count === 0 || !isShareable(url, 'image')) return [];

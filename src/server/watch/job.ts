@@ -1,15 +1,14 @@
 // A round of the link watch: a monitor's open findings and external links, checked again without a crawl.
-import { type SqlBool, sql } from 'kysely';
-import type { Report } from '../../report/types.ts';
 import type { Context } from '../context.ts';
 import { batches } from '../db/rows.ts';
 import type { Db, FindingRow, MonitorRow } from '../db/tables.ts';
 import { blankFinding, type Known } from '../findings/compare.ts';
-import { works } from '../findings/judge.ts';
-import { checkAgain, commitChecks, rechecked } from '../findings/recheck.ts';
+import { canRecheck, works } from '../findings/judge.ts';
+import { checkAgain, checkedLinks, commitChecks, rechecked } from '../findings/recheck.ts';
 import { checkOf } from '../findings/record.ts';
 import type { JobKind } from '../jobs/jobs.ts';
 import { withMonitor } from '../monitors/queries.ts';
+import type { RunReport } from '../runs/report.ts';
 import { FAILING_LATELY, newlyFound, periodsOf, roundAt } from './rules.ts';
 
 /** More than this make a second message. */
@@ -28,17 +27,16 @@ interface Round {
 const isOpen = (finding: FindingRow | undefined): boolean => finding?.closedAt === null && finding.group !== 'noted';
 
 async function linksOf({ db, now }: Context, monitorId: string, round: Round): Promise<Watched[]> {
-  const findings = await db
+  const open = await db
     .selectFrom('findings')
-    .select(['id', 'url', 'kind'])
+    .select(['id', 'url', 'kind', 'group', 'closedAt', 'observed'])
     .where((eb) => eb.and({ monitorId, state: 'open' }))
     .where('group', 'in', round.all ? ['broken', 'unverified', 'blocked'] : ['broken', 'unverified'])
-    .$if(!round.all, (query) => query.where('firstSeen', '>', now() - FAILING_LATELY))
+    .$if(!round.all, (query) => query.where((eb) => eb('firstSeen', '>', now() - FAILING_LATELY).or('flapping', '=', 1)))
     .where('lastChecked', '<=', round.checkedBefore)
     .where('recheckAt', 'is', null)
-    .where('url', 'not like', '%***%')
-    .where(sql<SqlBool>`observed not like '%"reason":"invalid-url"%'`)
     .execute();
+  const findings = open.filter(canRecheck).map(({ id, url, kind }) => ({ id, url, kind }));
   if (!round.all) return findings;
   const working = await db
     .selectFrom('citations')
@@ -55,10 +53,10 @@ async function commit(
   trx: Db,
   monitor: MonitorRow,
   ids: string[],
-  report: Report,
+  report: RunReport,
   since: number,
 ): Promise<void> {
-  const links = new Map(report.links.map((link) => [link.url, link]));
+  const links = checkedLinks(monitor, report);
   const check = checkOf(monitor, report, context.now());
   await commitChecks(context, trx, monitor, ids, 'watch', async (known, batch) => {
     const citations = await trx
@@ -70,19 +68,23 @@ async function commit(
       .execute();
     const cited = new Map(citations.map((citation) => [citation.id, citation]));
     const working: string[] = [];
+    let workedAt = check.now;
     const results = batch.flatMap((id): Known | [] => {
       const [before, citation] = [known.get(id), cited.get(id)];
       const link = links.get(before?.finding.url ?? citation?.url ?? '');
       // A run or a recheck may have spoken since, and an answer must not count twice.
       if (!link || link.verdict === 'skipped' || (before && before.finding.lastChecked >= since)) return [];
-      if (works(link)) working.push(id);
+      if (works(link)) {
+        working.push(id);
+        workedAt = Math.min(workedAt, link.checkedAt ?? workedAt);
+      }
       if (before && isOpen(before.finding)) return rechecked(before, link, check);
       if (!citation) return [];
       const { finding, refs } = before ?? { finding: blankFinding(monitor.id, link, null), refs: [] };
       const lastWorked = Math.max(finding.lastWorked ?? 0, citation.lastWorked ?? 0) || null;
       return newlyFound({ finding: { ...finding, lastWorked }, refs }, link, citation, check) ?? [];
     });
-    if (working.length > 0) await trx.updateTable('links').set({ lastWorked: check.now }).where('id', 'in', working).execute();
+    if (working.length > 0) await trx.updateTable('links').set({ lastWorked: workedAt }).where('id', 'in', working).execute();
     return results;
   });
 }

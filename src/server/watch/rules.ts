@@ -3,6 +3,7 @@ import type { ReportLink } from '../../report/types.ts';
 import { toMilliseconds } from '../../settings/values.ts';
 import { fromJson } from '../db/json.ts';
 import { compare, type Known } from '../findings/compare.ts';
+import { NO_COVERAGE } from '../findings/coverage.ts';
 import { type Check, works } from '../findings/judge.ts';
 import { DAY, SECOND } from '../time.ts';
 import type { CitationRow, WatchRow } from './tables.ts';
@@ -28,14 +29,12 @@ export function firstRounds(every: string | null, now: number): Pick<WatchRow, '
   return { dueAt: roundAfter(now, failing), fullAt: roundAfter(now, all) };
 }
 
-const NO_PAGE_WAS_READ = { complete: false, isGone: (): boolean => false, speaksFor: (): boolean => false };
-
 /** The finding of a link that worked at the latest crawl. Undefined while there is nothing to say. */
 export function newlyFound(before: Known, link: ReportLink, citation: CitationRow, check: Check): Known | undefined {
   if (works(link) || link.verdict === 'skipped' || link.reason === 'local-failure') return undefined;
   const foundOn = fromJson(citation.places);
   const knownPages = new Map(foundOn.map(({ page }) => [page, true]));
-  const facts = { ...check, startedAt: check.now, coverage: NO_PAGE_WAS_READ, knownPages };
+  const facts = { ...check, startedAt: check.now, coverage: NO_COVERAGE, knownPages };
   const { finding, refs } = compare(before, { ...link, foundOn }, facts);
   return { finding: { ...finding, count: citation.count, pageCount: citation.pageCount }, refs };
 }

@@ -1,0 +1,26 @@
+// Reports that have no problem and no broken link, and still do not show that all is well. Pure.
+import { counted } from '../../report/plain-text.ts';
+import type { Report } from '../../report/types.ts';
+import type { Gap } from '../../vocabulary.ts';
+import type { Trouble } from '../db/tables.ts';
+
+const countOf = ({ notChecked }: Report, gap: Gap): number => notChecked.find(({ reason }) => reason === gap)?.count ?? 0;
+
+/** For a run or a scan that was to read at least one page, and whose start URL works. */
+export function noLinksSeen(report: Report, remedy: string): Pick<Trouble, 'kind' | 'message'> | undefined {
+  const { pages } = report.summary;
+  if (pages === 0) return { kind: 'no-links', message: 'The address works, but it is not an HTML page, so no link was seen.' };
+  const message = `No link to a page was seen, because the links are written by script. ${remedy}`;
+  return countOf(report, 'built-by-script') >= pages ? { kind: 'no-links', message } : undefined;
+}
+
+export function networkDown(report: Report): Pick<Trouble, 'kind' | 'message'> | undefined {
+  const count = countOf(report, 'network-down');
+  const message = `The server could reach no other site, so ${counted(count, 'link')} could not be verified.`;
+  return count > 0 ? { kind: 'network-down', message } : undefined;
+}
+
+export const withoutHealth = <Kind extends Report>(report: Kind): Kind => ({
+  ...report,
+  summary: { ...report.summary, health: null },
+});

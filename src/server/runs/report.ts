@@ -1,0 +1,35 @@
+// The engine's report, with what the server adds to it for a monitor.
+import type { Report, ReportLink } from '../../report/types.ts';
+import type { PageSummary, Placeholder } from './page-summary.ts';
+
+export interface RunLink extends ReportLink {
+  /** When it was requested, if the verifier answered from memory. */
+  checkedAt?: number;
+}
+
+/** Enough of what a crawl read to tell whether the next one saw the same site. */
+export interface SiteOutline {
+  /** Absent if the start URL gave no HTML page. */
+  start?: PageSummary;
+  pages: number;
+  /** How many of the pages differ in their title or headings. */
+  distinct: number;
+  /** The largest group of pages that do not. */
+  commonest: { signature: string; pages: number };
+}
+
+/** The run saw something else than the site that earlier runs saw, so it closes nothing. */
+export interface SiteLoss {
+  kind: 'holding-page' | 'pages-lost';
+  message: string;
+}
+
+export interface RunReport extends Report {
+  links: RunLink[];
+  outline?: SiteOutline;
+  /** By URL, the site's pages that showed something in place of their content. */
+  placeholders?: Record<string, Placeholder>;
+  loss?: SiteLoss;
+  /** Says that this run takes a loss as the site's new state. */
+  acceptance?: string;
+}
