@@ -9,7 +9,9 @@ import { ranking } from './crawl/ranks.ts';
 import { type Presenter, toReportLink } from './crawl/report-link.ts';
 import { Rules } from './crawl/rules.ts';
 import { seedsOf } from './crawl/seeds.ts';
+import { watchingSite } from './crawl/site-outage.ts';
 import { type Opening, open } from './crawl/start.ts';
+import { Variants } from './crawl/variants.ts';
 import { resolver } from './extract/resolve.ts';
 import { Network } from './net/network.ts';
 import type { HostPace } from './net/pace.ts';
@@ -89,7 +91,7 @@ function addOnly(crawl: Crawl, only: NonNullable<Harness['only']>, starts: reado
     const found = resolve(url);
     // Only rendering reports a URL with a fragment: a route, which is a page of its own.
     const route = renders && found && /^!?\/./.test(found.fragment) ? `#${found.fragment}` : '';
-    crawl.add(found ? found.url + route : url, kind, found?.valid ?? false);
+    crawl.add(found ? found.url + route : url, kind, found?.valid ?? false, true);
   }
   return { starts, site: [...starts], crawled: false, notices: [], unreadSitemaps: [] };
 }
@@ -99,9 +101,9 @@ export async function runCheck(targets: readonly string[], options: CheckOptions
   const { signal, onLink, onProgress, onTrace, ...given } = options;
   const settings = parseSettings(given);
   const seeds = seedsOf(targets, settings);
-  const rules = new Rules(harness.only ? { ...settings, depth: 0 } : settings, harness.fileOf);
-  for (const start of seeds.starts) rules.scope.add(start);
   const identity = new Identity(settings, seeds.starts, seeds.signIns);
+  const rules = new Rules(harness.only ? { ...settings, depth: 0 } : settings, harness.fileOf, (url) => identity.isSignedIn(url));
+  for (const start of seeds.starts) rules.scope.add(start);
   const hide = masker(identity.secrets.filter((secret) => !seeds.starts.some((start) => start.includes(secret))));
   const mask = harness.fileOf ? (text: string): string => hide(harness.fileOf?.(text) ?? text) : hide;
   const wantsBrowser = settings.render || settings.secondOpinion;
@@ -130,9 +132,11 @@ export async function runCheck(targets: readonly string[], options: CheckOptions
   const ledger = new Ledger(graph, presenter.judge, onLink && ((link) => onLink(toReportLink(link, presenter))));
   const layers = [...(browser ? [browser.layer] : []), ...(harness.layers ?? [])];
   const networkWatch = new NetworkWatch(engine, { known: harness.controls, site: harness.only && seeds.starts[0] });
-  const probe = networkWatch.layer(layers.reduce((next, layer) => layer(next, engine), prober(engine)));
+  const layered = layers.reduce((next, layer) => layer(next, engine), prober(engine));
+  const probe = networkWatch.layer(watchingSite(layered, engine, (url) => harness.fileOf?.(url) !== undefined));
+  const variants = new Variants(graph);
   const rank = ranking(rules.plan.pagesInWaves || settings.budget !== undefined, harness.lastRead);
-  const crawl = new Crawl({ rules, graph, ledger, network, probe, rank, rewrite: harness.rewrite ?? ((url) => url) });
+  const crawl = new Crawl({ rules, graph, ledger, variants, network, probe, rank, rewrite: harness.rewrite ?? ((url) => url) });
 
   const startedAt = new Date();
   const began = performance.now();
@@ -162,7 +166,7 @@ export async function runCheck(targets: readonly string[], options: CheckOptions
     const cutOff = await networkWatch.cutOffLinks(graph);
     progress();
     const ending = { startedAt, seconds: seconds(), requests: network.requests, interrupted: signal?.aborted === true };
-    let report = buildReport(presenter, { ...ending, opening, ledger, cutOff });
+    let report = buildReport(presenter, { ...ending, opening, ledger, cutOff, copies: variants.copies() });
     if (settings.render && harness.fileOf) report.notices.push(FILES_NOT_RENDERED);
     for (const amend of harness.amend ?? []) report = await amend(report, engine);
     return report;

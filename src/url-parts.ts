@@ -27,6 +27,8 @@ export function queryOf(url: string): string {
   return query < 0 ? '' : url.slice(query + 1);
 }
 
+export const withoutQuery = (url: string): string => url.split('?', 1)[0] as string;
+
 export const withoutWww = (host: string): string => host.replace(/^www\./, '');
 
 export const isUnder = (hostname: string, domain: string): boolean => hostname === domain || hostname.endsWith(`.${domain}`);

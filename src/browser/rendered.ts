@@ -36,6 +36,7 @@ function referencesOf(page: Page, url: string, base: string | undefined): Map<st
 export function renderedDocument(sight: Sight, served: Page | undefined, isOwn: (url: string) => boolean): Document {
   const { blank, shown, url: shownAt } = sight.views[0] as View;
   const pages = sight.views.map((view) => ({ view, page: pageOf(view.html) }));
+  const { title, canonical, noindex, application } = (pages[0] as (typeof pages)[number]).page;
   const built = new Map(pages.flatMap(({ view, page }) => [...referencesOf(page, view.url, view.base)]));
   const written = served ? referencesOf(served, sight.url, served.base) : new Map<string, Placed[]>();
   const isWhole = !blank && !sight.shortfall && !sight.deprived;
@@ -65,6 +66,10 @@ export function renderedDocument(sight: Sight, served: Page | undefined, isOwn: 
 
   return {
     type: 'page',
+    title,
+    canonical,
+    noindex,
+    application,
     // Offsets point into the first part. The second lets the search for traps tell one route's text from another's.
     source: (served?.source ?? '') + shown,
     encoding: 'utf-8',

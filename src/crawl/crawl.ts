@@ -59,22 +59,32 @@ export class Crawl {
     return link;
   }
 
-  /** Adds a URL that the user named, to be settled by `run`. */
-  add(url: string, kind: Kind, valid = true): void {
+  /** Adds a URL that the user named, to be settled by `run`. `listed` says that an earlier crawl requested it. */
+  add(url: string, kind: Kind, valid = true, listed = false): void {
     const link = this.name(url, kind, valid);
+    link.listed ||= listed && link.internal;
     if (valid) this.#consider(link);
     else this.#skip(link, INVALID);
   }
 
   /** Settles a link, and takes in the document that it led to. */
   land(link: Link, { outcome, document, anchors }: Probed): void {
-    const { graph, ledger, rules } = this.#parts;
+    const { graph, ledger, rules, variants } = this.#parts;
     ledger.settle(link, outcome, anchors);
     if (!document) return;
     const page = outcome.redirects.length ? graph.at(finalUrlOf(link.url, outcome)) : link;
-    if (page.reading === 'done' || (document.type === 'page' && ledger.pages >= rules.plan.maxPages)) return;
+    if (
+      page.reading === 'done' ||
+      page.reading === 'left-out' ||
+      (document.type === 'page' && ledger.pages >= rules.plan.maxPages)
+    )
+      return;
     if (page.state !== 'running' && page.state !== 'settled') ledger.settle(page, arrivedAt(outcome), anchors);
     page.depth = Math.min(page.depth, link.depth);
+    if (document.type === 'page' && this.#isFoundPage(page) && variants.leavesOut(page, document)) {
+      page.reading = 'left-out';
+      return;
+    }
     ledger.read(page, document);
     this.#take(page, document, page.depth + (document.type === 'page' ? 1 : 0));
   }
@@ -124,6 +134,7 @@ export class Crawl {
   #take(page: Link, document: Document, depth: number): void {
     const { changed, risen, invalid, newPages } = takeIn(this.#parts, this.#finder, page, document, depth);
     if (document.type === 'page') this.#traps.observe(page.url, document, newPages);
+    if (document.type === 'page' && page.internal) this.#parts.variants.observe(page, document, newPages);
     for (const link of invalid) this.#skip(link, this.#parts.rules.gate.unwanted(link.url) ?? INVALID);
     for (const link of risen) this.#queue(link);
     for (const link of changed) this.#consider(link);
@@ -151,10 +162,19 @@ export class Crawl {
   }
 
   #start(link: Link, stepAside: () => void): void {
-    const cause = this.#parts.network.stopped ?? (this.#mayBeTrap(link) ? this.#traps.bar(link.url, link.depth) : undefined);
+    const { network, variants } = this.#parts;
+    const cause =
+      network.stopped ??
+      (this.#isFoundPage(link) ? variants.skipReason(link) : undefined) ??
+      (this.#mayBeTrap(link) ? this.#traps.bar(link.url, link.depth) : undefined);
     if (!cause) return void this.jobs.launch(link, stepAside);
     this.#skip(link, cause);
     stepAside();
+  }
+
+  /** An own page that only links lead to, so that it may be a view. */
+  #isFoundPage(link: Link): boolean {
+    return link.internal && this.#mayBeTrap(link);
   }
 
   /** What the user or a sitemap names is never a trap, and neither is a local file. */

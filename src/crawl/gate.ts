@@ -2,10 +2,10 @@
 import type { Cause } from '../observation.ts';
 import { type Matcher, matcher, subjectOf } from '../settings/patterns.ts';
 import type { Settings } from '../settings/schema.ts';
-import { actionIn } from '../verdict/actions.ts';
+import { ownerOf } from '../sites/applications.ts';
+import { harmCause, type LinkContext, linkCause, viewOf } from '../verdict/harm.ts';
 import { isFollowed } from '../verdict/kinds.ts';
 import { blockerOf } from '../verdict/known-blockers.ts';
-import { carriesSecret } from '../verdict/secrets.ts';
 import type { Kind } from '../vocabulary.ts';
 import { MAX_URL_LENGTH } from './plan.ts';
 
@@ -15,7 +15,6 @@ const EXTERNAL_OFF: Cause = { reason: 'external-off', evidence: 'Links to other 
 const IGNORED: Cause = { reason: 'ignored', evidence: 'It matches an ignore pattern.' };
 const EXCLUDED: Cause = { reason: 'ignored', evidence: 'It is an excluded page.' };
 const TOO_LONG: Cause = { reason: 'over-limit', evidence: 'The URL is longer than 16 KB.' };
-const SECRET: Cause = { reason: 'carries-token', evidence: 'It carries a secret, which a request might use up.' };
 
 export class Gate {
   /** The path of the local file that a URL stands for. */
@@ -42,14 +41,14 @@ export class Gate {
     return this.#excluded(name) ? EXCLUDED : undefined;
   }
 
-  bar(url: string, kind: Kind, internal: boolean): Cause | undefined {
+  /** Without `context` the URL is no link of a crawl, and only the harm that any request would do counts. */
+  bar(url: string, kind: Kind, internal: boolean, context?: LinkContext): Cause | undefined {
     if (url.length > MAX_URL_LENGTH) return TOO_LONG;
     const cause = this.unwanted(url) ?? (internal || this.#checksExternal ? undefined : EXTERNAL_OFF);
-    // Every visitor's browser requests images, scripts and styles anyway.
-    if (cause || !isFollowed(kind) || this.#allowed(url) || this.fileOf(url) !== undefined) return cause;
-    const action = actionIn(url);
-    if (action)
-      return { reason: 'action-link', evidence: `It looks like an action (${action}), which a request would carry out.` };
-    return carriesSecret(url) ? SECRET : undefined;
+    if (cause || this.#allowed(url) || this.fileOf(url) !== undefined) return cause;
+    if (isFollowed(kind)) return context ? linkCause(url, context) : harmCause(url);
+    // Every visitor's browser requests images, scripts and styles anyway, but those that start a job are of no use to check.
+    const owner = internal ? ownerOf(url, 'jobs', context?.application) : undefined;
+    return owner && viewOf(owner);
   }
 }

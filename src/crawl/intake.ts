@@ -1,5 +1,5 @@
 // Adds a document's references to the graph, and tells which links that has changed.
-import type { Document } from '../extract/document.ts';
+import type { Document, Mark } from '../extract/document.ts';
 import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
 import type { LinkFinder } from './link-finder.ts';
 import type { CrawlParts } from './parts.ts';
@@ -14,8 +14,14 @@ export interface Intake {
   newPages: string[];
 }
 
+/** A link is left alone for its mark only if every page marks it. That a page is unwritten, one may say for all. */
+function combined(known: Mark | undefined, mark: Mark | undefined): Mark | undefined {
+  if (known === 'unwritten' || mark === 'unwritten') return 'unwritten';
+  return mark && known;
+}
+
 export function takeIn(
-  { graph, rules, ledger }: CrawlParts,
+  { graph, rules, ledger, variants }: CrawlParts,
   finder: LinkFinder,
   page: Link,
   document: Document,
@@ -29,10 +35,16 @@ export function takeIn(
     const found = find(reference);
     if (!found) continue;
     const { link } = found;
-    const { kinds, pageCount, reported } = link;
+    const { kinds, pageCount, reported, mark, listed } = link;
     graph.refer(link, source, reference, found.fragment);
     if (!reported) ledger.found(link);
     link.kinds |= KIND_BIT[reference.kind];
+    if (document.type === 'sitemap') link.listed = link.internal;
+    else link.parent ??= page;
+    if (reference.mark !== mark) {
+      const said = reference.mark === 'nofollow' && !variants.heedsNofollow(link, page, document) ? undefined : reference.mark;
+      link.mark = reported ? combined(mark, said) : said;
+    }
     const nearer = depth < link.depth;
     if (nearer) link.depth = depth;
     if (page.internal && !link.internal) rules.linkedFromSite(link);
@@ -41,7 +53,7 @@ export function takeIn(
       if (!reported) intake.invalid.push(link);
     } else if (link.state === 'queued') {
       if (link.pageCount !== pageCount) intake.risen.push(link);
-    } else if (link.kinds !== kinds || nearer) {
+    } else if (link.kinds !== kinds || nearer || link.mark !== mark || link.listed !== listed) {
       intake.changed.push(link);
     }
     // A sitemap may have named it already, and that is no page.

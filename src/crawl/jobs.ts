@@ -116,7 +116,7 @@ export class Jobs {
   }
 
   #job(link: Link, stepAside: () => void): Job {
-    const { rules, ledger } = this.#parts;
+    const { graph, rules, ledger } = this.#parts;
     const { kind } = link;
     const needs: Job['needs'] = (url) => {
       const readable = this.statusOnly.has(link) ? undefined : rules.readable(link, url);
@@ -124,7 +124,7 @@ export class Jobs {
       return rules.wantsAnchors(link, url) ? 'anchors' : undefined;
     };
     const bar: Job['bar'] = (url) =>
-      rules.barHop(url, kind) ??
+      rules.barRedirect(link, url, kind, graph.get(url)) ??
       (rules.obeysRobots(rules.scope.has(url), needs(url) === 'links') ? this.robots.bar(url) : undefined);
     const share: Job['share'] = (url) => this.#share(link, kind, url, stepAside);
     return { url: link.url, kind, internal: link.internal, isStart: false, rank: link.rank, needs, bar, share, stepAside };
@@ -138,6 +138,7 @@ export class Jobs {
     const target = mayHandOver ? graph.admit(url, true) : graph.get(url);
     if (!own || !target || this.#waitsFor(target, from)) return undefined;
     target.kinds |= KIND_BIT[kind];
+    target.parent ??= from.parent;
     target.depth = Math.min(target.depth, from.depth);
     this.#events.redirected(from.url, url);
     if (target.state === 'settled' && target.outcome?.method && !rules.deservesAnotherLook(target)) {

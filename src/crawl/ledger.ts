@@ -1,6 +1,7 @@
 // Books each link as it settles, and keeps the running totals.
 import type { Document } from '../extract/document.ts';
 import type { Anchors } from '../extract/fragments.ts';
+import { hashOf } from '../hash.ts';
 import { NOTHING, type Outcome } from '../observation.ts';
 import type { Judge } from '../verdict/policy.ts';
 import { DEFAULT_VERDICTS } from '../vocabulary.ts';
@@ -63,6 +64,9 @@ export class Ledger {
     if (link.internal) this.#readLinks++;
     if (document.type !== 'page') return;
     this.pages++;
+    link.application = document.application;
+    link.noindex = document.noindex === true;
+    link.titleHash = hashOf(document.title ?? '');
     if (document.builtByScript) this.builtByScript.push(link.url);
   }
 

@@ -1,7 +1,9 @@
+import type { Mark } from '../extract/document.ts';
 import type { Anchors } from '../extract/fragments.ts';
 import type { Ranked } from '../heap.ts';
 import type { Outcome } from '../observation.ts';
 import type { Place } from '../report/types.ts';
+import type { Application } from '../sites/applications.ts';
 import { KINDS, type Kind } from '../vocabulary.ts';
 
 export const KIND_BIT = Object.fromEntries(KINDS.map((kind, index) => [kind, 1 << index])) as Record<Kind, number>;
@@ -25,6 +27,11 @@ export class Link implements Ranked {
   depth = UNREACHED;
   /** The user named it, so it is reported even if no page holds it. */
   given = false;
+  /** A sitemap lists it, or an earlier crawl requested it. */
+  listed = false;
+  /** The page that it was first found on. */
+  parent: Link | undefined;
+  mark: Mark | undefined;
   count = 0;
   pageCount = 0;
   lastPage = -1;
@@ -35,8 +42,12 @@ export class Link implements Ranked {
   /** It works and has no notes, so only the places that are themselves at fault are kept. */
   clean = false;
   mixedContent = false;
-  /** `tried` once it has been requested in order to be read, and `done` if it then was. */
-  reading: 'no' | 'tried' | 'done' = 'no';
+  /** `tried` once it has been requested in order to be read, `done` if it then was, and `left-out` if it turned out to be a view. */
+  reading: 'no' | 'tried' | 'done' | 'left-out' = 'no';
+  /** What the page said of itself, once it has been read. */
+  application: Application | undefined;
+  noindex = false;
+  titleHash = 0;
 
   constructor(id: number, url: string, internal: boolean) {
     this.id = id;

@@ -34,6 +34,8 @@ export interface Omissions {
   addresses: ReadonlySet<string>;
   /** References past the limit on URLs. */
   overflow: number;
+  /** Pages that work, and were not read because they are views or copies. */
+  views: number;
   gaps: Partial<Record<Gap, readonly string[]>>;
   hitPageLimit: boolean;
 }
@@ -52,6 +54,7 @@ function remedyFor(reason: Reason | Gap, { plan, addresses, hitPageLimit }: Omis
 
 export function notChecked(links: readonly ReportLink[], omissions: Omissions): NotChecked[] {
   const counts = new Map<Reason, number>(omissions.overflow ? [['over-limit', omissions.overflow]] : []);
+  if (omissions.views) counts.set('application-view', omissions.views);
   for (const { verdict, reason } of links) if (verdict === 'skipped') counts.set(reason, (counts.get(reason) ?? 0) + 1);
   const skipped = [...counts].map(([reason, count]) => ({ reason, count, remedy: remedyFor(reason, omissions) }));
   const gaps = (Object.entries(omissions.gaps) as [Gap, string[]][])

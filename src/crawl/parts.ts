@@ -4,12 +4,14 @@ import type { Graph } from './graph.ts';
 import type { Ledger } from './ledger.ts';
 import type { Ranking } from './ranks.ts';
 import type { Rules } from './rules.ts';
+import type { Variants } from './variants.ts';
 
 /** What a crawl is made of. */
 export interface CrawlParts {
   rules: Rules;
   graph: Graph;
   ledger: Ledger;
+  variants: Variants;
   network: Network;
   probe: Prober;
   rank: Ranking;

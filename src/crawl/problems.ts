@@ -1,6 +1,6 @@
 // Why a run could not do its job. Such a run is never a clean one.
 import { counted } from '../report/plain-text.ts';
-import type { Problem, ReportLink } from '../report/types.ts';
+import type { NotChecked, Problem, ReportLink } from '../report/types.ts';
 import type { Reason } from '../vocabulary.ts';
 
 const BLIND_SHARE = 1 / 5;
@@ -36,6 +36,13 @@ export function startProblem(start: ReportLink, leftSite: boolean, address: stri
     kind: 'start-skipped',
     message: `The start page was not checked. ${evidence}${address ? ` Allow it with --allow-network ${address}.` : ''}`,
   };
+}
+
+export function siteDown(omitted: readonly NotChecked[]): Problem | undefined {
+  const left = omitted.find(({ reason }) => reason === 'site-down')?.count;
+  if (!left) return undefined;
+  const message = `The site stopped answering during the run, so ${counted(left, 'link')} could not be checked. Run it again when it is back.`;
+  return { kind: 'site-down', message };
 }
 
 /** `unseen` holds the reason of each own page that ended blocked or unverified. */

@@ -1,5 +1,6 @@
 // A link of the graph, as the report shows it.
 import { finalUrlOf, NOTHING, type Outcome, unanswered } from '../observation.ts';
+import { pageCountOf } from '../report/findings.ts';
 import type { Place, ReportLink } from '../report/types.ts';
 import { mustNotBePage } from '../verdict/kinds.ts';
 import type { Judge } from '../verdict/policy.ts';
@@ -24,6 +25,17 @@ function misuses(link: Link, outcome: Outcome): Place[] | undefined {
   if (!outcome.isPage || outcome.reason !== 'ok' || !(link.kinds & ~FOLLOWED)) return undefined;
   const places = link.places?.filter(({ kind }) => mustNotBePage(kind));
   return places?.length ? places : undefined;
+}
+
+/** A place on a copy says nothing new when the link stands on the canonical page too. Pages go by their labels. */
+export function foldCopies(link: ReportLink, canonicalOf: ReadonlyMap<string, string>): void {
+  if (!link.foundOn?.some(({ page }) => canonicalOf.has(page))) return;
+  const keyOf = (page: string | undefined, place: Place): string => `${page} ${place.missingFragment}`;
+  const known = new Set(link.foundOn.map((place) => keyOf(place.page, place)));
+  const kept = link.foundOn.filter((place) => !known.has(keyOf(canonicalOf.get(place.page), place)));
+  link.count -= link.foundOn.length - kept.length;
+  link.pageCount -= pageCountOf(link.foundOn) - pageCountOf(kept);
+  link.foundOn = kept;
 }
 
 export function toReportLink(link: Link, { graph, rules, judge, mask }: Presenter): ReportLink {

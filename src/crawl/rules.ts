@@ -2,24 +2,32 @@
 import type { Document } from '../extract/document.ts';
 import type { Cause } from '../observation.ts';
 import type { Settings } from '../settings/schema.ts';
-import { hostOf, pathOf, withoutWww } from '../url-parts.ts';
+import { hostOf, pathOf, targetOf, withoutWww } from '../url-parts.ts';
+import type { LinkContext } from '../verdict/harm.ts';
 import { looksLikeFile } from '../verdict/kinds.ts';
-import { KINDS, type Kind } from '../vocabulary.ts';
+import { KINDS, type Kind, type Reason } from '../vocabulary.ts';
 import { Gate, INTERNAL_OFF, OTHER_KIND } from './gate.ts';
 import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
 import { type Plan, planOf } from './plan.ts';
 import { Scope } from './scope.ts';
+
+/** Outcomes that may no longer hold when more is known of a link. */
+const PROVISIONAL: readonly Reason[] = ['ignored', 'internal-off', 'action-link', 'carries-token', 'application-view'];
+
+const bare = (url: string): string => targetOf(url).replace(/\/(?=\?|$)/, '');
 
 export class Rules {
   readonly plan: Plan;
   readonly scope: Scope;
   readonly gate: Gate;
   readonly #settings: Settings;
+  readonly #isSignedIn: (url: string) => boolean;
   readonly #wantedKinds: number;
   /** Other sites' pages that the site itself links to. Kept only when they will be read. */
   readonly #neighbours = new Set<Link>();
 
-  constructor(settings: Settings, fileOf?: Gate['fileOf']) {
+  constructor(settings: Settings, fileOf?: Gate['fileOf'], isSignedIn: (url: string) => boolean = () => false) {
+    this.#isSignedIn = isSignedIn;
     this.plan = planOf(settings);
     this.scope = new Scope(settings.exactHost, settings.within);
     this.gate = new Gate(settings, fileOf);
@@ -82,7 +90,20 @@ export class Rules {
     if (leftOut && (!this.readable(link) || looksLikeFile(link.url))) return leftOut;
     // A browser requests what is also embedded, whatever else it is used as.
     const kind = link.kinds & ~FOLLOWED ? 'image' : 'link';
-    return this.gate.bar(link.url, kind, link.internal);
+    return this.gate.bar(link.url, kind, link.internal, this.#contextOf(link));
+  }
+
+  /** For a hop of this link. `target` is the hop's own link, if it has one. */
+  barRedirect(link: Link, url: string, kind: Kind, target: Link | undefined): Cause | undefined {
+    const internal = this.scope.has(url);
+    const isSamePage = bare(url) === bare(link.url);
+    const { given, listed } = isSamePage ? link : (target ?? { given: false, listed: false });
+    const context = { ...this.#contextOf(link), internal, signedIn: this.#isSignedIn(url), given, listed, mark: undefined };
+    return this.gate.bar(url, kind, internal, context);
+  }
+
+  #contextOf({ url, internal, given, listed, mark, parent }: Link): LinkContext {
+    return { internal, signedIn: this.#isSignedIn(url), given, listed, mark, application: parent?.application };
   }
 
   barHop(url: string, kind: Kind): Cause | undefined {
@@ -100,8 +121,7 @@ export class Rules {
   deservesAnotherLook(link: Link): boolean {
     const { outcome } = link;
     if (!outcome) return true;
-    if (!outcome.method)
-      return ['ignored', 'internal-off', 'action-link', 'carries-token'].includes(outcome.reason) && !this.bar(link);
+    if (!outcome.method) return PROVISIONAL.includes(outcome.reason) && this.bar(link)?.reason !== outcome.reason;
     if (link.reading !== 'no') return false;
     if (outcome.reason === 'wrong-type') return (link.kinds & FOLLOWED) !== 0;
     const readable = outcome.reason === 'ok' && this.readable(link);

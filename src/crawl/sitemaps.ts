@@ -12,7 +12,7 @@ import type { Crawl } from './crawl.ts';
 const MOST_SITEMAPS = 5000;
 const AT_ONCE = 4;
 /** These leave open whether a guessed sitemap is there. */
-const UNTOLD: readonly Reason[] = ['rate-limited', 'timeout', 'connection-lost'];
+const UNTOLD: readonly Reason[] = ['rate-limited', 'timeout', 'connection-lost', 'site-down'];
 
 export class Sitemaps {
   /** Sitemaps that are no finding, but could not be read, or not to their end. */

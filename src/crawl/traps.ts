@@ -3,7 +3,7 @@ import type { Document } from '../extract/document.ts';
 import { outlineOf } from '../extract/outline.ts';
 import { hashOf } from '../hash.ts';
 import type { Cause } from '../observation.ts';
-import { pathOf, queryOf, targetOf } from '../url-parts.ts';
+import { pathOf, queryOf, targetOf, withoutQuery } from '../url-parts.ts';
 import { patternOf } from './waves.ts';
 
 const LONGEST_CHAIN = 1000;
@@ -25,8 +25,6 @@ const REPEATS = trap('Its path repeats one segment five times.');
 const ECHO = trap('The same page keeps coming back at ever deeper addresses.');
 const SAME_TEXT = trap('Addresses of this pattern keep giving the same text.');
 const VARIANT = trap('It is one more filtered, sorted or reply variant of a page that has been sampled.');
-
-const withoutQuery = (url: string): string => url.split('?', 1)[0] as string;
 
 const queryPattern = (url: string): string =>
   `${withoutQuery(url)}?${[...new Set(new URLSearchParams(queryOf(url)).keys())].sort()}`;

@@ -1,4 +1,20 @@
+import type { Application } from '../sites/applications.ts';
 import type { Kind } from '../vocabulary.ts';
+
+/**
+ * What a page says of a link: robots should not follow it, a script submits it, it leads to a wiki page that nobody has
+ * written, or to one of the application's own views.
+ */
+export type Mark = 'nofollow' | 'submits' | 'unwritten' | 'view';
+
+/** What a page says of itself. */
+export interface PageFacts {
+  title: string | undefined;
+  /** The href of its canonical link. */
+  canonical: string | undefined;
+  noindex: boolean;
+  application: Application | undefined;
+}
 
 /** A link as it stands in a document. */
 export interface Reference {
@@ -9,6 +25,7 @@ export interface Reference {
   offset: number;
   /** Where the element starts whose text names this link, or -1. */
   element: number;
+  mark?: Mark;
   /** Other sites load it when the page is shared; the page itself does not. */
   forOthers?: true;
   /** Its fragment is a route of an application, and so names a page of its own. Only rendering sets this. */
@@ -16,7 +33,7 @@ export interface Reference {
 }
 
 /** A page, stylesheet or sitemap, read for its links. Its strings may be slices that keep the whole source alive. */
-export interface Document {
+export interface Document extends Partial<PageFacts> {
   type: 'page' | 'stylesheet' | 'sitemap';
   source: string;
   encoding: string;

@@ -1,13 +1,16 @@
+import { type Application, applicationOf } from '../sites/applications.ts';
 import { REFERRING_ELEMENTS, tagReferences } from './attributes.ts';
 import { cssReferences } from './css.ts';
 import type { Decoded } from './decode.ts';
 import type { Document, Reference } from './document.ts';
 import { elementText, readable } from './element-text.ts';
+import { markOf, markWikiLinks } from './link-marks.ts';
 import { type Outline, outlineOf } from './outline.ts';
 import { parseRefresh, REFRESH_HOP_SECONDS, type Refresh } from './refresh.ts';
 import { passOver, Tags } from './tags.ts';
 
 const HEADINGS_KEPT = 3;
+const MOST_SIGN_TEXT = 4000;
 const PASS = passOver(
   [...REFERRING_ELEMENTS, 'base', 'h1', 'h2', 'template', 'noscript'],
   ['template', 'noscript'],
@@ -24,6 +27,10 @@ export class Page implements Document {
   base: string | undefined;
   title: string | undefined;
   refresh: Refresh | undefined;
+  canonical: string | undefined;
+  /** Lines of `name=value` from its meta tags, body and scripts, by which the application that made it is recognised. */
+  signs = '';
+  readonly application: Application | undefined;
   noindex = false;
   asksPassword = false;
   hasScripts = false;
@@ -52,6 +59,8 @@ export class Page implements Document {
         this.#visit(tags, inNoscript);
       }
     }
+    this.application = applicationOf(this.signs);
+    if (this.application) markWikiLinks(this.application, source, this.references);
   }
 
   /** The first few top headings, wherever they stand. */
@@ -84,15 +93,25 @@ export class Page implements Document {
   #visit(tags: Tags, inNoscript: boolean): void {
     const id = tags.get('id');
     if (id) this.anchors.push(id);
+    const next = this.references.length;
     tagReferences(tags, this.references);
+    const first = this.references[next];
     const style = tags.get('style');
     if (style) cssReferences(style, tags.offsetOf('style'), this.references);
     switch (tags.name) {
       case 'a': {
         const name = tags.get('name');
         if (name) this.anchors.push(name);
+        const mark = first && markOf(tags);
+        if (mark) first.mark = mark;
         break;
       }
+      case 'link':
+        if (first && /\bcanonical\b/i.test(tags.get('rel') ?? '')) this.canonical ??= first.url;
+        break;
+      case 'body':
+        this.#addSign('body', id);
+        break;
       case 'h1':
       case 'h2':
         if (this.#headingStarts[tags.name].length < HEADINGS_KEPT) this.#headingStarts[tags.name].push(tags.start);
@@ -108,6 +127,7 @@ export class Page implements Document {
         break;
       case 'script':
         this.hasScripts = true;
+        this.#addSign('script', tags.get('data-drupal-selector') ?? id ?? tags.get('class'));
         break;
       case 'input':
         this.asksPassword ||= tags.get('type')?.toLowerCase() === 'password';
@@ -119,9 +139,15 @@ export class Page implements Document {
     }
   }
 
+  #addSign(name: string | undefined, value: string | undefined): void {
+    if (name && value && this.signs.length < MOST_SIGN_TEXT) this.signs += `${name.slice(0, 60)}=${value.slice(0, 60)}\n`;
+  }
+
   #visitMeta(tags: Tags): void {
     const content = tags.get('content') ?? '';
-    if (tags.get('name')?.toLowerCase() === 'robots') this.noindex ||= /\b(?:noindex|none)\b/i.test(content);
+    const name = (tags.get('name') ?? tags.get('property'))?.toLowerCase();
+    this.#addSign(name, content);
+    if (name === 'robots') this.noindex ||= /\b(?:noindex|none)\b/i.test(content);
     if (this.refresh || tags.get('http-equiv')?.toLowerCase() !== 'refresh') return;
     this.refresh = parseRefresh(content);
     if (this.refresh?.url && this.refresh.seconds > REFRESH_HOP_SECONDS) {

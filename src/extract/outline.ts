@@ -55,6 +55,12 @@ function noteHeading({ name, closing, start }: Tags, into: Heading[]): void {
   if (!closing && /^h[1-3]$/.test(name) && into.length < 50) into.push({ rank: Number(name[1]), start });
 }
 
+/** A heading that is a link names another page, as the entries of an archive do. */
+function ownText(source: string, { start }: Heading): string {
+  const isLink = /^<[^>]*>\s*(?:<(?!a\s)[^>]*>\s*)?<a\s[^>]*\bhref=(?!["']?#)[^>]*>\s*(?:<[^/>][^>]*>\s*)?[^<\s]/i;
+  return isLink.test(source.slice(start, start + 1000)) ? '' : elementText(source, start);
+}
+
 function topHeadings(source: string, headings: Heading[]): Pick<Outline, 'headings' | 'subheading'> {
   const top = Math.min(...headings.map(({ rank }) => rank));
   const next = headings[headings.findIndex(({ rank }) => rank === top) + 1];
@@ -62,8 +68,8 @@ function topHeadings(source: string, headings: Heading[]): Pick<Outline, 'headin
     headings: headings
       .filter(({ rank }) => rank === top)
       .slice(0, top === 1 ? 3 : 1)
-      .map(({ start }) => elementText(source, start)),
-    subheading: next && elementText(source, next.start),
+      .map((heading) => ownText(source, heading)),
+    subheading: next && ownText(source, next),
   };
 }
 

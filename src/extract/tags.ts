@@ -109,6 +109,10 @@ export class Tags {
     return value.includes('&') ? decodeHTMLAttribute(value) : value;
   }
 
+  get attributeCount(): number {
+    return this.#count;
+  }
+
   has(name: string): boolean {
     return this.#indexOf(name) >= 0;
   }

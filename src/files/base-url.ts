@@ -2,7 +2,6 @@
 import type { Engine, Harness } from '../check.ts';
 import { Sitemaps } from '../crawl/sitemaps.ts';
 import { open } from '../crawl/start.ts';
-import type { Document } from '../extract/document.ts';
 import { finalUrlOf } from '../observation.ts';
 import type { Job, Probed, Prober } from '../probe/job.ts';
 import { groupBy } from '../report/findings.ts';
@@ -48,12 +47,6 @@ function above(longer: string, steps: readonly string[]): string | undefined {
 const absolute = (href = ''): string | undefined =>
   /^https?:\/\//i.test(href.trim()) && URL.canParse(href) ? Object.assign(new URL(href), { hash: '' }).href : undefined;
 
-function canonicalOf(document: Document | undefined): string | undefined {
-  const tagAt = (start: number): string | undefined => document?.source.slice(start, document.source.indexOf('>', start));
-  const isCanonical = (start: number): boolean => start >= 0 && /\brel\s*=\s*["']?canonical\b/i.test(tagAt(start) ?? '');
-  return absolute(document?.references.find(({ kind, element }) => kind === 'meta' && isCanonical(element))?.url);
-}
-
 /** The folder that the first entries of a sitemap have in common. */
 function sitemapTop(body: Buffer): string | undefined {
   const urls = [...body.toString('utf8', 0, 64 * 1024).matchAll(/<loc>([^<]{1,2048})</g)].flatMap(
@@ -81,7 +74,7 @@ const watching =
 export function preview(base: string): Pick<Harness, 'layers' | 'rewrite' | 'open'> {
   let top: string | undefined;
   const learn = (start: string, { document }: Probed): void => {
-    const canonical = canonicalOf(document);
+    const canonical = absolute(document?.canonical);
     const rest = canonical && below(base, canonical);
     const same = originOf(start) + pathOf(base);
     // The page says where it stands in production, and so how far below the preview's top it is.
@@ -125,7 +118,7 @@ export function mismatch({ rewrite, fileOf }: Harness, base: string | undefined)
   const learn = (url: string, { document, answer }: Probed): void => {
     if (answer) sitemap ??= sitemapTop(answer.body);
     if (document?.type !== 'page') return;
-    const canonical = canonicalOf(document);
+    const canonical = absolute(document?.canonical);
     const steps = stepsOf(url).slice(base && isLocal(url) ? stepsOf(base).length : 0);
     pages.push({ canonical, top: canonical && (above(canonical, steps) ?? `${originOf(canonical)}/`) });
   };

@@ -61,6 +61,12 @@ export class Throttle {
     return true;
   }
 
+  /** The host was away rather than busy, so it may be asked again. */
+  resume(): void {
+    this.givenUp = false;
+    this.#longWaits = 0;
+  }
+
   /** One URL's refusals were its own. If no other was refused, the pace was never at fault. */
   withdraw(): void {
     if (--this.complainants === 0) this.#rate = this.#lastRate = Infinity;

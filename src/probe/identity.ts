@@ -2,6 +2,7 @@
 import { basicCredentials } from '../net/proxy.ts';
 import type { Settings } from '../settings/schema.ts';
 import { hostnameOf, hostOf, originOf, withoutWww } from '../url-parts.ts';
+import { isOrdinaryText } from '../verdict/tokens.ts';
 import { VERSION } from '../version.ts';
 import type { Kind } from '../vocabulary.ts';
 
@@ -22,6 +23,10 @@ const ACCEPT: Record<Kind, string> = {
   font: '*/*',
 };
 
+/** Headers that sign nobody in. */
+const NO_CREDENTIAL = /^(?:accept|referer|origin|host|cache-control|user-agent|x-forwarded-(?!user|email)|x-requested-with)/;
+const SECRET_NAME = /sess|sid|token|auth|key|secret|pass|login|logged|remember|jwt|csrf/i;
+
 type Fields = Record<string, string>;
 
 function fieldsOf(lines: readonly string[] = []): Fields {
@@ -32,6 +37,16 @@ function fieldsOf(lines: readonly string[] = []): Fields {
     fields.set(name, name === 'cookie' && fields.has(name) ? `${fields.get(name)}; ${value}` : value);
   }
   return Object.fromEntries(fields);
+}
+
+/** A cookie is often only a preference, and masking its value would hide the same word in ordinary links. */
+function secretsIn(header: string, value: string): string[] {
+  if (header !== 'cookie') return SECRET_NAME.test(header) || !/^[a-z]{1,12}$/i.test(value) ? [value.replace(/^\w+ /, '')] : [];
+  return value.split(/;\s*/).flatMap((pair) => {
+    const [name, text] = [pair.slice(0, pair.indexOf('=')), pair.slice(pair.indexOf('=') + 1)];
+    const isOrdinary = SECRET_NAME.test(name) ? /^[a-z]{1,10}$/i.test(text) : isOrdinaryText(text);
+    return isOrdinary ? [] : [text];
+  });
 }
 
 /** Whether `to` is `from` with https, with or without www, or both. */
@@ -85,6 +100,11 @@ export class Identity {
     return lines ? { ...own, ...fieldsOf(lines) } : own;
   }
 
+  /** Whether a request for this page would be made in the user's name. */
+  isSignedIn(url: string): boolean {
+    return this.#hasCredentials && Object.keys(this.credentials(url, true) ?? {}).some((name) => !NO_CREDENTIAL.test(name));
+  }
+
   headers(url: string, kind: Kind, reads: boolean, cookies: string): Readonly<Fields> {
     let usual = this.#usual.get(kind);
     if (!usual) {
@@ -107,11 +127,7 @@ export class Identity {
   get secrets(): string[] {
     const perHost = Object.values(this.#settings.hosts ?? {}).map(({ header }) => fieldsOf(header));
     const fields = [this.#own, ...this.#origins.values(), ...perHost].flatMap((each) => Object.entries(each));
-    const values = fields
-      .filter(([name]) => !/^(?:accept|referer|origin|host|cache-control|user-agent|x-forwarded-|x-requested-with)/.test(name))
-      .flatMap(([name, value]) =>
-        name === 'cookie' ? value.split(/;\s*/).map((pair) => pair.slice(pair.indexOf('=') + 1)) : value.replace(/^\w+ /, ''),
-      );
+    const values = fields.flatMap(([name, value]) => (NO_CREDENTIAL.test(name) ? [] : secretsIn(name, value)));
     return [...new Set([...values, ...this.#passwords])].filter((value) => value.length >= 8);
   }
 }

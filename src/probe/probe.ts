@@ -3,7 +3,6 @@ import { announced } from '../extract/content-type.ts';
 import { readStylesheet } from '../extract/css.ts';
 import { decode } from '../extract/decode.ts';
 import { packAnchors } from '../extract/fragments.ts';
-import type { Page } from '../extract/html.ts';
 import { type Answer, type Cause, NOTHING, type Outcome } from '../observation.ts';
 import { isFollowed, looksLikeFile } from '../verdict/kinds.ts';
 import { suspectSoft404 } from '../verdict/soft-404.ts';
@@ -75,9 +74,6 @@ function harvest(job: Job, end: Ending, answer: Answer): Probed {
   };
 }
 
-const saysNoindex = (page: Page, { headers }: Answer): boolean =>
-  page.noindex || /\b(?:noindex|none)\b/i.test(headers['x-robots-tag'] ?? '');
-
 export function prober(context: ProbeContext): Prober {
   const neighbours = new Neighbours(context);
   return async (job) => {
@@ -87,7 +83,7 @@ export function prober(context: ProbeContext): Prober {
     const { answer, page } = end;
     if (end.cause || !answer) return { outcome: outcomeOf(end, end.cause, []), answer: job.keepsAnswer ? answer : undefined };
 
-    const suspicion = page && !job.isGuess && suspectSoft404(job.url, page, saysNoindex(page, answer), !answer.cut);
+    const suspicion = page && !job.isGuess && suspectSoft404(job.url, page, page.noindex, !answer.cut);
     if (!suspicion) return harvest(job, end, answer);
     context.trace?.(job.url, `It looks like a soft 404, with ${page.outline.text.length} characters of its own text.`);
     if (suspicion.sure || (await neighbours.confirm(job, end.url, page, suspicion))) {

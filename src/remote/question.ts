@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { Gate } from '../crawl/gate.ts';
 import type { Outcome } from '../observation.ts';
-import { carriesSecret } from '../verdict/secrets.ts';
+import { holdsToken } from '../verdict/secrets.ts';
 import { DEFAULT_VERDICTS, KINDS, type Kind, NOTES, REASONS } from '../vocabulary.ts';
 
 export const LONGEST_URL = 2048;
@@ -55,7 +55,7 @@ export const isShareable = (url: string, kind: Kind): boolean =>
   url.length <= LONGEST_URL &&
   /^https?:\/\/[^/@]+\/[^#]*$/.test(url) &&
   !url.includes('***') &&
-  !carriesSecret(url) &&
+  !holdsToken(url) &&
   !EVERYBODYS_GATE.bar(url, kind, false);
 
 /** A browser may know better. */

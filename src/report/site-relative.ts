@@ -1,3 +1,4 @@
+import { maskSecrets } from '../verdict/secrets.ts';
 import type { Report } from './types.ts';
 
 /** Names a link or a page in a way that holds wherever the site is served or built. */
@@ -10,7 +11,9 @@ export function siteRelative({ site }: Pick<Report, 'site'>): Naming {
   // Several sites or folders keep their names, since their order on the command line means nothing.
   const host = hosts.length === 1 ? hosts[0] : undefined;
   const folder = site.length === 1 && !hosts.length ? `${site[0]?.replace(/\/$/, '')}/` : undefined;
-  return (address) => {
+  return (stored) => {
+    // A baseline may hold a token that reports now mask.
+    const address = maskSecrets(stored);
     const origin = ORIGIN.exec(address);
     if (origin) return origin[1] === host ? address.slice(origin[0].length) : address;
     return folder && address.startsWith(folder) ? address.slice(folder.length - 1) : address;

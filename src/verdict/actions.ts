@@ -4,9 +4,10 @@ import { hostOf, pathOf, queryOf } from '../url-parts.ts';
 
 const set = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
 
+const LOG_OUT = 'logout logoff signout signoff abmelden ausloggen deconnexion cerrarsesion loggut loggaut logud uitloggen';
+
 /** These act wherever they stand in a path. All words are compared without hyphens, underscores or capitals. */
-export const ALWAYS_ACTS =
-  set(`logout logoff signout signoff abmelden ausloggen deconnexion cerrarsesion loggut loggaut logud uitloggen
+export const ALWAYS_ACTS = set(`${LOG_OUT}
   unsubscribe unsub optout addtocart addtobasket addtobag addtowishlist addtocompare addtofavorites removefromcart emptycart clearcart`);
 
 /** These act as the point of a path, but also name ordinary documents. */
@@ -30,7 +31,7 @@ const PAGE_KEYS = set('page p title view module');
 const PRIVATE_AREAS = set('admin account dashboard manage settings my');
 
 /** Below these, every page is a document. */
-const MANUALS = set('docs doc documentation reference manual wiki man blob tree');
+export const MANUALS = set('docs doc documentation reference manual wiki man blob tree');
 /** Directly below these, a word is a topic. */
 const TOPICS = set(
   'blog tag tags category topic topics help support kb faq learn tutorials articles glossary dictionary commands package',
@@ -41,10 +42,22 @@ const HAS_VERB = new RegExp([...VERBS].join('|'), 'i');
 const ENDING = /\.(?:php\d?|aspx?|ashx|jsp|cgi|pl|do|action|cfm|json|js|html?)$/i;
 const NAMES_TARGET = /(?:^|&)\w{0,30}id=[^&]/i;
 
+export const isTopic = (segment: string): boolean => TOPICS.has(segment);
+export const isManual = (url: string): boolean => /^(?:docs?|developers?|man)\./.test(hostOf(url));
+export const namesTarget = (query: string): boolean => NAMES_TARGET.test(query);
+export const withoutEnding = (segment: string): string => segment.replace(ENDING, '');
+
+/** Decoded, and without path parameters. */
+export const segmentsOf = (url: string): string[] =>
+  pathOf(url)
+    .split('/')
+    .filter(Boolean)
+    .map((segment) => percentDecode(segment.replace(/;.*/, '')));
+
 const folded = (word: string): string => word.toLowerCase().replace(/[-_ +]/g, '');
 
 /** A number, a token or an address: what an action is done to. */
-const isIdentifier = (segment: string): boolean =>
+export const isIdentifier = (segment: string): boolean =>
   /^\d+$|@|^(?=.*\d)[\w=+~]{4,}$|^[\da-f-]{32,}$|^(?=.*\d)(?=.*[A-Z])[\w=.:-]{16,}$/.test(segment);
 
 const alwaysActs = (word: string): boolean =>
@@ -64,20 +77,17 @@ function objectOf(name: string): string | undefined {
 const isKnownObject = (object: string | undefined): boolean => object === '' || (object !== undefined && OBJECTS.has(object));
 
 function actionInPath(url: string, query: string): string | undefined {
-  const segments = pathOf(url)
-    .split('/')
-    .filter(Boolean)
-    .map((segment) => percentDecode(segment.replace(/;.*/, '')));
-  const isManualHost = /^(?:docs?|developers?|man)\./.test(hostOf(url));
+  const segments = segmentsOf(url);
+  const isManualHost = isManual(url);
   let before = '';
   let isPrivate = false;
   for (const [index, segment] of segments.entries()) {
     if (MANUALS.has(segment.toLowerCase())) return undefined;
-    const name = segment.replace(ENDING, '');
+    const name = withoutEnding(segment);
     const word = folded(name);
     const after = segments.slice(index + 1, index + 6);
-    const hasTarget = (after.length > 0 && after.every(isIdentifier)) || NAMES_TARGET.test(query);
-    const mayBeTopic = !isPrivate && !after.length && !query;
+    const hasTarget = (after.length > 0 && after.every(isIdentifier)) || namesTarget(query);
+    const mayBeTopic = !isPrivate && /^(?:|feed|rss|atom|page\/\d+)$/.test(after.join('/')) && !query;
     if (mayBeTopic && TOPICS.has(before)) return undefined;
     if (alwaysActs(word)) return segment;
     if (BASKETS.has(before) && (BASKET_VERBS.has(word) || VERBS.has(word))) return `${before}/${segment}`;
@@ -94,7 +104,7 @@ function actionInPath(url: string, query: string): string | undefined {
   return undefined;
 }
 
-function actionInQuery(query: string): string | undefined {
+export function actionInQuery(query: string): string | undefined {
   const acts = (name: string): boolean => alwaysActs(folded(name)) || name === 'del' || isKnownObject(objectOf(name));
   for (const [key, value] of new URLSearchParams(query)) {
     if (acts(key.replace(/[-_]id$|Id$/, '')) && !/^(?:0|false|no)$/i.test(value)) return key;
@@ -106,6 +116,12 @@ function actionInQuery(query: string): string | undefined {
   }
   return undefined;
 }
+
+const LOGS_OUT = new RegExp(`(?:${LOG_OUT.replaceAll(' ', '|')})(?:all|me|now|user|everywhere)?$`);
+
+/** Whether a part of its path ends a session, under /docs/ or anywhere. A title that only mentions it does not. */
+export const logsOut = (url: string): boolean =>
+  segmentsOf(url).some((segment) => segment.split(/[-_ +]/).length <= 3 && LOGS_OUT.test(folded(withoutEnding(segment))));
 
 /** The word that makes this URL an action, if it is one. */
 export function actionIn(url: string): string | undefined {

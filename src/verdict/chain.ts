@@ -22,7 +22,8 @@ function endsAtSignIn(url: string, final: string, { reason, asksPassword }: Outc
   if (isSignInUrl(url) || (bare(url) === bare(final) && siteOf(url) === siteOf(final))) return false;
   // A sign-in page that is dead is no better than any other dead page.
   return (
-    ['ok', 'carries-token', 'forbidden', 'robots', 'ignored'].includes(reason) && (asksPassword === true || isSignInUrl(final))
+    ['ok', 'carries-token', 'application-view', 'forbidden', 'robots', 'ignored'].includes(reason) &&
+    (asksPassword === true || isSignInUrl(final))
   );
 }
 

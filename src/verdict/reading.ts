@@ -5,6 +5,7 @@ import { Page } from '../extract/html.ts';
 import { parseRefresh, REFRESH_HOP_SECONDS } from '../extract/refresh.ts';
 import { resolver } from '../extract/resolve.ts';
 import type { Answer, Cause } from '../observation.ts';
+import { isRedLink } from '../sites/applications.ts';
 import type { Kind } from '../vocabulary.ts';
 import { isFollowed, mustNotBePage } from './kinds.ts';
 import { landerOf, parkedIn } from './parked.ts';
@@ -19,6 +20,8 @@ export type Reading =
 const REDIRECTS = [301, 302, 303, 307, 308];
 const fails = (cause: Cause): Reading => ({ type: 'fails', cause });
 
+export const UNWRITTEN: Cause = { reason: 'unwritten-page', evidence: 'The wiki says that this page has not been written.' };
+
 export const wrongType = (kind: Kind): Cause => ({
   reason: 'wrong-type',
   evidence: `It is used as ${kind === 'image' ? 'an image' : kind === 'style' ? 'a stylesheet' : 'a script'}, but the server answers with an HTML page.`,
@@ -29,7 +32,10 @@ function pageIn({ headers, body }: Answer, kind: Kind): Page | undefined {
   const content = announced(headers['content-type']);
   const isPage = isFollowed(kind) && content !== 'unknown' ? content === 'page' : startsAsHtml(body);
   const type = headers['content-type'];
-  return isPage ? new Page(decode(body, type, true), type?.includes('xhtml+xml')) : undefined;
+  if (!isPage) return undefined;
+  const page = new Page(decode(body, type, true), type?.includes('xhtml+xml'));
+  page.noindex ||= /\b(?:noindex|none)\b/i.test(headers['x-robots-tag'] ?? '');
+  return page;
 }
 
 /** Header bytes reach us as Latin-1. Browsers escape them one by one, which keeps UTF-8 whole. */
@@ -66,6 +72,7 @@ export function readAnswer(url: string, answer: Answer, kind: Kind, internal: bo
     return fails({ reason: 'protocol-error', evidence: `The server answered ${status} with nowhere to go and nothing to show.` });
   }
   if (page && mustNotBePage(kind)) return fails(wrongType(kind));
+  if (page && (page.application?.unwritten?.test(page.signs) || isRedLink(url))) return fails(UNWRITTEN);
   const parked = page && parkedIn(url, page, internal);
   return parked ? fails(parked) : { type: 'works', page };
 }

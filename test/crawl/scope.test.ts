@@ -140,7 +140,8 @@ describe('sitemaps', () => {
       .map(({ url, foundOn: [place] }) => `${url} ${place.page}:${place.line}`.replaceAll(site.origin, ''));
     expect(broken).toEqual(['/dead /a.xml.gz:4', '/gone /orphan:1', '/lost.xml /index.xml:5', '/plain /b.txt:1']);
     expect(report.skipped('unread-sitemap').examples).toEqual([`${site.url}junk.xml`]);
-    expect(new Set(paths(site)).size).toBe(site.requests.length);
+    const sitemaps = ['/robots.txt', '/index.xml', '/a.xml.gz', '/b.txt', '/junk.xml'];
+    expect(sitemaps.map((path) => site.hits(path).length)).toEqual([1, 1, 1, 1, 1]);
   });
 
   test('are no finding when only guessed at, and are one when given', async () => {

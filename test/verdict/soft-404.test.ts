@@ -167,3 +167,9 @@ test('a script that only goes to /lander is followed to see whether it is parkin
   expect(await reasonOf(jump, { others: reply(200, html('', '<script>window.LANDER_SYSTEM="CP"</script>')) })).toBe('parked');
   expect(await reasonOf(jump, { others: page() })).toBe('redirected');
 });
+
+test('an archive that lists an article about a missing page is no soft 404', async () => {
+  const entry = '<h1>Day: 11 November</h1><article><h2><a href="/">Page not found: our loaf</a></h2></article>';
+  const site = await serveSite({ '/': linksTo('/day'), '/day': reply(200, html('11 November', entry)) });
+  expect((await crawl(site, { sitemap: false })).said('/day')).toBe('ok ok');
+});
