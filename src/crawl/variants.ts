@@ -12,8 +12,9 @@ import { isReadCommand, namesCommand, namesRevision, selectsPage, tracksVisitor 
 import type { Graph } from './graph.ts';
 import type { Link } from './link.ts';
 
-/** After this many variants of one kind have brought nothing, and none has brought anything, the rest are left out. */
+/** Variants of one kind are left out once this many have brought nothing. Each that brings something earns a few more. */
 const SAMPLE = 10;
+const EARNED = 5;
 const VIEW_SEGMENT = /\/(?:history|revisions?|versions?|diffs?|compare|changes|blame|annotate|edit|print|export|raw)(?:\/|$)/i;
 const NOTHING_NEW: Cause = {
   reason: 'application-view',
@@ -41,6 +42,8 @@ const kindOf = (url: string): string =>
     .sort()
     .join();
 
+const isVariant = (url: string): boolean => url.includes('?') && kindOf(url) !== '';
+
 /** Its words and the paths that it refers to, in any order, so that a sorted list is the same list. */
 function fingerprintOf({ source, references }: Document): number {
   const targets = references.map(({ url, kind }) => (kind === 'link' ? withoutQuery(url) : url));
@@ -57,7 +60,7 @@ const isIndexable = (page: Link | undefined): boolean => page?.reading === 'done
 
 export class Variants {
   readonly #graph: Graph;
-  /** For each kind of variant: how many brought nothing, or -Infinity once one brought something. */
+  /** For each kind of variant: how many brought nothing, less what the others earned. */
   readonly #useless = new Map<string, number>();
   readonly #fingerprints = new Map<string, Set<number>>();
   readonly #copies = new Map<Link, string>();
@@ -97,13 +100,13 @@ export class Variants {
     const canonical = this.#canonicalOf(page, document);
     if (canonical) this.#copies.set(page, canonical);
     const isSampled = page.url.includes('?') && this.#isSampled(page);
-    const isOwnVariant = (url: string): boolean => url.includes('?') && kindOf(url) !== '' && baseOf(url) === baseOf(page.url);
-    if (!isSampled && !found.some(isOwnVariant)) return;
-    const seen = this.#fingerprints.get(baseOf(page.url)) ?? new Set<number>();
-    this.#fingerprints.set(baseOf(page.url), seen);
+    if (!isSampled && !found.some((url) => isVariant(url) && baseOf(url) === baseOf(page.url))) return;
+    const base = baseOf(page.url);
+    const seen = this.#fingerprints.get(base) ?? new Set<number>();
     const fingerprint = fingerprintOf(document);
-    this.#count(page, !seen.has(fingerprint) || !found.every(isOwnVariant));
-    seen.add(fingerprint);
+    const differs = seen.size ? !seen.has(fingerprint) : page.titleHash !== this.#graph.get(base)?.titleHash;
+    this.#fingerprints.set(base, seen.add(fingerprint));
+    this.#count(page, differs || !found.every(isVariant));
   }
 
   /** Each page that was read as a copy, with its canonical page. */
@@ -119,8 +122,7 @@ export class Variants {
   #isView(page: Link, document: Document): boolean {
     const { url } = page;
     if (document.application && viewCause(url, document.application)) return true;
-    const isVariant = kindOf(url) !== '';
-    if (!isVariant) return document.noindex === true && VIEW_SEGMENT.test(pathOf(url)) && isIndexable(page.parent);
+    if (!isVariant(url)) return document.noindex === true && VIEW_SEGMENT.test(pathOf(url)) && isIndexable(page.parent);
     const base = this.#graph.get(baseOf(url));
     if (base && pairsOf(url).some((pair) => namesRevision(keyOf(pair)))) return true;
     if (document.noindex && (isIndexable(page.parent) || isIndexable(base))) return true;
@@ -136,15 +138,16 @@ export class Variants {
     return url === page.url ? undefined : this.#graph.get(url ?? '')?.url;
   }
 
-  /** Only a page's own variants are sampled. One that another page links to was chosen by somebody, and is checked. */
+  /** A page's own variants are sampled, and those that a variant hands its parameters on to. Any other was chosen by somebody. */
   #isSampled({ url, parent }: Link): boolean {
-    if (!parent || kindOf(url) === '' || baseOf(parent.url) !== baseOf(url)) return false;
+    if (!parent || !isVariant(url)) return false;
+    if (baseOf(parent.url) !== baseOf(url) && kindOf(parent.url) !== kindOf(url)) return false;
     return this.#graph.get(baseOf(url))?.reading === 'done';
   }
 
   #count(page: Link, isUseful: boolean): void {
     if (!this.#isSampled(page)) return;
     const kind = kindOf(page.url);
-    this.#useless.set(kind, isUseful ? -Infinity : (this.#useless.get(kind) ?? 0) + 1);
+    this.#useless.set(kind, (this.#useless.get(kind) ?? 0) + (isUseful ? -EARNED : 1));
   }
 }

@@ -58,7 +58,8 @@ export interface Suspicion extends Cause {
 
 /** A page whose address says that it is about the error, such as /status/404. */
 export const isAboutErrors = (url: string): boolean =>
-  /(?:^|\D)4(?:04|10)(?:\.\w+|\/)?$|not[-_]?found/i.test(pathOf(url)) || /=4(?:04|10)(?:&|$)/.test(url);
+  /(?:^|\D)4(?:04|10)(?:\.\w+|\/)?$|not[-_]?found/i.test(pathOf(url)) ||
+  /=(?:4(?:04|10)|[^&]{0,20}not[-_]?found)(?:&|$)/i.test(url);
 
 /** `linked` is the URL as it was linked. `whole` says that all of the page was read. */
 export function suspectSoft404(linked: string, page: Page, noindex: boolean, whole: boolean): Suspicion | undefined {

@@ -169,6 +169,18 @@ describe('an unknown application', () => {
     expect([brokenIn(report), report.summary.complete]).toEqual([['/gone.png'], true]);
   });
 
+  test('a parameter that every link hands on does not multiply the site', async () => {
+    const sticky = (request, response) => {
+      const [path, rows = '30'] = request.url.split('?rows=');
+      const query = request.url.includes('?') ? `?rows=${rows}` : '';
+      const links = [...numbered(20, (i) => `/p${i}${query}`), ...(path === '/' ? [`/?rows=${rows * 2}`] : [])];
+      titled(path, links.map((href) => a(href)).join(''))(request, response);
+    };
+    const site = await serveSite({ '*': sticky });
+    expect((await run(site, { hostConcurrency: 2 })).summary.complete).toBe(true);
+    expect(site.requests.length).toBeLessThan(70);
+  });
+
   test("a copy's places are folded into its canonical page, unless only the copy has the link", async () => {
     const site = await serveSite({
       '/': titled('Home', a('/post') + a('/amp/post') + a('/wrong') + a('/gone')),
