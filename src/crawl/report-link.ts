@@ -29,6 +29,7 @@ function misuses(link: Link, outcome: Outcome): Place[] | undefined {
 
 /** A place on a copy says nothing new when the link stands on the canonical page too. Pages go by their labels. */
 export function foldCopies(link: ReportLink, canonicalOf: ReadonlyMap<string, string>): void {
+  if (link.read) link.copyOf = canonicalOf.get(link.finalUrl);
   if (!link.foundOn?.some(({ page }) => canonicalOf.has(page))) return;
   const keyOf = (page: string | undefined, place: Place): string => `${page} ${place.missingFragment}`;
   const known = new Set(link.foundOn.map((place) => keyOf(place.page, place)));

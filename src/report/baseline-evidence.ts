@@ -1,5 +1,6 @@
 // What a run saw for itself about the faults of a baseline. Only that may be called fixed.
 import type { Settings } from '../settings/schema.ts';
+import { withoutQuery } from '../url-parts.ts';
 import type { Baseline } from './baseline.ts';
 import { counted, grouped } from './plain-text.ts';
 import { type Naming, siteRelative } from './site-relative.ts';
@@ -12,7 +13,6 @@ export type Scope = Pick<Settings, 'render' | 'within'>;
 const WORKING: readonly string[] = ['ok', 'moved', 'redirected'];
 const SITEMAP = /\.(?:xml|txt)(?:\.gz)?(?:\?|$)/;
 
-const withoutQuery = (url: string): string => url.replace(/\?.*/s, '');
 const referencesIn = (links: Baseline['links']): number => links.reduce((sum, { count = 0 }) => sum + count, 0);
 const pagesRead = (links: Baseline['links'], name: Naming): Set<string> =>
   new Set(links.flatMap(({ read, url, finalUrl = url }) => (read ? name(finalUrl) : [])));

@@ -65,10 +65,15 @@ export function applyBaseline(report: Report, baseline: Baseline, scope: Scope =
 
   const shortfall = shortfallOf(report, baseline);
   const isFixed = shortfall ? () => false : fixDetector(report, scope);
+  const canonicalOf = new Map(
+    report.links.flatMap(({ finalUrl, copyOf }) => (copyOf ? [[name(finalUrl), copyOf] as const] : [])),
+  );
   const [fixed, carried]: [Fixed[], Fixed[]] = [[], []];
   for (const [key, fault] of known) {
     if (met.has(key) || !key.startsWith('fault\n')) continue;
     const [, url = '', page = ''] = key.split('\n');
+    // It still stands on the copy, and is now listed on the canonical page alone.
+    if (canonicalOf.has(page) && met.has(`fault\n${url}\n${name(canonicalOf.get(page) as string)}`)) continue;
     // Carried faults are read back with this report's root, which may not be the baseline's.
     const relative = { ...fault, url, page };
     if (isFixed(relative)) fixed.push(fault);

@@ -48,6 +48,8 @@ export interface ReportLink {
   foundOn?: Place[];
   /** The page, stylesheet or sitemap at `finalUrl` was read for links. */
   read?: true;
+  /** The page is a copy of this canonical page, and the places that both have are listed there alone. */
+  copyOf?: string;
   suggestions?: Suggestion[];
   /** With a baseline: whether any of its failing places is new. */
   change?: 'new' | 'still';

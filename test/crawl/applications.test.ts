@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Page } from '../../src/extract/html.ts';
+import { applyBaseline } from '../../src/report/baseline.ts';
 import { APPLICATIONS } from '../../src/sites/applications.ts';
 import { viewCause } from '../../src/verdict/harm.ts';
 import { crawl, crawlLinks, otherSite } from '../support/run.ts';
@@ -192,6 +193,11 @@ describe('an unknown application', () => {
     const pagesOf = (path) => report.link(path).foundOn.map(({ page }) => new URL(page).pathname);
     expect([pagesOf('/gone'), pagesOf('/amp-only')]).toEqual([['/', '/post', '/wrong'], ['/amp/post']]);
     expect(report.link('/gone')).toMatchObject({ count: 3, pageCount: 3 });
+
+    const unfolded = structuredClone({ site: report.site, startedAt: report.startedAt, links: report.links });
+    const gone = unfolded.links.find(({ url }) => url.endsWith('/gone'));
+    gone.foundOn.push({ ...gone.foundOn[0], page: `${site.url}amp/post` });
+    expect(applyBaseline(report, unfolded)).toMatchObject({ fixed: [], carried: [] });
   });
 
   test('a link that a script submits is an action, unless a plain link leads there too', async () => {
@@ -203,6 +209,13 @@ describe('an unknown application', () => {
     await run(site);
     expect(requested(site)).toEqual(['/', '/notes/2']);
   });
+});
+
+test('a baseline from before a token was masked still knows its link', async () => {
+  const path = '/gone?k=7be1c09a44d2f6e85b3a';
+  const report = await run(await serveSite({ '/': linksTo(path) }));
+  const earlier = JSON.parse(JSON.stringify(report).replaceAll('/gone?k=***5b3a', path));
+  expect(applyBaseline(report, earlier).links[0]).toMatchObject({ url: expect.stringContaining('***'), change: 'still' });
 });
 
 test('what the sitemap lists is a page, but for log-out with credentials and a query that acts', async () => {
