@@ -64,7 +64,8 @@ test('one page that shows a notice or a sign-in form keeps its findings, and so 
   const signIn = reply(200, html('Members', '<form><input type="password"></form>'));
   for (const routes of [{ '/c/2': NOTICE }, { '/c': NOTICE }, { '/c/2': signIn }, { '/dead': NOTICE }]) {
     replaceRoutes(site, { ...siteOfSections(), ...routes });
-    await api.run(monitor);
+    const { summary, notices } = await api.run(monitor);
+    expect([summary.complete, notices]).toEqual([false, [expect.stringContaining(Object.keys(routes)[0])]]);
     expect(await api.get(`monitors/${monitor.id}`), Object.keys(routes)[0]).toMatchObject({ status: 'broken', trouble: null });
   }
 });
@@ -73,7 +74,7 @@ test('a recheck that meets a holding page before any run has is no repair', asyn
   const site = await serveSite(siteOfSections());
   const { api } = await serve();
   const [{ id, lastChecked }] = await api.findings(await api.monitor(site.url));
-  for (const holding of [NOTICE, UNKNOWN]) {
+  for (const holding of [NOTICE, UNKNOWN, reply(200, article('Great offers')), file('text/plain', 'Later')]) {
     replaceRoutes(site, { '*': holding });
     expect(await api.post(`findings/${id}/recheck`)).toMatchObject({ state: 'open', lastChecked, lastWorked: null });
   }

@@ -31,6 +31,8 @@ export interface Coverage {
   isFormerPage(url: string): boolean;
   /** Since when each page has shown a placeholder; 0 if that is its ordinary content. */
   placeholders: ReadonlyMap<string, number>;
+  /** Those of them whose real content is still awaited. */
+  hiddenPages: string[];
   /** The link answers with a maintenance notice, which does not show that it works. */
   showsNotice(link: ReportLink): boolean;
   /** The run skipped the link, and will go on doing so. */
@@ -46,6 +48,7 @@ export const NO_COVERAGE: Coverage = {
   complete: false,
   isFormerPage: () => false,
   placeholders: new Map(),
+  hiddenPages: [],
   showsNotice: () => false,
   leavesOut: () => false,
   skipsFragments: () => false,
@@ -172,6 +175,7 @@ export function coverageOf(report: RunReport, memory: SiteMemory, now: number): 
     complete,
     isFormerPage: (url) => siteIsUp && !read.has(url) && (gone.has(url) || leftOut.has(url) || (complete && unfollowed.has(url))),
     placeholders,
+    hiddenPages: [...placeholders.keys()].filter(isPlaceholder).sort(),
     showsNotice: ({ finalUrl }) => report.placeholders?.[finalUrl] === 'notice' && isPlaceholder(finalUrl),
     leavesOut: (link) => isLeftOut(link) || (justNarrowed && link.reason === 'over-limit'),
     skipsFragments: (link) => !link.read && (link.internal || !settings.externalFragments),

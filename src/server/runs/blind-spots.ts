@@ -3,6 +3,9 @@ import { counted } from '../../report/plain-text.ts';
 import type { Report } from '../../report/types.ts';
 import type { Gap } from '../../vocabulary.ts';
 import type { Trouble } from '../db/tables.ts';
+import type { RunReport } from './report.ts';
+
+const EXAMPLES = 5;
 
 const countOf = ({ notChecked }: Report, gap: Gap): number => notChecked.find(({ reason }) => reason === gap)?.count ?? 0;
 
@@ -18,6 +21,13 @@ export function networkDown(report: Report): Pick<Trouble, 'kind' | 'message'> |
   const count = countOf(report, 'network-down');
   const message = `The server could reach no other site, so ${counted(count, 'link')} could not be verified.`;
   return count > 0 ? { kind: 'network-down', message } : undefined;
+}
+
+export function withHiddenPages(report: RunReport, pages: readonly string[]): RunReport {
+  if (pages.length === 0) return report;
+  const which = `${pages.slice(0, EXAMPLES).join(', ')}${pages.length > EXAMPLES ? ' and more' : ''}`;
+  const notice = `A maintenance notice or a sign-in form stood in for ${counted(pages.length, 'page')}: ${which}`;
+  return { ...report, summary: { ...report.summary, complete: false }, notices: [...report.notices, notice] };
 }
 
 export const withoutHealth = <Kind extends Report>(report: Kind): Kind => ({

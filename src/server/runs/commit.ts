@@ -12,7 +12,7 @@ import { settle } from '../incidents/settle.ts';
 import { withMonitor } from '../monitors/queries.ts';
 import { settingsInForce } from '../monitors/settings.ts';
 import { iso } from '../time.ts';
-import { networkDown, noLinksSeen, withoutHealth } from './blind-spots.ts';
+import { networkDown, noLinksSeen, withHiddenPages, withoutHealth } from './blind-spots.ts';
 import { saveLinks } from './links.ts';
 import type { RunReport } from './report.ts';
 import { sentenceOf } from './sentence.ts';
@@ -54,9 +54,9 @@ export async function commitReport(context: Context, run: RunRow, crawled: RunRe
     const now = context.now();
     if (!(await writeIfCurrent(trx, run, { state: 'done', progress: null, finishedAt: now }))) return undefined;
     const noLinks = sawSite(crawled) && settingsInForce(monitor).depth !== 0 ? noLinksSeen(crawled, RENDER) : undefined;
-    const report = noLinks ? withoutHealth(crawled) : crawled;
-    const { added, fixed, leftOut, awaiting, ended, coverage } = await recordReport(trx, monitor, run, report, now);
-    await saveLinks(trx, monitor.id, report, coverage, now);
+    const { added, fixed, leftOut, awaiting, ended, coverage } = await recordReport(trx, monitor, run, crawled, now);
+    await saveLinks(trx, monitor.id, crawled, coverage, now);
+    const report = withHiddenPages(noLinks ? withoutHealth(crawled) : crawled, coverage.hiddenPages);
     const { summary, site, notices, notChecked, outline } = report;
     if (outline && sawSite(report))
       await trx

@@ -1,11 +1,15 @@
 // A check of single links sees no other page, so a maintenance page served at every path would pass for a repair.
 import type { Engine } from '../../check.ts';
-import type { Page } from '../../extract/html.ts';
 import { type Cause, finalUrlOf, unanswered } from '../../observation.ts';
 import type { Job, Probed, Prober } from '../../probe/job.ts';
-import { type PageSummary, pageOf, placeholderOf, SHORT_TEXT, signatureOf } from './page-summary.ts';
+import { isFollowed } from '../../verdict/kinds.ts';
+import { type PageSummary, pageOf, placeholderOf, signatureOf } from './page-summary.ts';
 
 const HOLDING: Cause = { reason: 'site-down', evidence: 'The site answers with a holding page.' };
+
+/** Undefined for what is not an HTML page. */
+const signatureIn = ({ document }: Probed): string | undefined =>
+  document?.type === 'page' ? signatureOf(pageOf(document)) : undefined;
 
 /** Leaves a link of the own site unjudged if it shows a notice, or the page that has replaced the start page `known`. */
 export function holdingGuard(startUrl: string, known: PageSummary | undefined): (next: Prober, engine: Engine) => Prober {
@@ -14,21 +18,22 @@ export function holdingGuard(startUrl: string, known: PageSummary | undefined): 
       next({ ...job, share: () => undefined, needs: (url) => (rules.scope.has(url) ? 'links' : job.needs(url)) });
     let start: Promise<Probed> | undefined;
 
-    async function isHolding(page: Page, job: Job): Promise<boolean> {
-      const signature = signatureOf(page);
-      if (signature === known?.signature) return false;
-      if (placeholderOf(page) === 'notice') return true;
-      if (!known || job.url === startUrl || page.outline.text.length >= SHORT_TEXT) return false;
+    async function isHolding(probed: Probed, job: Job): Promise<boolean> {
+      const signature = signatureIn(probed);
+      if (known && signature === known.signature) return false;
+      if (probed.document?.type === 'page' && placeholderOf(pageOf(probed.document)) === 'notice') return true;
+      if (!known || job.url === startUrl) return false;
       start ??= read({ ...job, url: startUrl, kind: 'link', isStart: true });
-      const { document } = await start;
-      return document?.type === 'page' && signatureOf(pageOf(document)) === signature;
+      const control = await start;
+      return control.outcome.reason === 'ok' && signatureIn(control) === signature;
     }
 
     return async (job) => {
-      if (!job.internal || job.kind !== 'link' || job.needs(job.url)) return next(job);
-      const { outcome, document, anchors } = await read(job);
-      const isOwnPage = document?.type === 'page' && rules.scope.has(finalUrlOf(job.url, outcome));
-      return isOwnPage && (await isHolding(pageOf(document), job)) ? { outcome: unanswered(HOLDING) } : { outcome, anchors };
+      if (!job.internal || !isFollowed(job.kind) || job.needs(job.url)) return next(job);
+      const probed = await read(job);
+      const { outcome, anchors } = probed;
+      const worksHere = outcome.reason === 'ok' && rules.scope.has(finalUrlOf(job.url, outcome));
+      return worksHere && (await isHolding(probed, job)) ? { outcome: unanswered(HOLDING) } : { outcome, anchors };
     };
   };
 }
