@@ -55,6 +55,7 @@ test('one alert says that a link flaps, and the next that it is stable', async (
   }
   const [finding] = await api.findings(monitor);
   expect(finding).toMatchObject({ flapping: true, group: 'broken', pageCount: 1, lastWorked: finding.lastChecked });
+  expect((await api.get(`monitors/${monitor.id}`)).lastRun.sentence).toContain('1 link is flapping.');
   await api.delivered();
   expect(hook.posts).toHaveLength(5);
   expect(hook.posts[4].body).toMatchObject({ title: expect.stringContaining('1 flapping link'), broken: [{ flapping: true }] });

@@ -86,6 +86,22 @@ test('the alert and the timeline say left out, and what is really removed under 
   expect(await api.run(monitor)).toMatchObject({ fixed: 1, leftOut: 0 });
 });
 
+test('findings on the views of an application, and behind them, are left out once the guards know those views', async () => {
+  const views = [1, 2, 3, 4].map((revision) => `/wiki/index.php?title=Pear&oldid=${revision}`);
+  const missing = '/wiki/index.php?title=Plum&action=history';
+  const mediaWiki = '<meta name="generator" content="MediaWiki 1.39">';
+  const site = await serveSite({
+    '/': page(anchors(...views, missing), mediaWiki),
+    ...Object.fromEntries(views.map((path) => [path, linksTo('/deeper')])),
+    '/deeper': linksTo('/dead'),
+  });
+  const { api } = await serve();
+  const monitor = await api.monitor(site.url, { settings: { allowActions: ['/wiki/'] } });
+  expect(monitor.firstRun.added).toBe(2);
+  await change(api, monitor, {});
+  expect(await api.run(monitor)).toMatchObject({ problem: null, fixed: 0, leftOut: 2 });
+});
+
 test('a robots.txt that fails for a while leaves nothing out', async () => {
   const other = await serveOther({});
   const site = await serveSite({ '/': linksTo(`${other.origin}/dead`) });

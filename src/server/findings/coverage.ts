@@ -5,6 +5,7 @@ import type { Report, ReportLink } from '../../report/types.ts';
 import { matcher } from '../../settings/patterns.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { originOf } from '../../url-parts.ts';
+import { holdsToken } from '../../verdict/secrets.ts';
 import type { Gap, Reason } from '../../vocabulary.ts';
 import type { StoredOutline } from '../db/tables.ts';
 import type { Closing } from '../nouns.ts';
@@ -94,7 +95,7 @@ export interface SortedPages {
   unreached: Set<string>;
   /** Skipped by a setting or a guard. */
   leftOut: Set<string>;
-  /** They work, but lie beyond the depth, the folders or the page limit. */
+  /** They work, but lie beyond the depth, the folders or the page limit, or turned out to be views. */
   unfollowed: Set<string>;
 }
 
@@ -108,7 +109,7 @@ export function sortPages(
     ...{ read: new Set(), gone: new Set(), movedTo: new Map(), failed: new Set() },
     ...{ unreached: new Set(), leftOut: new Set(), unfollowed: new Set() },
   };
-  const hasUnread = lists(report, 'unread-pages');
+  const hasUnread = lists(report, 'unread-pages', 'application-view');
   for (const link of report.links) {
     const { url, finalUrl } = link;
     if (isPlaceholder(finalUrl)) {
@@ -160,7 +161,8 @@ export function coverageOf(report: RunReport, memory: SiteMemory, now: number): 
       const seenOtherwise = report.placeholders?.[page] === 'script' || lastReadBefore(page, viewChangedAt);
       // A sitemap's entries outside the folders are not listed as links.
       const outsideFolders = lastReadBefore(page, narrowedAt) && !scope.isWithin(url);
-      return seenOtherwise || outsideFolders ? 'excluded' : 'removed';
+      // A link that was stored before its token was recognised is now listed under its masked address.
+      return seenOtherwise || outsideFolders || holdsToken(url) ? 'excluded' : 'removed';
     }
     if (isExcluded(page)) return 'excluded';
     if (!siteIsUp || failed.has(page)) return undefined;

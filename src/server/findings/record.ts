@@ -23,6 +23,7 @@ export interface Ended {
 
 export interface Recorded extends Record<Change, number> {
   awaiting: number;
+  flapping: number;
   ended: Ended;
   coverage: Coverage;
 }
@@ -93,7 +94,15 @@ export async function recordReport(trx: Db, monitor: MonitorRow, run: RunRow, re
   const ids = new Set(open.map(({ id }) => id));
   for (const [id, link] of links) if (isFinding(link)) ids.add(id);
 
-  const recorded: Recorded = { added: 0, fixed: 0, leftOut: 0, awaiting: 0, ended: { recovered: [], leftOut: [] }, coverage };
+  const recorded: Recorded = {
+    added: 0,
+    fixed: 0,
+    leftOut: 0,
+    awaiting: 0,
+    flapping: 0,
+    ended: { recovered: [], leftOut: [] },
+    coverage,
+  };
   for (const batch of batches([...ids])) {
     const known = await loadKnown(trx, batch);
     const history = await trx.selectFrom('links').select(['id', 'lastWorked']).where('id', 'in', batch).execute();
@@ -109,6 +118,7 @@ export async function recordReport(trx: Db, monitor: MonitorRow, run: RunRow, re
       if (change) changes.push({ id: idOf(run.id, id), runId: run.id, findingId: id, change });
       noteEnd(recorded.ended, before.finding, after.finding);
       if (isFailing(after.finding) && after.finding.group === 'awaiting') recorded.awaiting++;
+      if (after.finding.state === 'open' && after.finding.flapping) recorded.flapping++;
       return after;
     });
     await saveKnown(trx, results);

@@ -54,7 +54,7 @@ export async function commitReport(context: Context, run: RunRow, crawled: RunRe
     const now = context.now();
     if (!(await writeIfCurrent(trx, run, { state: 'done', progress: null, finishedAt: now }))) return undefined;
     const noLinks = sawSite(crawled) && settingsInForce(monitor).depth !== 0 ? noLinksSeen(crawled, RENDER) : undefined;
-    const { added, fixed, leftOut, awaiting, ended, coverage } = await recordReport(trx, monitor, run, crawled, now);
+    const { added, fixed, leftOut, awaiting, flapping, ended, coverage } = await recordReport(trx, monitor, run, crawled, now);
     await saveLinks(trx, monitor.id, crawled, coverage, now);
     const report = withHiddenPages(noLinks ? withoutHealth(crawled) : crawled, coverage.hiddenPages);
     const { summary, site, notices, notChecked, outline } = report;
@@ -65,7 +65,7 @@ export async function commitReport(context: Context, run: RunRow, crawled: RunRe
         .where('id', '=', monitor.id)
         .execute();
     const problem = report.problem ?? report.loss ?? noLinks;
-    const sentence = oneLine(noLinks?.message ?? sentenceOf(report, awaiting));
+    const sentence = oneLine(noLinks?.message ?? sentenceOf(report, { awaiting, flapping, leftOut }));
     const details = toJson({ site, notices, notChecked, problem });
     const results = { summary: toJson(summary), details, sentence, added, fixed, leftOut };
     await trx.updateTable('runs').set(results).where('id', '=', run.id).execute();

@@ -50,7 +50,7 @@ async function claimPart({ db, now }: Context, runId: string, id: string): Promi
         state: 'done',
         progress: null,
         summary: toJson(report.summary),
-        sentence: oneLine(sentenceOf(report, 0)),
+        sentence: oneLine(sentenceOf(report)),
         report: toJson(report),
       }),
     fail: (cause) => writePart(db, part, now(), { state: 'failed', progress: null, sentence: failureOf(cause) }),

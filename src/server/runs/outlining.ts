@@ -17,7 +17,8 @@ export function outlining(): { layer(next: Prober, engine: Engine): Prober; amen
         const probed = await next(job);
         const { document, outcome } = probed;
         const finalUrl = finalUrlOf(job.url, outcome);
-        if (document?.type !== 'page' || !(job.isStart || rules.scope.has(finalUrl))) return probed;
+        // A guess is a control request, which may have met the site during an outage.
+        if (job.isGuess || document?.type !== 'page' || !(job.isStart || rules.scope.has(finalUrl))) return probed;
         const page = pageOf(document);
         const url = mask(finalUrl);
         if (job.isStart) start ??= summaryOf(page);

@@ -10,7 +10,10 @@ const LIMITS: [NotChecked['reason'], string][] = [
 ];
 
 /** How a run went, in plain words. */
-export function sentenceOf({ summary, notChecked, problem, loss, acceptance }: RunReport, awaiting: number): string {
+export function sentenceOf(
+  { summary, notChecked, problem, loss, acceptance }: RunReport,
+  { awaiting = 0, flapping = 0, leftOut = 0 } = {},
+): string {
   const obstacle = problem ?? loss;
   if (obstacle) return obstacle.message;
   const left = (reason: NotChecked['reason']): number => notChecked.find((entry) => entry.reason === reason)?.count ?? 0;
@@ -20,6 +23,8 @@ export function sentenceOf({ summary, notChecked, problem, loss, acceptance }: R
     acceptance,
     `Checked ${counted(summary.checked, 'link')}, found ${summary.broken ? grouped(summary.broken) : 'none'} broken.`,
     awaiting > 0 && `${counted(awaiting, 'failure awaits', 'failures await')} confirmation.`,
+    flapping > 0 && `${counted(flapping, 'link is', 'links are')} flapping.`,
+    leftOut > 0 && `${counted(leftOut, 'broken link is', 'broken links are')} now left out.`,
     doubtful > 0 && `${grouped(doubtful)} could not be verified.`,
     limit && `Stopped at ${limit[1]} with ${grouped(left(limit[0]))} left.`,
     !limit && !summary.complete && 'Part of the site was not checked.',

@@ -38,15 +38,16 @@ function holdingPage(report: RunReport, now: SiteOutline, memory: SiteMemory): s
 }
 
 /** Of the pages that the latest sound run read: how many there were, and how many this run lost for no reason of its own. */
-function countLost(report: RunReport, memory: SiteMemory): { known: number; lost: number } {
+function countLost(report: RunReport, memory: SiteMemory, renamed: boolean): { known: number; lost: number } {
   let latest = 0;
   for (const at of memory.pages.values()) latest = Math.max(latest, at);
   const since = Math.max(memory.outline?.at ?? latest, memory.narrowedAt);
   const known = [...memory.pages].flatMap(([url, at]) => (at >= since && !looksLikeFile(url) ? url : []));
   const { read, gone, failed, leftOut, unfollowed, movedTo } = sortPages(report, memory);
   const isLeftOut = (page: string): boolean => leftOut.has(page) || unfollowed.has(page);
-  // Pages that a limit or a setting kept the run from are not lost.
-  const sawAll = !isCutShort(report, memory.settings) && !known.some(isLeftOut);
+  // Pages that a limit or a setting kept the run from are not lost. Under a new title, the copies of a holding page
+  // may be what was left out.
+  const sawAll = !isCutShort(report, memory.settings) && (renamed || !known.some(isLeftOut));
   const kept = new Set<string>();
   let lost = 0;
   for (const page of known) {
@@ -60,9 +61,10 @@ function countLost(report: RunReport, memory: SiteMemory): { known: number; lost
 function pagesLost(report: RunReport, { start, distinct }: SiteOutline, memory: SiteMemory): string | undefined {
   const before = memory.outline?.start;
   const replaced = before !== undefined && start?.signature !== before.signature;
-  const { known, lost } = countLost(report, memory);
+  const renamed = before !== undefined && start?.title !== before.title;
+  const { known, lost } = countLost(report, memory, renamed);
   // Some sites list other pages each day. They keep their size and their name.
-  const turnsOver = report.summary.pages * 2 > known && distinct > 1 && (!before || start?.title === before.title);
+  const turnsOver = report.summary.pages * 2 > known && distinct > 1 && !renamed;
   if (lost * 2 > known && (lost >= FEWEST_LOST || (replaced && known > 1)) && !turnsOver)
     return `${grouped(lost)} of the site's ${counted(known, 'known page')} could not be read or are no longer linked.`;
   if (!replaced || distinct > 2 || memory.settings.depth === 0 || memory.viewChangedAt > (memory.outline?.at ?? 0))
