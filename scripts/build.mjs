@@ -32,9 +32,12 @@ const leaveOutUnusedUndici = {
 
 /** What every check needs goes in few files, since each file costs start-up time. A group takes its imports with it. */
 const GROUPS = [
-  ['base', /src[\\/](?:usage-error|version|nearest|report[\\/]plain-text)\.ts$/],
-  ['settings', /src[\\/](?:settings[\\/](?:parse|patterns|start-url)|url-parts|file-errors|atomic-write)\.ts$/],
-  ['engine', /src[\\/]check\.ts$/],
+  ['base', /src[\\/]util[\\/](?:usage-error|version|nearest|plain-text)\.ts$/],
+  [
+    'settings',
+    /src[\\/](?:model[\\/]settings[\\/](?:parse|patterns|start-url)|util[\\/](?:url-parts|file-errors|atomic-write))\.ts$/,
+  ],
+  ['engine', /src[\\/]engine[\\/]run\.ts$/],
 ].map(([name, test], index, all) => ({ name, test, priority: all.length - index }));
 
 /** A bundled library takes its own dependencies with it. */

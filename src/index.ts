@@ -1,11 +1,11 @@
-import type { CheckOptions } from './check.ts';
-import type { Report } from './report/types.ts';
-import { checkTargets } from './targets.ts';
+import { checkTargets } from './cli/check-targets.ts';
+import type { CheckOptions } from './engine/run.ts';
+import type { Report } from './model/report.ts';
 
-export type * from './report/types.ts';
-export type { Settings } from './settings/schema.ts';
-export { UsageError } from './usage-error.ts';
-export type { Gap, Kind, Level, Note, Policy, Reason, Verdict } from './vocabulary.ts';
+export type * from './model/report.ts';
+export type { Settings } from './model/settings/schema.ts';
+export type { Gap, Kind, Level, Note, Policy, Reason, Verdict } from './model/vocabulary.ts';
+export { UsageError } from './util/usage-error.ts';
 export type { CheckOptions };
 
 /**

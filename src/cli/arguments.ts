@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { UsageError } from '../usage-error.ts';
+import { UsageError } from '../util/usage-error.ts';
 
 /** A command whose errors are thrown, not printed. */
 export function newCommand(name: string, description: string): Command {

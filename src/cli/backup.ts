@@ -1,11 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { assertWritable } from '../atomic-write.ts';
-import { causeOf } from '../file-errors.ts';
-import { counted } from '../report/plain-text.ts';
 import { databaseFile, openDatabase } from '../server/db/open.ts';
 import { backUp } from '../server/operations/backup.ts';
-import { UsageError } from '../usage-error.ts';
+import { assertWritable } from '../util/atomic-write.ts';
+import { causeOf } from '../util/file-errors.ts';
+import { counted } from '../util/plain-text.ts';
+import { UsageError } from '../util/usage-error.ts';
 import { newCommand, parseArguments } from './arguments.ts';
 import { storageOf, withStorageFlags } from './server-flags.ts';
 

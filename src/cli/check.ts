@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { withAdvice } from '../remote/advice.ts';
-import { isSignedIn } from '../remote/login-path.ts';
+import type { Report } from '../model/report.ts';
 import { DEFAULT_FAIL_ON } from '../report/findings.ts';
 import { type Outcome, outcomeOf } from '../report/outcome.ts';
-import type { Report } from '../report/types.ts';
-import { UsageError } from '../usage-error.ts';
+import { withAdvice } from '../sources/verifier/advice.ts';
+import { isSignedIn } from '../sources/verifier/login-path.ts';
+import { UsageError } from '../util/usage-error.ts';
 import { configure } from './configure.ts';
 import { parseInvocation } from './flags.ts';
 import { interruptSignal } from './interrupt.ts';
@@ -35,9 +35,9 @@ export async function run(args: string[]): Promise<number> {
   await checkOutputs(outputs, inputs, settings.baseline);
   if (awaitsFirstBaseline(settings.baseline, outputs)) delete settings.baseline;
 
-  const { checkTargets } = await import('../targets.ts');
+  const { checkTargets } = await import('./check-targets.ts');
   tuneRuntime();
-  const remote = isSignedIn() ? await (await import('../remote/client.ts')).signedIn(settings) : undefined;
+  const remote = isSignedIn() ? await (await import('../sources/verifier/client.ts')).signedIn(settings) : undefined;
   const ways = [
     !settings.secondOpinion && 'a browser (--second-opinion)',
     !remote && "a server's verifier (linkproof login --server URL)",

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { SettingName, Settings } from '../settings/schema.ts';
+import type { SettingName, Settings } from '../model/settings/schema.ts';
 import type { Invocation } from './flags.ts';
 
 const FOUND_BY_NAME = ['linkproof.config.json', 'package.json'];
@@ -17,7 +17,7 @@ export async function configure({
 }: Pick<Invocation, 'flags' | 'config'>): Promise<{ settings: Settings; file?: string }> {
   const file = config ?? FOUND_BY_NAME.find((name) => existsSync(name));
   if (file === undefined || file === false) return { settings: flags };
-  const { readConfig } = await import('../settings/config-file.ts');
+  const { readConfig } = await import('./config/config-file.ts');
   const stored = await readConfig(file, config !== undefined, process.env);
   for (const name of PAIRS.filter((pair) => pair.some((one) => one in flags)).flat()) delete stored[name];
   return { settings: { ...stored, ...flags }, file };

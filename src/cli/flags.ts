@@ -1,7 +1,7 @@
 // The flags of `check`, made from the settings table.
 import { type Command, Option } from 'commander';
-import { byFlag, parseSettings } from '../settings/parse.ts';
-import { DEFINITIONS, type Definition, SETTING_NAMES, type SettingName, type Settings } from '../settings/schema.ts';
+import { byFlag, parseSettings } from '../model/settings/parse.ts';
+import { DEFINITIONS, type Definition, SETTING_NAMES, type SettingName, type Settings } from '../model/settings/schema.ts';
 import { newCommand, parseArguments } from './arguments.ts';
 
 export interface Invocation {

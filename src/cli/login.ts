@@ -2,10 +2,10 @@ import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import * as z from 'zod/mini';
-import { call, saveLogin, TOKEN } from '../remote/login.ts';
-import { loginPath } from '../remote/login-path.ts';
-import { oneLine } from '../report/plain-text.ts';
-import { UsageError } from '../usage-error.ts';
+import { call, saveLogin, TOKEN } from '../sources/verifier/login.ts';
+import { loginPath } from '../sources/verifier/login-path.ts';
+import { oneLine } from '../util/plain-text.ts';
+import { UsageError } from '../util/usage-error.ts';
 import { newCommand, parseArguments } from './arguments.ts';
 import { flag } from './server-flags.ts';
 

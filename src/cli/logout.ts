@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { causeOf } from '../file-errors.ts';
-import { loginPath } from '../remote/login-path.ts';
-import { UsageError } from '../usage-error.ts';
+import { loginPath } from '../sources/verifier/login-path.ts';
+import { causeOf } from '../util/file-errors.ts';
+import { UsageError } from '../util/usage-error.ts';
 import { newCommand, parseArguments } from './arguments.ts';
 
 export async function run(args: string[]): Promise<number> {

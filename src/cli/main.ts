@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
-import { nearest } from '../nearest.ts';
-import { oneLine } from '../report/plain-text.ts';
+import { nearest } from '../util/nearest.ts';
+import { oneLine } from '../util/plain-text.ts';
 // Loads only the command that is asked for, so that each starts quickly.
-import { UsageError } from '../usage-error.ts';
-import { VERSION } from '../version.ts';
+import { UsageError } from '../util/usage-error.ts';
+import { VERSION } from '../util/version.ts';
 import { COMMANDS, overview } from './commands.ts';
 
 async function main(args: string[]): Promise<number> {

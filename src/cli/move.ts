@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { counted } from '../report/plain-text.ts';
 import { databaseFile } from '../server/db/open.ts';
 import { moveToPostgres } from '../server/operations/move.ts';
-import { UsageError } from '../usage-error.ts';
+import { counted } from '../util/plain-text.ts';
+import { UsageError } from '../util/usage-error.ts';
 import { newCommand, parseArguments } from './arguments.ts';
 import { storageOf, withStorageFlags } from './server-flags.ts';
 

@@ -1,6 +1,7 @@
 // Decides which format goes where.
-import { UsageError } from '../usage-error.ts';
-import type { Format } from '../vocabulary.ts';
+
+import type { Format } from '../model/vocabulary.ts';
+import { UsageError } from '../util/usage-error.ts';
 
 export const STDOUT = '-';
 

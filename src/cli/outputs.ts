@@ -1,11 +1,11 @@
 // Writes the reports.
 import { relative } from 'node:path';
 import type { Writable } from 'node:stream';
-import { assertWritable, realTarget, writeAtomically } from '../atomic-write.ts';
-import { causeOf } from '../file-errors.ts';
+import type { Report } from '../model/report.ts';
 import { inChunks, RENDERERS, type View } from '../report/formats.ts';
-import type { Report } from '../report/types.ts';
-import { UsageError } from '../usage-error.ts';
+import { assertWritable, realTarget, writeAtomically } from '../util/atomic-write.ts';
+import { causeOf } from '../util/file-errors.ts';
+import { UsageError } from '../util/usage-error.ts';
 import { type Output, STDOUT } from './output-plan.ts';
 
 const WIDEST = 120;

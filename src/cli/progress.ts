@@ -1,8 +1,9 @@
 // What stderr shows while a check runs: one line that is redrawn, and with -v the story of each link.
-import { counted, grouped } from '../report/plain-text.ts';
+
+import type { Progress, ReportLink } from '../model/report.ts';
 import { newPen } from '../report/terminal.ts';
-import type { Progress, ReportLink } from '../report/types.ts';
 import { durationOf, shortened } from '../report/wording.ts';
+import { counted, grouped } from '../util/plain-text.ts';
 import { lookOf } from './outputs.ts';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { counted } from '../report/plain-text.ts';
 import { unmarkMoved } from '../server/db/moved.ts';
 import { claimDataFolder, openDatabase } from '../server/db/open.ts';
 import { restore } from '../server/operations/backup.ts';
-import { UsageError } from '../usage-error.ts';
+import { counted } from '../util/plain-text.ts';
+import { UsageError } from '../util/usage-error.ts';
 import { newCommand, parseArguments } from './arguments.ts';
 import { storageOf, withStorageFlags } from './server-flags.ts';
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
-import { UsageError } from '../usage-error.ts';
+import { UsageError } from '../util/usage-error.ts';
 import { newCommand, parseArguments } from './arguments.ts';
 import { leaveParserUnoptimised } from './runtime.ts';
 import { ANONYMOUS, configOf, DEFAULTS, exitSoon, stopSignal, withWorkFlags } from './server-config.ts';

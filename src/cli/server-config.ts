@@ -1,10 +1,10 @@
 // What `serve` and `worker` share: the flags that shape their work, how those are read, and how they stop.
 import type { Command } from 'commander';
 import * as z from 'zod/mini';
+import * as v from '../model/settings/values.ts';
 import type { Config } from '../server/config.ts';
 import { DEFAULT_REGION, REGION_NAME, REGION_NAME_RULE } from '../server/regions/names.ts';
-import * as v from '../settings/values.ts';
-import { UsageError } from '../usage-error.ts';
+import { UsageError } from '../util/usage-error.ts';
 import { flag, listFlag, storageOf, variableOf, withStorageFlags } from './server-flags.ts';
 
 /** Of the flags that only `serve` has. */

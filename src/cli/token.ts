@@ -1,5 +1,5 @@
 import { refuseMoved } from '../server/db/moved.ts';
-import { UsageError } from '../usage-error.ts';
+import { UsageError } from '../util/usage-error.ts';
 import { newCommand, parseArguments } from './arguments.ts';
 import { storageOf, withStorageFlags } from './server-flags.ts';
 

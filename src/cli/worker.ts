@@ -1,4 +1,4 @@
-import { UsageError } from '../usage-error.ts';
+import { UsageError } from '../util/usage-error.ts';
 import { newCommand, parseArguments } from './arguments.ts';
 import { leaveParserUnoptimised } from './runtime.ts';
 import { configOf, exitSoon, stopSignal, withWorkFlags } from './server-config.ts';

@@ -1,10 +1,11 @@
 // What a run saw for itself about the faults of a baseline. Only that may be called fixed.
-import type { Settings } from '../settings/schema.ts';
-import { withoutQuery } from '../url-parts.ts';
+
+import type { Fixed, Report, ReportLink, SiteSize } from '../model/report.ts';
+import type { Settings } from '../model/settings/schema.ts';
+import { counted, grouped } from '../util/plain-text.ts';
+import { withoutQuery } from '../util/url-parts.ts';
 import type { Baseline } from './baseline.ts';
-import { counted, grouped } from './plain-text.ts';
 import { type Naming, siteRelative } from './site-relative.ts';
-import type { Fixed, Report, ReportLink, SiteSize } from './types.ts';
 
 /** The settings that hide links without a trace in the report. */
 export type Scope = Pick<Settings, 'render' | 'within'>;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { isRecord, readText } from '../settings/json-file.ts';
-import { UsageError } from '../usage-error.ts';
-import { VERDICTS } from '../vocabulary.ts';
+import { VERDICTS } from '../model/vocabulary.ts';
+import { isRecord, readText } from '../util/read-text.ts';
+import { UsageError } from '../util/usage-error.ts';
 import type { Baseline } from './baseline.ts';
 
 /** Just below the longest string that Node can hold. */

@@ -1,7 +1,8 @@
 // Compares a report with an earlier one, by link and page together.
+
+import type { Fixed, Place, Report, ReportLink } from '../model/report.ts';
 import { fixDetector, type Scope, shortfallOf } from './baseline-evidence.ts';
 import { type Naming, siteRelative } from './site-relative.ts';
-import type { Fixed, Place, Report, ReportLink } from './types.ts';
 
 export { readBaseline } from './baseline-file.ts';
 

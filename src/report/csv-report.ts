@@ -1,7 +1,7 @@
+import type { Place, Report } from '../model/report.ts';
 import { type Cell, csvChunks } from './csv.ts';
 import { type Finding, findingsOf } from './findings.ts';
 import type { View } from './formats.ts';
-import type { Place, Report } from './types.ts';
 import { dayOf, gapOf, warningsOf } from './wording.ts';
 
 // biome-ignore format: one row reads best

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { oneLine } from './plain-text.ts';
+import { oneLine } from '../util/plain-text.ts';
 
 export type Cell = string | number | null;
 

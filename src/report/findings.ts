@@ -1,6 +1,7 @@
 // What every format lists, and what decides the exit code.
-import type { Note, Reason, Verdict } from '../vocabulary.ts';
-import type { Place, Report, ReportLink, Suggestion } from './types.ts';
+
+import type { Place, Report, ReportLink, Suggestion } from '../model/report.ts';
+import type { Note, Reason, Verdict } from '../model/vocabulary.ts';
 
 export type Topic = Verdict | Note;
 

@@ -1,5 +1,5 @@
-import type { Format } from '../vocabulary.ts';
-import type { Report } from './types.ts';
+import type { Report } from '../model/report.ts';
+import type { Format } from '../model/vocabulary.ts';
 
 /** How a report is shown. */
 export interface View {

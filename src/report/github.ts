@@ -1,9 +1,10 @@
 // Workflow commands, which GitHub Actions turns into annotations.
+
+import type { Place, Report } from '../model/report.ts';
+import { counted, grouped, oneLine } from '../util/plain-text.ts';
 import type { Finding } from './findings.ts';
 import type { View } from './formats.ts';
-import { counted, grouped, oneLine } from './plain-text.ts';
 import { type Entry, entriesOf, livingFolders, placesOf, sectionsOf } from './sections.ts';
-import type { Place, Report } from './types.ts';
 import { headlineOf, isWebUrl, messageOf, positionOf, remarksOf, repositoryPath, totalsOf, warningsOf } from './wording.ts';
 
 type Level = 'error' | 'warning' | 'notice';

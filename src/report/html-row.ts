@@ -1,7 +1,7 @@
+import type { Place } from '../model/report.ts';
+import { counted, grouped } from '../util/plain-text.ts';
 import { type Finding, pageCountOf } from './findings.ts';
 import { escaped } from './markup.ts';
-import { counted, grouped } from './plain-text.ts';
-import type { Place } from './types.ts';
 import { ADVICE, historyOf, isWebUrl, shortened } from './wording.ts';
 
 const MOST_PLACES = 100;

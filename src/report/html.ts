@@ -1,15 +1,15 @@
 // One page that needs no other file and makes no request.
 import { createHash } from 'node:crypto';
-import { VERSION } from '../version.ts';
+import type { Fixed, Report } from '../model/report.ts';
+import { counted, grouped } from '../util/plain-text.ts';
+import { VERSION } from '../util/version.ts';
 import { type Finding, groupBy, pageCountOf } from './findings.ts';
 import type { View } from './formats.ts';
 import { address, rowHtml } from './html-row.ts';
 import { SCRIPT } from './html-script.ts';
 import { STYLE } from './html-style.ts';
 import { escaped } from './markup.ts';
-import { counted, grouped } from './plain-text.ts';
 import { type Entry, entriesOf, livingFolders, placesOf, sectionsOf, TITLES } from './sections.ts';
-import type { Fixed, Report } from './types.ts';
 import { dayOf, gapOf, headlineOf, subjectOf, totalsOf, warningsOf } from './wording.ts';
 
 const hashOf = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;

@@ -1,4 +1,4 @@
-import type { Report } from './types.ts';
+import type { Report } from '../model/report.ts';
 
 /** JSON leaves these as they are, and a terminal or a CI log would obey them. */
 const STEERING = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]|#(?=#(?:vso)?\[)/g;

@@ -1,8 +1,9 @@
 // A test for each link and each note. What fails the run fails; what is in doubt, excused or not checked is skipped.
+
+import type { Report } from '../model/report.ts';
 import { type Finding, findingsOfLink } from './findings.ts';
 import type { View } from './formats.ts';
 import { escaped } from './markup.ts';
-import type { Report } from './types.ts';
 import { gapOf, headlineOf, messageOf, positionOf, remarksOf, subjectOf, totalsOf, warningsOf } from './wording.ts';
 
 const MOST_PLACES = 100;

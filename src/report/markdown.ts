@@ -1,9 +1,10 @@
 // For a job summary, a pull request or an issue.
+
+import type { Place, Report } from '../model/report.ts';
+import { counted, grouped, oneLine } from '../util/plain-text.ts';
 import { groupBy } from './findings.ts';
 import type { View } from './formats.ts';
-import { counted, grouped, oneLine } from './plain-text.ts';
 import { type Entry, entriesOf, livingFolders, placesOf, type Section, sectionsOf } from './sections.ts';
-import type { Place, Report } from './types.ts';
 import * as say from './wording.ts';
 
 /** Characters for all entries. With the rest, that fits the 65,536 of a GitHub comment. */

@@ -1,5 +1,5 @@
+import type { Report } from '../model/report.ts';
 import { findingsOf } from './findings.ts';
-import type { Report } from './types.ts';
 
 export type Outcome = 'passed' | 'failed' | 'not-made' | 'interrupted';
 

@@ -1,13 +1,13 @@
 // SARIF 2.1.0, within what GitHub's code scanning accepts.
 import { createHash } from 'node:crypto';
-import { VERSION } from '../version.ts';
+import type { Place, Report } from '../model/report.ts';
+import { counted, oneLine } from '../util/plain-text.ts';
+import { VERSION } from '../util/version.ts';
 import { type Finding, groupBy } from './findings.ts';
 import type { View } from './formats.ts';
 import { jsonList, toJson } from './json.ts';
-import { counted, oneLine } from './plain-text.ts';
 import { sectionsOf, TITLES } from './sections.ts';
 import { type Naming, siteRelative } from './site-relative.ts';
-import type { Place, Report } from './types.ts';
 import { isWebUrl, messageOf, remarksOf, repositoryPath, warningsOf } from './wording.ts';
 
 /** GitHub rejects a run with more. */

@@ -1,7 +1,8 @@
 // Orders findings for people: by topic, with the many links that share one fault folded into one entry.
+
+import type { Report } from '../model/report.ts';
 import { type Finding, findingsOf, groupBy, pageCountOf, type Topic } from './findings.ts';
 import { isNetworkDown } from './outcome.ts';
-import type { Report } from './types.ts';
 
 /** One finding, or several that share a `folder` in which nothing works. */
 export interface Entry {

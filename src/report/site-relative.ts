@@ -1,5 +1,5 @@
-import { maskSecrets } from '../verdict/secrets.ts';
-import type { Report } from './types.ts';
+import { maskSecrets } from '../engine/verdict/secrets.ts';
+import type { Report } from '../model/report.ts';
 
 /** Names a link or a page in a way that holds wherever the site is served or built. */
 export type Naming = (address: string) => string;

@@ -1,5 +1,5 @@
 // Lines for a terminal or a CI log.
-import { oneLine } from './plain-text.ts';
+import { oneLine } from '../util/plain-text.ts';
 
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 export type Style = keyof typeof CODES;

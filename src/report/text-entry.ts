@@ -1,9 +1,10 @@
 // One entry of the terminal report.
+
+import type { Place } from '../model/report.ts';
+import { counted, grouped } from '../util/plain-text.ts';
 import { type Finding, pageCountOf, type Topic } from './findings.ts';
-import { counted, grouped } from './plain-text.ts';
 import { type Entry, placesOf } from './sections.ts';
 import type { Pen, Style } from './terminal.ts';
-import type { Place } from './types.ts';
 import { adviceOf, historyOf, positionOf, shortened } from './wording.ts';
 
 /** How much of an entry is shown. */

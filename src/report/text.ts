@@ -1,12 +1,13 @@
 // The terminal report. The result comes last, where the eye rests when the command ends.
+
+import type { Report } from '../model/report.ts';
+import { counted, grouped } from '../util/plain-text.ts';
 import { type Finding, groupBy } from './findings.ts';
 import type { View } from './formats.ts';
 import { outcomeOf } from './outcome.ts';
-import { counted, grouped } from './plain-text.ts';
 import { type Entry, entriesOf, livingFolders, type Section, sectionsOf } from './sections.ts';
 import { newPen, type Pen } from './terminal.ts';
 import { entryLines } from './text-entry.ts';
-import type { Report } from './types.ts';
 import { comparisonOf, gapOf, headlineOf, shortened, subjectOf, totalsOf, warningsOf } from './wording.ts';
 
 /** How many entries a section shows in full, how many in all, and with how many places the shorter ones come. */

@@ -1,9 +1,9 @@
 // The sentences that formats share. They hold text from strangers as it is: each format escapes them in its own way.
 import { posix } from 'node:path';
+import type { NotChecked, Place, Report, Suggestion } from '../model/report.ts';
+import { counted, grouped } from '../util/plain-text.ts';
 import { type Finding, findingsOf } from './findings.ts';
 import { failsAsIncomplete, obstacleOf } from './outcome.ts';
-import { counted, grouped } from './plain-text.ts';
-import type { NotChecked, Place, Report, Suggestion } from './types.ts';
 
 export const isWebUrl = (text: string): boolean => /^https?:\/\//i.test(text);
 

@@ -1,6 +1,6 @@
 // The mail server's password and the database's contents cross the internet only over TLS, unless their URL says otherwise.
-import { addressGuard } from '../net/addresses.ts';
-import { Names } from '../net/dns.ts';
+import { addressGuard } from '../engine/net/addresses.ts';
+import { Names } from '../engine/net/dns.ts';
 
 type Resolve = (hostname: string) => Promise<string[]>;
 

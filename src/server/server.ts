@@ -1,5 +1,5 @@
 import type { AddressInfo } from 'node:net';
-import { UsageError } from '../usage-error.ts';
+import { UsageError } from '../util/usage-error.ts';
 import { issuePass, needsSetup } from './accounts/passes.ts';
 import { firstWorkspace } from './accounts/workspaces.ts';
 import type { Config } from './config.ts';

@@ -1,7 +1,7 @@
 // The common web applications, and the views that each makes by itself: admin, edit, history, diff and export. Such views
 // multiply without end, hold links that nobody can mend, and some change the site when they are requested.
 import { unescape as percentDecode } from 'node:querystring';
-import { targetOf } from '../url-parts.ts';
+import { targetOf } from '../util/url-parts.ts';
 
 /** The patterns for URLs are matched against the decoded path and query. */
 export interface Application {

@@ -2,9 +2,9 @@ import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { admit, isGraphqlRead } from '../../src/browser/admission.ts';
-import { findBrowser } from '../../src/browser/find.ts';
-import { UsageError } from '../../src/usage-error.ts';
+import { admit, isGraphqlRead } from '../../src/sources/browser/admission.ts';
+import { findBrowser } from '../../src/sources/browser/find.ts';
+import { UsageError } from '../../src/util/usage-error.ts';
 import { scratchFolder } from '../support/command.ts';
 
 const SEED = { seed: 9, numRuns: 2000 };

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openCache, updateCache } from '../../src/cache/cache-file.ts';
+import { openCache, updateCache } from '../../src/sources/cache/cache-file.ts';
 import { checkIn, LOOPBACK } from '../files/support.ts';
 import { scratchFolder } from '../support/command.ts';
 import { page, redirect, reply, serveSite } from '../support/site.ts';

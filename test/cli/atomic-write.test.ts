@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { assertWritable, writeAtomically } from '../../src/atomic-write.ts';
+import { assertWritable, writeAtomically } from '../../src/util/atomic-write.ts';
 import { scratchFolder } from '../support/command.ts';
 
 test('writes through a symbolic link and keeps the mode', async () => {

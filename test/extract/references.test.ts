@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { readStylesheet } from '../../src/extract/css.ts';
-import { decode } from '../../src/extract/decode.ts';
-import { Page } from '../../src/extract/html.ts';
-import { parseRefresh } from '../../src/extract/refresh.ts';
-import { resolver } from '../../src/extract/resolve.ts';
-import { readSitemap } from '../../src/extract/sitemap.ts';
+import { readStylesheet } from '../../src/engine/extract/css.ts';
+import { decode } from '../../src/engine/extract/decode.ts';
+import { Page } from '../../src/engine/extract/html.ts';
+import { parseRefresh } from '../../src/engine/extract/refresh.ts';
+import { resolver } from '../../src/engine/extract/resolve.ts';
+import { readSitemap } from '../../src/engine/extract/sitemap.ts';
 
 const text = (source) => ({ source, encoding: 'utf-8' });
 const listed = ({ references }) => references.map(({ kind, url }) => `${kind} ${url}`).join(', ');

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { parse, Tokenizer } from 'parse5';
 import { expect, test } from 'vitest';
-import { locator } from '../../src/extract/document.ts';
-import { hasAnchor, packAnchors } from '../../src/extract/fragments.ts';
-import { Page } from '../../src/extract/html.ts';
-import { resolver } from '../../src/extract/resolve.ts';
-import { Tags } from '../../src/extract/tags.ts';
+import { locator } from '../../src/engine/extract/document.ts';
+import { hasAnchor, packAnchors } from '../../src/engine/extract/fragments.ts';
+import { Page } from '../../src/engine/extract/html.ts';
+import { resolver } from '../../src/engine/extract/resolve.ts';
+import { Tags } from '../../src/engine/extract/tags.ts';
 
 const SEEDED = { seed: 20270101, numRuns: 3000 };
 const soup = (pieces, maxLength = 25) =>

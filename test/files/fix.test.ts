@@ -2,8 +2,8 @@ import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decode } from '../../src/extract/decode.ts';
-import { splicedBytes } from '../../src/files/fix/splice.ts';
+import { decode } from '../../src/engine/extract/decode.ts';
+import { splicedBytes } from '../../src/fix/splice.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { page, redirect, reply, serveSite } from '../support/site.ts';
 import { checkIn, LOOPBACK } from './support.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readMarkdown } from '../../src/extract/markdown.ts';
+import { readMarkdown } from '../../src/engine/extract/markdown.ts';
 
 const read = (source, mdx = false) => readMarkdown({ source, encoding: 'utf-8' }, mdx);
 const urls = (source, mdx = false) => read(source, mdx).references.map(({ url }) => url);

@@ -1,9 +1,9 @@
 import { createServer } from 'node:http';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { addressGuard } from '../../src/engine/net/addresses.ts';
+import { send } from '../../src/engine/net/send.ts';
 import { check } from '../../src/index.ts';
-import { addressGuard } from '../../src/net/addresses.ts';
-import { send } from '../../src/net/send.ts';
 import { serveNames } from '../support/name-server.ts';
 import { crawl, crawlLinks, otherSite, PUBLIC } from '../support/run.ts';
 import { linksTo, listen, page, redirect, reply, serveSite } from '../support/site.ts';

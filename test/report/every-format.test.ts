@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { FORMATS } from '../../src/model/vocabulary.ts';
 import { inChunks, RENDERERS } from '../../src/report/formats.ts';
-import { FORMATS } from '../../src/vocabulary.ts';
 import { link, mixed, quoting, read, render, report } from './samples.ts';
 
 describe.each(FORMATS)('the %s report', (format) => {

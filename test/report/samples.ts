@@ -1,6 +1,7 @@
 // Reports made by hand, for the tests of formats and baselines.
+
+import { DEFAULT_VERDICTS, VERDICTS } from '../../src/model/vocabulary.ts';
 import { RENDERERS } from '../../src/report/formats.ts';
-import { DEFAULT_VERDICTS, VERDICTS } from '../../src/vocabulary.ts';
 
 export const SITE = 'https://example.com';
 const absolute = (address) => (address.startsWith('/') ? SITE + address : address);

@@ -1,6 +1,7 @@
 // The decisions that turn on days, or on a network that a test may not use.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { DEFAULT_VERDICTS } from '../../src/model/vocabulary.ts';
 import { afterAttempt } from '../../src/server/alerts/deliver.ts';
 import { blankFinding } from '../../src/server/findings/compare.ts';
 import { isProbablyDead, judged } from '../../src/server/findings/judge.ts';
@@ -9,7 +10,6 @@ import { eventOf } from '../../src/server/incidents/rules.ts';
 import { nextRunAfter } from '../../src/server/monitors/schedule.ts';
 import { readUrlList } from '../../src/server/monitors/url-list.ts';
 import { DAY, HOUR, MINUTE } from '../../src/server/time.ts';
-import { DEFAULT_VERDICTS } from '../../src/vocabulary.ts';
 
 const SEEDED = { seed: 7420, numRuns: 300 };
 const url = 'https://other.example/page';

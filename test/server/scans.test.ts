@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { runCheck } from '../../src/check.ts';
+import { runCheck } from '../../src/engine/run.ts';
 import { visitorTask } from '../../src/server/scans/limits.ts';
 import { presentReport } from '../../src/server/scans/present.ts';
 import { DATABASES, serve, until } from '../support/server.ts';

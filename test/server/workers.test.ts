@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { runCheck } from '../../src/check.ts';
+import { runCheck } from '../../src/engine/run.ts';
 import { openDatabase } from '../../src/server/db/open.ts';
 import { TABLE_NAMES } from '../../src/server/db/tables.ts';
 import { commitReport } from '../../src/server/runs/commit.ts';

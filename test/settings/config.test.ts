@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Ajv from 'ajv';
 import { expect, test } from 'vitest';
+import { readConfig } from '../../src/cli/config/config-file.ts';
+import { configJsonSchema } from '../../src/cli/config/json-schema.ts';
 import { configure } from '../../src/cli/configure.ts';
 import { parseInvocation } from '../../src/cli/flags.ts';
-import { readConfig } from '../../src/settings/config-file.ts';
-import { configJsonSchema } from '../../src/settings/json-schema.ts';
 import { scratchFolder } from '../support/command.ts';
 
 const FIXTURE = fileURLToPath(new URL('fixtures/config-0.1.json', import.meta.url));

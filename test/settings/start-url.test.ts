@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { parsePagesFile } from '../../src/settings/pages-file.ts';
-import { toSeedUrl, toStartUrl } from '../../src/settings/start-url.ts';
+import { parsePagesFile } from '../../src/cli/config/pages-file.ts';
+import { toSeedUrl, toStartUrl } from '../../src/model/settings/start-url.ts';
 
 test.each([
   ['pears.example', 'https://pears.example/'],

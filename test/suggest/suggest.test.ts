@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { nearestPages } from '../../src/suggest/pages.ts';
-import { redirectSuggester } from '../../src/suggest/redirect.ts';
-import { withScheme } from '../../src/suggest/scheme.ts';
+import { nearestPages } from '../../src/engine/suggest/pages.ts';
+import { redirectSuggester } from '../../src/engine/suggest/redirect.ts';
+import { withScheme } from '../../src/engine/suggest/scheme.ts';
 import { anchors, checkIn, LOOPBACK } from '../files/support.ts';
 import { link, SITE } from '../report/samples.ts';
 import { linkproof } from '../support/command.ts';

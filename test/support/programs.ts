@@ -1,7 +1,7 @@
 // Where the system programs that the tests run are installed.
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { findBrowser, findProgram } from '../../src/browser/find.ts';
+import { findBrowser, findProgram } from '../../src/sources/browser/find.ts';
 
 /** Folders that hold one folder for each installed version, and how those are named. */
 const postgresHomes = (env) => [

@@ -1,5 +1,5 @@
 // Runs the engine in this process. 127.0.0.x stands for the public web, and the rest of loopback for a private network.
-import { runCheck } from '../../src/check.ts';
+import { runCheck } from '../../src/engine/run.ts';
 import { linksTo, serveSite } from './site.ts';
 
 export const PUBLIC = '127.0.0.0/24';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ALWAYS_ACTS, actionIn, VERBS } from '../../src/verdict/actions.ts';
-import { carriesSecret, maskSecrets } from '../../src/verdict/secrets.ts';
+import { ALWAYS_ACTS, actionIn, VERBS } from '../../src/engine/verdict/actions.ts';
+import { carriesSecret, maskSecrets } from '../../src/engine/verdict/secrets.ts';
 
 const SEEDED = { seed: 7, numRuns: 1000 };
 const at = (path) => new URL(path, 'https://pears.example').href;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { judging, verdictUnder } from '../../src/verdict/policy.ts';
-import { DEFAULT_VERDICTS, GAPS, NOTES } from '../../src/vocabulary.ts';
+import { judging, verdictUnder } from '../../src/engine/verdict/policy.ts';
+import { DEFAULT_VERDICTS, GAPS, NOTES } from '../../src/model/vocabulary.ts';
 
 test.each([
   ['not-found', 404, 'broken broken broken'],

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Identity } from '../../src/probe/identity.ts';
-import { linkCause } from '../../src/verdict/harm.ts';
-import { carriesSecret, maskSecrets } from '../../src/verdict/secrets.ts';
-import { isTokenShaped } from '../../src/verdict/tokens.ts';
+import { Identity } from '../../src/engine/probe/identity.ts';
+import { linkCause } from '../../src/engine/verdict/harm.ts';
+import { carriesSecret, maskSecrets } from '../../src/engine/verdict/secrets.ts';
+import { isTokenShaped } from '../../src/engine/verdict/tokens.ts';
 
 const SEEDED = { seed: 11, numRuns: 500 };
 const at = (path) => new URL(path, 'https://pears.example').href;

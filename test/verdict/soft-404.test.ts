@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { LANGUAGES, UNSPACED_PHRASES } from '../../src/verdict/error-phrases.ts';
-import { errorPhraseIn } from '../../src/verdict/soft-404.ts';
+import { LANGUAGES, UNSPACED_PHRASES } from '../../src/engine/verdict/error-phrases.ts';
+import { errorPhraseIn } from '../../src/engine/verdict/soft-404.ts';
 import { crawl, crawlLinks, otherSite } from '../support/run.ts';
 import { article, html, linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
 

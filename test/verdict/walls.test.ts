@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { BLOCKERS, blockerOf } from '../../src/verdict/known-blockers.ts';
-import { PARKING_MARKERS, PARKING_TITLES } from '../../src/verdict/parked.ts';
-import { readAnswer } from '../../src/verdict/reading.ts';
-import { failingConnection } from '../../src/verdict/status.ts';
-import { BUCKET_CODES, CDN_ERRORS, WALLS } from '../../src/verdict/wall-signatures.ts';
+import { BLOCKERS, blockerOf } from '../../src/engine/verdict/known-blockers.ts';
+import { PARKING_MARKERS, PARKING_TITLES } from '../../src/engine/verdict/parked.ts';
+import { readAnswer } from '../../src/engine/verdict/reading.ts';
+import { failingConnection } from '../../src/engine/verdict/status.ts';
+import { BUCKET_CODES, CDN_ERRORS, WALLS } from '../../src/engine/verdict/wall-signatures.ts';
 import { article, html } from '../support/site.ts';
 
 function read(status, body = '', headers = {}, { url = 'https://pears.example/a', internal = false, kind = 'link' } = {}) {

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { notChecked } from '../../src/crawl/not-checked.ts';
-import { planOf } from '../../src/crawl/plan.ts';
-import { startProblem } from '../../src/crawl/problems.ts';
-import { DEFAULT_VERDICTS, GAPS, REASONS } from '../../src/vocabulary.ts';
+import { notChecked } from '../../src/engine/crawl/not-checked.ts';
+import { planOf } from '../../src/engine/crawl/plan.ts';
+import { startProblem } from '../../src/engine/crawl/problems.ts';
+import { DEFAULT_VERDICTS, GAPS, REASONS } from '../../src/model/vocabulary.ts';
 import { inFormWords } from '../../web/links/wording.ts';
 import { plotted } from '../../web/monitors/plotted.ts';
 import { isFollowable, relativeTime } from '../../web/ui/format.ts';

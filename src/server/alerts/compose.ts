@@ -1,5 +1,5 @@
 // Puts a change into words. Pure.
-import { counted, grouped, oneLine } from '../../report/plain-text.ts';
+import { counted, grouped, oneLine } from '../../util/plain-text.ts';
 import type { Context } from '../context.ts';
 import { fromJson } from '../db/json.ts';
 import type { FindingRow, IncidentRow, MonitorRow, Trouble } from '../db/tables.ts';

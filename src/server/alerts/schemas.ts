@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { webUrl } from '../../settings/values.ts';
+import { webUrl } from '../../model/settings/values.ts';
 import { email, id, name, time } from '../http/route.ts';
 import { CHANNEL_TYPES, DELIVERY_STATES } from '../nouns.ts';
 import { ALERT_EVENTS } from './alert.ts';

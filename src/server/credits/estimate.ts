@@ -1,4 +1,4 @@
-import { requestsAsUsual } from '../../remote/layer.ts';
+import { requestsAsUsual } from '../../sources/verifier/layer.ts';
 import type { Context } from '../context.ts';
 import type { MonitorRow } from '../db/tables.ts';
 import { engineSettings } from '../monitors/settings.ts';

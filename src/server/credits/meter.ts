@@ -1,6 +1,7 @@
 // Stands between a run and the verifier: no more links are asked about than could be paid for, and each settled one is.
-import { gathering } from '../../remote/gather.ts';
-import { type Ask, DECLINED, type Reply } from '../../remote/question.ts';
+
+import { type Ask, DECLINED, type Reply } from '../../sources/verifier/question.ts';
+import { gathering } from '../../util/gather.ts';
 import type { Context } from '../context.ts';
 import { isSettled } from '../verifier/rules.ts';
 import { paidAmong, pay } from './reservations.ts';

@@ -1,6 +1,6 @@
 // The arithmetic of credits. Pure.
-import { planOf } from '../../crawl/plan.ts';
-import type { Settings } from '../../settings/schema.ts';
+import { planOf } from '../../engine/crawl/plan.ts';
+import type { Settings } from '../../model/settings/schema.ts';
 import { iso } from '../time.ts';
 import type { BalanceRow, ReservationRow } from './tables.ts';
 

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import { UsageError } from '../../usage-error.ts';
-import { VERSION } from '../../version.ts';
+import { UsageError } from '../../util/usage-error.ts';
+import { VERSION } from '../../util/version.ts';
 import { readMeta, writeMeta } from './meta.ts';
 import { FIRST } from './migrations/1-first.ts';
 import { REGIONS } from './migrations/2-regions.ts';

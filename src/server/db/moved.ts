@@ -1,7 +1,7 @@
 // A data folder that was moved to PostgreSQL is marked, because a second server on it would send every alert again.
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { UsageError } from '../../usage-error.ts';
+import { UsageError } from '../../util/usage-error.ts';
 import type { Storage } from '../config.ts';
 
 const markerOf = ({ data }: Storage): string => join(data, 'moved');

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Dialect, Kysely, type LogEvent, PostgresAdapter, PostgresDialect, sql } from 'kysely';
 import type { ClientBase, Pool, PoolConfig } from 'pg';
-import { UsageError } from '../../usage-error.ts';
+import { UsageError } from '../../util/usage-error.ts';
 import type { Storage } from '../config.ts';
 import { databaseUrlWithTls } from '../require-tls.ts';
 import { SECOND } from '../time.ts';

@@ -1,4 +1,4 @@
-import { codeOf } from '../../net/failures.ts';
+import { codeOf } from '../../engine/net/failures.ts';
 import { rest, SECOND } from '../time.ts';
 
 /** PostgreSQL's classes for a lost connection and a shutdown, its "too many connections", and the socket's own errors. */

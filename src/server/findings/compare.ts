@@ -1,5 +1,5 @@
 // Compares one link of a run with what was known of it, page by page. Pure.
-import type { Place, ReportLink } from '../../report/types.ts';
+import type { Place, ReportLink } from '../../model/report.ts';
 import { fromJson, toJson } from '../db/json.ts';
 import { storable } from '../db/rows.ts';
 import type { FindingRow, ReferenceRow } from '../db/tables.ts';

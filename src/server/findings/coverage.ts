@@ -1,12 +1,12 @@
 // Which pages a run can speak for, and why a link is no longer seen on them. Pure.
-import { UNREADABLE } from '../../crawl/robots.ts';
-import { Scope } from '../../crawl/scope.ts';
-import type { Report, ReportLink } from '../../report/types.ts';
-import { matcher } from '../../settings/patterns.ts';
-import type { Settings } from '../../settings/schema.ts';
-import { originOf } from '../../url-parts.ts';
-import { holdsToken } from '../../verdict/secrets.ts';
-import type { Gap, Reason } from '../../vocabulary.ts';
+import { UNREADABLE } from '../../engine/crawl/robots.ts';
+import { Scope } from '../../engine/crawl/scope.ts';
+import { holdsToken } from '../../engine/verdict/secrets.ts';
+import type { Report, ReportLink } from '../../model/report.ts';
+import { matcher } from '../../model/settings/patterns.ts';
+import type { Settings } from '../../model/settings/schema.ts';
+import type { Gap, Reason } from '../../model/vocabulary.ts';
+import { originOf } from '../../util/url-parts.ts';
 import type { StoredOutline } from '../db/tables.ts';
 import type { Closing } from '../nouns.ts';
 import type { RunReport } from '../runs/report.ts';

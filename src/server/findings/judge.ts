@@ -1,8 +1,8 @@
 // What one more check of a link does to its finding. Pure.
 
-import type { Settings } from '../../settings/schema.ts';
-import { hostnameOf, withoutWww } from '../../url-parts.ts';
-import { DEFAULT_VERDICTS, type Reason } from '../../vocabulary.ts';
+import type { Settings } from '../../model/settings/schema.ts';
+import { DEFAULT_VERDICTS, type Reason } from '../../model/vocabulary.ts';
+import { hostnameOf, withoutWww } from '../../util/url-parts.ts';
 import { fromJson, toJson } from '../db/json.ts';
 import type { FindingRow, Observed } from '../db/tables.ts';
 import type { Closing, FindingState, Group } from '../nouns.ts';

@@ -1,8 +1,8 @@
 // Stores what a run found, a batch of links at a time.
 
 import { type SqlBool, sql } from 'kysely';
-import type { Report, ReportLink } from '../../report/types.ts';
-import { toMilliseconds } from '../../settings/values.ts';
+import type { Report, ReportLink } from '../../model/report.ts';
+import { toMilliseconds } from '../../model/settings/values.ts';
 import { batches, saveRows } from '../db/rows.ts';
 import type { ChangeRow, Db, FindingRow, MonitorRow, RunRow } from '../db/tables.ts';
 import { idOf } from '../ids.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { duration } from '../../settings/values.ts';
-import { KINDS, NOTES, REASONS, VERDICTS } from '../../vocabulary.ts';
+import { duration } from '../../model/settings/values.ts';
+import { KINDS, NOTES, REASONS, VERDICTS } from '../../model/vocabulary.ts';
 import { id, several, time } from '../http/route.ts';
 import { groupCounts } from '../monitors/schemas.ts';
 import { CHANGES, CLOSINGS, FINDING_STATES, GROUPS } from '../nouns.ts';

@@ -1,7 +1,7 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { Gate } from '../../crawl/gate.ts';
-import type { Matcher } from '../../settings/patterns.ts';
+import { Gate } from '../../engine/crawl/gate.ts';
+import type { Matcher } from '../../model/settings/patterns.ts';
 import { batches } from '../db/rows.ts';
 import { Refusal } from '../http/problem.ts';
 import { allow, byId, id, type Routes } from '../http/route.ts';

@@ -1,5 +1,5 @@
 // What people do with findings: recheck, snooze, ignore and reopen.
-import { toMilliseconds } from '../../settings/values.ts';
+import { toMilliseconds } from '../../model/settings/values.ts';
 import type { Context } from '../context.ts';
 import { batches } from '../db/rows.ts';
 import type { Db, FindingRow } from '../db/tables.ts';

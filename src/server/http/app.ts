@@ -4,7 +4,7 @@ import rateLimit from '@fastify/rate-limit';
 import swagger from '@fastify/swagger';
 import Fastify, { type FastifyBaseLogger, type FastifyRequest } from 'fastify';
 import { jsonSchemaTransform, serializerCompiler, validatorCompiler, type ZodTypeProvider } from 'fastify-type-provider-zod';
-import { VERSION } from '../../version.ts';
+import { VERSION } from '../../util/version.ts';
 import { guardRoutes } from '../accounts/access.ts';
 import type { Context } from '../context.ts';
 import { CONTENT_SECURITY_POLICY } from '../dashboard/policy.ts';

@@ -1,4 +1,4 @@
-import { toMilliseconds } from '../../settings/values.ts';
+import { toMilliseconds } from '../../model/settings/values.ts';
 import type { Alert } from '../alerts/alert.ts';
 import { type BrokenLinks, LINKS_NAMED } from '../alerts/compose.ts';
 import { queueAlert } from '../alerts/queue.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { duration } from '../../settings/values.ts';
+import { duration } from '../../model/settings/values.ts';
 import { ALERT_EVENTS } from '../alerts/alert.ts';
 import { id, name, time } from '../http/route.ts';
 import { CAUSES, INCIDENT_STATES } from '../nouns.ts';

@@ -1,8 +1,8 @@
 // Turns what a person sent into a monitor's row.
-import { Scope } from '../../crawl/scope.ts';
-import { seedsOf } from '../../crawl/seeds.ts';
-import type { Settings } from '../../settings/schema.ts';
-import { UsageError } from '../../usage-error.ts';
+import { Scope } from '../../engine/crawl/scope.ts';
+import { seedsOf } from '../../engine/crawl/seeds.ts';
+import type { Settings } from '../../model/settings/schema.ts';
+import { UsageError } from '../../util/usage-error.ts';
 import type { Context } from '../context.ts';
 import { fromJson, toJson } from '../db/json.ts';
 import type { Db, MonitorRow } from '../db/tables.ts';

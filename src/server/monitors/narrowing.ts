@@ -1,6 +1,6 @@
 // Changes of settings after which a run may miss links that are still on the site. Pure.
-import { planOf } from '../../crawl/plan.ts';
-import type { SettingName, Settings } from '../../settings/schema.ts';
+import { planOf } from '../../engine/crawl/plan.ts';
+import type { SettingName, Settings } from '../../model/settings/schema.ts';
 
 const VIEW: readonly SettingName[] = ['render', 'header', 'basicAuth', 'authScope', 'userAgent'];
 const REACH: readonly SettingName[] = ['within', 'sitemap', 'page', 'exactHost', 'followExternal'];

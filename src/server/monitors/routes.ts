@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { z } from 'zod';
-import type { Settings } from '../../settings/schema.ts';
+import type { Settings } from '../../model/settings/schema.ts';
 import type { Context } from '../context.ts';
 import { fromJson, toJson } from '../db/json.ts';
 import { holdsInAnyCase, saveRows } from '../db/rows.ts';

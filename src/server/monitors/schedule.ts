@@ -1,5 +1,5 @@
 import { Cron } from 'croner';
-import { toMilliseconds } from '../../settings/values.ts';
+import { toMilliseconds } from '../../model/settings/values.ts';
 import { sha256 } from '../ids.ts';
 import { DAY, MINUTE } from '../time.ts';
 

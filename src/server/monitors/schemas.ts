@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { settingsSchema } from '../../settings/schema.ts';
-import { duration, toMilliseconds } from '../../settings/values.ts';
+import { settingsSchema } from '../../model/settings/schema.ts';
+import { duration, toMilliseconds } from '../../model/settings/values.ts';
 import { id, name, time } from '../http/route.ts';
 import { GROUPS, INCIDENT_STATES, MONITOR_STATUSES } from '../nouns.ts';
 import { regionsSchema } from '../regions/schemas.ts';

@@ -1,5 +1,5 @@
-import { DEFINITIONS, SETTING_NAMES, type SettingName, type Settings } from '../../settings/schema.ts';
-import { masker } from '../../verdict/secrets.ts';
+import { masker } from '../../engine/verdict/secrets.ts';
+import { DEFINITIONS, SETTING_NAMES, type SettingName, type Settings } from '../../model/settings/schema.ts';
 import { networkOf } from '../accounts/workspaces.ts';
 import type { Context } from '../context.ts';
 import { fromJson } from '../db/json.ts';

@@ -1,5 +1,5 @@
 // Reads a list of sites as people paste it: from an editor, or from one column of a spreadsheet.
-import { unwrapped } from '../../settings/pages-file.ts';
+import { unwrapped } from '../../cli/config/pages-file.ts';
 import { badField, badFields, type FieldError, Refusal } from '../http/problem.ts';
 import { readStartUrl } from './input.ts';
 import { MOST_IMPORTED, startUrl } from './schemas.ts';

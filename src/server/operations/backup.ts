@@ -6,7 +6,7 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { z } from 'zod';
-import { UsageError } from '../../usage-error.ts';
+import { UsageError } from '../../util/usage-error.ts';
 import type { Storage } from '../config.ts';
 import { readMeta, writeMeta } from '../db/meta.ts';
 import { migrateWithin, refuseNewer } from '../db/migrate.ts';

@@ -1,7 +1,7 @@
 // A move is a backup and its restore, so it is whole or not at all. The data folder keeps its data.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { UsageError } from '../../usage-error.ts';
+import { UsageError } from '../../util/usage-error.ts';
 import type { Storage } from '../config.ts';
 import { readMeta } from '../db/meta.ts';
 import { markMoved, refuseMoved, unmarkMoved } from '../db/moved.ts';

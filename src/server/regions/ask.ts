@@ -1,7 +1,7 @@
 // Has each of a monitor's regions check single links again, so that a recheck is decided as a run is.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { tally } from '../../report/summary.ts';
-import type { Report } from '../../report/types.ts';
+import type { Report } from '../../model/report.ts';
+import { tally } from '../../model/summary.ts';
 import type { Context } from '../context.ts';
 import { fromJson, toJson } from '../db/json.ts';
 import { isOutage } from '../db/outage.ts';

@@ -1,5 +1,5 @@
 // What the regions' answers about one link come to. Pure.
-import type { Place, ReportLink } from '../../report/types.ts';
+import type { Place, ReportLink } from '../../model/report.ts';
 import { DAY } from '../time.ts';
 import type { Answer } from './schemas.ts';
 

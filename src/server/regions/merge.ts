@@ -1,5 +1,5 @@
 // Makes one report of several regions' reports.
-import { tally, worstFirst } from '../../report/summary.ts';
+import { tally, worstFirst } from '../../model/summary.ts';
 import { fromJson } from '../db/json.ts';
 import type { Db } from '../db/tables.ts';
 import { startFailed } from '../findings/coverage.ts';

@@ -1,5 +1,5 @@
-import type { Harness } from '../../check.ts';
-import type { Report, Summary } from '../../report/types.ts';
+import type { Harness } from '../../engine/run.ts';
+import type { Report, Summary } from '../../model/report.ts';
 import type { Json } from '../db/json.ts';
 import type { Flag, RunProgress } from '../db/tables.ts';
 import type { PartState } from '../nouns.ts';

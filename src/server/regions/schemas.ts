@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { REASONS, VERDICTS } from '../../vocabulary.ts';
+import { REASONS, VERDICTS } from '../../model/vocabulary.ts';
 import { time } from '../http/route.ts';
 import { REGION_NAME, REGION_NAME_RULE } from './names.ts';
 

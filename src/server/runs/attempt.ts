@@ -1,5 +1,5 @@
 // One try at crawling a monitor's site, for a whole run or for one region's part of it.
-import type { Report } from '../../report/types.ts';
+import type { Report } from '../../model/report.ts';
 import type { Context } from '../context.ts';
 import { fromJson, type Json, toJson } from '../db/json.ts';
 import { despiteOutage, isOutage } from '../db/outage.ts';

@@ -1,7 +1,8 @@
 // Reports that have no problem and no broken link, and still do not show that all is well. Pure.
-import { counted } from '../../report/plain-text.ts';
-import type { Report } from '../../report/types.ts';
-import type { Gap } from '../../vocabulary.ts';
+
+import type { Report } from '../../model/report.ts';
+import type { Gap } from '../../model/vocabulary.ts';
+import { counted } from '../../util/plain-text.ts';
 import type { Trouble } from '../db/tables.ts';
 import type { RunReport } from './report.ts';
 

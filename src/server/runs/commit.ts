@@ -1,7 +1,8 @@
 // A run's result, its changes to findings and incidents, and the alerts that they cause are one transaction.
-import { oneLine } from '../../report/plain-text.ts';
-import type { Summary } from '../../report/types.ts';
-import { toMilliseconds } from '../../settings/values.ts';
+
+import type { Summary } from '../../model/report.ts';
+import { toMilliseconds } from '../../model/settings/values.ts';
+import { oneLine } from '../../util/plain-text.ts';
 import type { Context } from '../context.ts';
 import { fromJson, toJson } from '../db/json.ts';
 import type { Db, MonitorRow, RunRow, Trouble } from '../db/tables.ts';

@@ -1,10 +1,10 @@
 // The engine, in a thread of its own: a crawl never holds up a request, and its memory goes when it ends.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import type { Engine } from '../../check.ts';
-import { runCheck } from '../../check.ts';
-import type { Prober } from '../../probe/job.ts';
-import { verifying } from '../../remote/layer.ts';
-import { suggesting } from '../../suggest/suggest.ts';
+import type { Prober } from '../../engine/probe/job.ts';
+import type { Engine } from '../../engine/run.ts';
+import { runCheck } from '../../engine/run.ts';
+import { suggesting } from '../../engine/suggest/suggest.ts';
+import { verifying } from '../../sources/verifier/layer.ts';
 import { caller } from '../verifier/calls.ts';
 import { citing } from '../watch/citing.ts';
 import type { CrawlMessage, ThreadTask } from './crawl.ts';

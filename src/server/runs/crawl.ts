@@ -1,9 +1,9 @@
 import { Worker } from 'node:worker_threads';
-import type { Harness } from '../../check.ts';
-import type { Trust } from '../../remote/layer.ts';
-import type { Ask } from '../../remote/question.ts';
-import type { Progress, Report, ReportLink } from '../../report/types.ts';
-import type { Settings } from '../../settings/schema.ts';
+import type { Harness } from '../../engine/run.ts';
+import type { Progress, Report, ReportLink } from '../../model/report.ts';
+import type { Settings } from '../../model/settings/schema.ts';
+import type { Trust } from '../../sources/verifier/layer.ts';
+import type { Ask } from '../../sources/verifier/question.ts';
 import { SECOND } from '../time.ts';
 import { answerCalls } from '../verifier/calls.ts';
 import type { Cited } from '../watch/citing.ts';

@@ -1,8 +1,9 @@
 // A check of single links sees no other page, so a maintenance page served at every path would pass for a repair.
-import type { Engine } from '../../check.ts';
-import { type Cause, finalUrlOf, unanswered } from '../../observation.ts';
-import type { Job, Probed, Prober } from '../../probe/job.ts';
-import { isFollowed } from '../../verdict/kinds.ts';
+
+import type { Job, Probed, Prober } from '../../engine/probe/job.ts';
+import type { Engine } from '../../engine/run.ts';
+import { isFollowed } from '../../engine/verdict/kinds.ts';
+import { type Cause, finalUrlOf, unanswered } from '../../model/outcome.ts';
 import { type PageSummary, pageOf, placeholderOf, signatureOf } from './page-summary.ts';
 
 const HOLDING: Cause = { reason: 'site-down', evidence: 'The site answers with a holding page.' };

@@ -1,6 +1,6 @@
 // The job that crawls: a whole run from anywhere, or this region's part of one.
 import { sql } from 'kysely';
-import { oneLine } from '../../report/plain-text.ts';
+import { oneLine } from '../../util/plain-text.ts';
 import type { Context } from '../context.ts';
 import { toJson } from '../db/json.ts';
 import type { JobKind } from '../jobs/jobs.ts';

@@ -1,8 +1,9 @@
 // Notes what a crawl's pages look like, which the report does not say.
-import type { Engine } from '../../check.ts';
-import { finalUrlOf } from '../../observation.ts';
-import type { Prober } from '../../probe/job.ts';
-import type { Report } from '../../report/types.ts';
+
+import type { Prober } from '../../engine/probe/job.ts';
+import type { Engine } from '../../engine/run.ts';
+import { finalUrlOf } from '../../model/outcome.ts';
+import type { Report } from '../../model/report.ts';
 import { type PageSummary, type Placeholder, pageOf, placeholderOf, signatureOf, summaryOf } from './page-summary.ts';
 import type { RunReport } from './report.ts';
 

@@ -1,6 +1,6 @@
 // What tells a page from a placeholder that is served in its stead. Pure.
-import { type Document, detached } from '../../extract/document.ts';
-import { Page } from '../../extract/html.ts';
+import { type Document, detached } from '../../engine/extract/document.ts';
+import { Page } from '../../engine/extract/html.ts';
 import { idOf } from '../ids.ts';
 
 /** A maintenance notice or a web server's default page, a sign-in form, or an empty page that a script fills. */

@@ -1,5 +1,5 @@
 // The engine's report, with what the server adds to it for a monitor.
-import type { Report, ReportLink } from '../../report/types.ts';
+import type { Report, ReportLink } from '../../model/report.ts';
 import type { PageSummary, Placeholder } from './page-summary.ts';
 
 export interface RunLink extends ReportLink {

@@ -1,5 +1,5 @@
-import { counted, grouped, oneLine } from '../../report/plain-text.ts';
-import type { NotChecked } from '../../report/types.ts';
+import type { NotChecked } from '../../model/report.ts';
+import { counted, grouped, oneLine } from '../../util/plain-text.ts';
 import type { RunReport } from './report.ts';
 
 const LIMITS: [NotChecked['reason'], string][] = [

@@ -1,6 +1,7 @@
 // Whether a run saw the site that earlier runs saw, or a holding page or a remnant of it. Pure.
-import { counted, grouped } from '../../report/plain-text.ts';
-import { looksLikeFile } from '../../verdict/kinds.ts';
+
+import { looksLikeFile } from '../../engine/verdict/kinds.ts';
+import { counted, grouped } from '../../util/plain-text.ts';
 import type { Trouble } from '../db/tables.ts';
 import { isCutShort, type SiteMemory, sortPages, startFailed } from '../findings/coverage.ts';
 import { works } from '../findings/judge.ts';

@@ -1,8 +1,8 @@
 // A scan is the engine on one page. It confirms nothing later, so the engine's own second tries have the last word.
 import { sql, type Updateable } from 'kysely';
+import type { Report, ReportLink } from '../../model/report.ts';
+import { worstFirst } from '../../model/summary.ts';
 import { obstacleOf } from '../../report/outcome.ts';
-import { worstFirst } from '../../report/summary.ts';
-import type { Report, ReportLink } from '../../report/types.ts';
 import { networkOf } from '../accounts/workspaces.ts';
 import type { Context } from '../context.ts';
 import { toJson } from '../db/json.ts';

@@ -1,5 +1,5 @@
 // Turns the engine's report into a scan's. The engine's advice names flags, and a scan has none.
-import type { NotChecked, Problem, Report, ReportLink } from '../../report/types.ts';
+import type { NotChecked, Problem, Report, ReportLink } from '../../model/report.ts';
 
 const MOST_PLACES = 20;
 const MOST_SKIPPED = 1000;

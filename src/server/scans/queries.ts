@@ -1,4 +1,4 @@
-import type { Summary } from '../../report/types.ts';
+import type { Summary } from '../../model/report.ts';
 import { fromJson } from '../db/json.ts';
 import type { Db, ScanRow } from '../db/tables.ts';
 import { found } from '../http/problem.ts';

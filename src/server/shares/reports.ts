@@ -1,6 +1,7 @@
 // What a public link shows of a monitor or of a scan.
-import type { Summary } from '../../report/types.ts';
-import { maskSecrets } from '../../verdict/secrets.ts';
+
+import { maskSecrets } from '../../engine/verdict/secrets.ts';
+import type { Summary } from '../../model/report.ts';
 import type { Context } from '../context.ts';
 import { fromJson } from '../db/json.ts';
 import type { MonitorRow, ScanRow, ShareRow } from '../db/tables.ts';

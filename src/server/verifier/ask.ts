@@ -1,7 +1,8 @@
 // Answers a question from the parts of its chain.
-import { finalUrlOf, type Outcome } from '../../observation.ts';
-import { tooManyRedirects } from '../../probe/follow.ts';
-import { type Ask, DECLINED, isShareable, LATE, MOST_HOPS } from '../../remote/question.ts';
+
+import { tooManyRedirects } from '../../engine/probe/follow.ts';
+import { finalUrlOf, type Outcome } from '../../model/outcome.ts';
+import { type Ask, DECLINED, isShareable, LATE, MOST_HOPS } from '../../sources/verifier/question.ts';
 import type { Context } from '../context.ts';
 import { HOUR } from '../time.ts';
 import { deskOf } from './desk.ts';

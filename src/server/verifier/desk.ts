@@ -1,8 +1,8 @@
 // Where one process's askers wait. It reads what is remembered, marks the rest as wanted, and looks until that is answered.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
-import { hostOf } from '../../url-parts.ts';
-import type { Kind } from '../../vocabulary.ts';
+import type { Kind } from '../../model/vocabulary.ts';
+import { hostOf } from '../../util/url-parts.ts';
 import type { Context } from '../context.ts';
 import { fromJson, toJson } from '../db/json.ts';
 import { batches } from '../db/rows.ts';

@@ -1,9 +1,9 @@
 // Requests what is wanted of one host. A job runs in one process at a time, which is what holds the host's pace everywhere.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
-import { unanswered } from '../../observation.ts';
-import { gathering } from '../../remote/gather.ts';
-import { isInDoubt } from '../../remote/question.ts';
+import { unanswered } from '../../model/outcome.ts';
+import { isInDoubt } from '../../sources/verifier/question.ts';
+import { gathering } from '../../util/gather.ts';
 import type { Context } from '../context.ts';
 import { fromJson, toJson } from '../db/json.ts';
 import type { JobKind } from '../jobs/jobs.ts';

@@ -1,20 +1,20 @@
 // The verifier's requests, in a thread of their own: reading other people's pages never holds up the API.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import type { OpenBrowser } from '../../browser/index.ts';
-import type { Engine } from '../../check.ts';
-import { Graph } from '../../crawl/graph.ts';
-import { MAX_PAGE_BYTES } from '../../crawl/plan.ts';
-import { Rules } from '../../crawl/rules.ts';
-import { Network } from '../../net/network.ts';
-import { finalUrlOf, type Outcome } from '../../observation.ts';
-import { Identity } from '../../probe/identity.ts';
-import type { Job, Prober } from '../../probe/job.ts';
-import { prober } from '../../probe/probe.ts';
-import { USUAL } from '../../remote/layer.ts';
-import { isShareable, MOST_HOPS } from '../../remote/question.ts';
-import { hostOf } from '../../url-parts.ts';
-import { isFollowed, looksLikeFile } from '../../verdict/kinds.ts';
-import { maskSecrets as mask } from '../../verdict/secrets.ts';
+import { Graph } from '../../engine/crawl/graph.ts';
+import { MAX_PAGE_BYTES } from '../../engine/crawl/plan.ts';
+import { Rules } from '../../engine/crawl/rules.ts';
+import { Network } from '../../engine/net/network.ts';
+import { Identity } from '../../engine/probe/identity.ts';
+import type { Job, Prober } from '../../engine/probe/job.ts';
+import { prober } from '../../engine/probe/probe.ts';
+import type { Engine } from '../../engine/run.ts';
+import { isFollowed, looksLikeFile } from '../../engine/verdict/kinds.ts';
+import { maskSecrets as mask } from '../../engine/verdict/secrets.ts';
+import { finalUrlOf, type Outcome } from '../../model/outcome.ts';
+import type { OpenBrowser } from '../../sources/browser/index.ts';
+import { USUAL } from '../../sources/verifier/layer.ts';
+import { isShareable, MOST_HOPS } from '../../sources/verifier/question.ts';
+import { hostOf } from '../../util/url-parts.ts';
 import { answerCalls } from './calls.ts';
 import type { Errand, Result } from './requester.ts';
 import { NOT_FOLLOWED } from './rules.ts';
@@ -43,7 +43,7 @@ let opening: Promise<Prober> | undefined;
 
 /** Without a browser here, an answer stays unmarked, and the run that wanted one uses its own. */
 async function withBrowser(): Promise<Prober> {
-  const { openBrowser } = await import('../../browser/index.ts');
+  const { openBrowser } = await import('../../sources/browser/index.ts');
   browser = await openBrowser({ secondOpinion: true, allowNetwork }, {}).catch(() => undefined);
   return browser?.layer(plain, engine) ?? plain;
 }

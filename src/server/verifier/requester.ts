@@ -1,8 +1,8 @@
 // Makes the verifier's requests in a thread, which is replaced now and then.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { unanswered } from '../../observation.ts';
-import type { Kind } from '../../vocabulary.ts';
+import { unanswered } from '../../model/outcome.ts';
+import type { Kind } from '../../model/vocabulary.ts';
 import { MINUTE, SECOND } from '../time.ts';
 import { caller } from './calls.ts';
 import type { Part } from './tables.ts';

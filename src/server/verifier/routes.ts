@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { LONGEST_URL, MOST_QUESTIONS, questionSchema, replySchema } from '../../remote/question.ts';
-import { toMilliseconds } from '../../settings/values.ts';
+import { toMilliseconds } from '../../model/settings/values.ts';
+import { LONGEST_URL, MOST_QUESTIONS, questionSchema, replySchema } from '../../sources/verifier/question.ts';
 import { networkOf } from '../accounts/workspaces.ts';
 import { allowanceOf, creditsOf } from '../credits/account.ts';
 import { metered } from '../credits/meter.ts';

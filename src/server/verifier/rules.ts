@@ -1,9 +1,10 @@
 // How long an answer holds, whom it serves, and how answers make up a chain. Pure.
-import { NOTHING, type Outcome } from '../../observation.ts';
-import { isInDoubt, isShareable, type Question } from '../../remote/question.ts';
-import { chainCause } from '../../verdict/chain.ts';
-import { isFollowed } from '../../verdict/kinds.ts';
-import { DEFAULT_VERDICTS, type Kind } from '../../vocabulary.ts';
+
+import { chainCause } from '../../engine/verdict/chain.ts';
+import { isFollowed } from '../../engine/verdict/kinds.ts';
+import { NOTHING, type Outcome } from '../../model/outcome.ts';
+import { DEFAULT_VERDICTS, type Kind } from '../../model/vocabulary.ts';
+import { isInDoubt, isShareable, type Question } from '../../sources/verifier/question.ts';
 import { idOf } from '../ids.ts';
 import { DAY, HOUR, MINUTE } from '../time.ts';
 import type { AnswerRow, Part, Sighting } from './tables.ts';

@@ -1,8 +1,8 @@
 // A monitor's crawls and rechecks, with their external links handed to the verifier.
 import { type SqlBool, sql } from 'kysely';
-import { withAdvice } from '../../remote/advice.ts';
-import { requestsAsUsual } from '../../remote/layer.ts';
-import type { Ask } from '../../remote/question.ts';
+import { withAdvice } from '../../sources/verifier/advice.ts';
+import { requestsAsUsual } from '../../sources/verifier/layer.ts';
+import type { Ask } from '../../sources/verifier/question.ts';
 import type { Context } from '../context.ts';
 import { costOf } from '../credits/estimate.ts';
 import { metered } from '../credits/meter.ts';

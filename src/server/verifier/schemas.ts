@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { MAX_URL_LENGTH } from '../../crawl/plan.ts';
-import { MOST_QUESTIONS } from '../../remote/question.ts';
-import { duration } from '../../settings/values.ts';
-import { KINDS, NOTES, REASONS, VERDICTS } from '../../vocabulary.ts';
+import { MAX_URL_LENGTH } from '../../engine/crawl/plan.ts';
+import { duration } from '../../model/settings/values.ts';
+import { KINDS, NOTES, REASONS, VERDICTS } from '../../model/vocabulary.ts';
+import { MOST_QUESTIONS } from '../../sources/verifier/question.ts';
 import { time } from '../http/route.ts';
 
 export const verificationRequestSchema = z.strictObject({

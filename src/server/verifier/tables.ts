@@ -1,5 +1,5 @@
-import type { Outcome } from '../../observation.ts';
-import type { Kind, Reason } from '../../vocabulary.ts';
+import type { Outcome } from '../../model/outcome.ts';
+import type { Kind, Reason } from '../../model/vocabulary.ts';
 import type { Json } from '../db/json.ts';
 import type { Flag } from '../db/tables.ts';
 

@@ -1,13 +1,13 @@
 // Verdicts on a list of URLs. Each workspace confirms its own failures.
-import { Gate } from '../../crawl/gate.ts';
-import { resolver } from '../../extract/resolve.ts';
-import { type Cause, finalUrlOf, type Outcome, unanswered } from '../../observation.ts';
-import { OUT_OF_CREDITS } from '../../remote/layer.ts';
-import { LONGEST_URL, MOST_HOPS, type Reply } from '../../remote/question.ts';
-import { toMilliseconds } from '../../settings/values.ts';
-import { judging } from '../../verdict/policy.ts';
-import { maskSecrets } from '../../verdict/secrets.ts';
-import type { Kind } from '../../vocabulary.ts';
+import { Gate } from '../../engine/crawl/gate.ts';
+import { resolver } from '../../engine/extract/resolve.ts';
+import { judging } from '../../engine/verdict/policy.ts';
+import { maskSecrets } from '../../engine/verdict/secrets.ts';
+import { type Cause, finalUrlOf, type Outcome, unanswered } from '../../model/outcome.ts';
+import { toMilliseconds } from '../../model/settings/values.ts';
+import type { Kind } from '../../model/vocabulary.ts';
+import { OUT_OF_CREDITS } from '../../sources/verifier/layer.ts';
+import { LONGEST_URL, MOST_HOPS, type Reply } from '../../sources/verifier/question.ts';
 import { networkOf } from '../accounts/workspaces.ts';
 import type { Context } from '../context.ts';
 import { metered } from '../credits/meter.ts';

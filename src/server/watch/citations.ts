@@ -1,4 +1,4 @@
-import { hostOf } from '../../url-parts.ts';
+import { hostOf } from '../../util/url-parts.ts';
 import type { Context } from '../context.ts';
 import { toJson } from '../db/json.ts';
 import { batches, saveRows } from '../db/rows.ts';

@@ -1,9 +1,10 @@
 // Notes where a crawl found each external link. The engine forgets the places of a link as soon as it works.
-import type { Engine } from '../../check.ts';
-import type { Prober } from '../../probe/job.ts';
-import { isShareable } from '../../remote/question.ts';
-import type { Place, Report } from '../../report/types.ts';
-import type { Kind } from '../../vocabulary.ts';
+
+import type { Prober } from '../../engine/probe/job.ts';
+import type { Engine } from '../../engine/run.ts';
+import type { Place, Report } from '../../model/report.ts';
+import type { Kind } from '../../model/vocabulary.ts';
+import { isShareable } from '../../sources/verifier/question.ts';
 
 export interface Cited {
   url: string;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { duration, toMilliseconds } from '../../settings/values.ts';
+import { duration, toMilliseconds } from '../../model/settings/values.ts';
 import { saveRows } from '../db/rows.ts';
 import { badField, found } from '../http/problem.ts';
 import { allow, byId, type Routes, time } from '../http/route.ts';

@@ -1,6 +1,6 @@
 // When the link watch looks, and what a look does to a link that had no finding. Pure.
-import type { ReportLink } from '../../report/types.ts';
-import { toMilliseconds } from '../../settings/values.ts';
+import type { ReportLink } from '../../model/report.ts';
+import { toMilliseconds } from '../../model/settings/values.ts';
 import { fromJson } from '../db/json.ts';
 import { compare, type Known } from '../findings/compare.ts';
 import { NO_COVERAGE } from '../findings/coverage.ts';

@@ -1,5 +1,5 @@
-import type { Place } from '../../report/types.ts';
-import type { Kind } from '../../vocabulary.ts';
+import type { Place } from '../../model/report.ts';
+import type { Kind } from '../../model/vocabulary.ts';
 import type { Json } from '../db/json.ts';
 
 /** An external link of a monitor's latest crawl. */

@@ -1,6 +1,6 @@
 // Plain text only, so nothing in a crawled page can become markup. The mail server is the operator's.
 import { createTransport } from 'nodemailer';
-import { oneLine } from '../../../report/plain-text.ts';
+import { oneLine } from '../../../util/plain-text.ts';
 import type { Recipients } from '../../db/tables.ts';
 import { smtpUrlWithTls } from '../../require-tls.ts';
 import { SECOND } from '../../time.ts';

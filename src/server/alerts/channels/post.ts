@@ -1,8 +1,8 @@
 import { STATUS_CODES } from 'node:http';
 import { unescape as percentDecode } from 'node:querystring';
-import { send } from '../../../net/send.ts';
-import { oneLine } from '../../../report/plain-text.ts';
-import { VERSION } from '../../../version.ts';
+import { send } from '../../../engine/net/send.ts';
+import { oneLine } from '../../../util/plain-text.ts';
+import { VERSION } from '../../../util/version.ts';
 import { SECOND } from '../../time.ts';
 import type { Failure, Sending } from './sender.ts';
 

@@ -1,0 +1,141 @@
+// Turns a finished crawl into its report.
+import type { Outcome } from '../../model/outcome.ts';
+import type { Problem, Report, ReportLink } from '../../model/report.ts';
+import { tally, worstFirst } from '../../model/summary.ts';
+import { DEFAULT_VERDICTS, type Gap, type Reason } from '../../model/vocabulary.ts';
+import { counted } from '../../util/plain-text.ts';
+import { looksLikeFile } from '../verdict/kinds.ts';
+import type { Ledger } from './ledger.ts';
+import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
+import { notChecked } from './not-checked.ts';
+import { blindness, siteDown } from './problems.ts';
+import { foldCopies, mergeMasked, type Presenter, toReportLink } from './report-link.ts';
+import type { Opening } from './start.ts';
+
+export interface Ending {
+  opening: Opening;
+  ledger: Ledger;
+  /** The links to other sites that failed because this machine's network is down. */
+  cutOff: readonly Link[];
+  copies: Iterable<[copy: Link, canonical: Link]>;
+  startedAt: Date;
+  seconds: number;
+  requests: number;
+  interrupted: boolean;
+}
+
+const CUTS: readonly (Reason | Gap)[] = [
+  'over-limit',
+  'out-of-time',
+  'request-budget',
+  'out-of-credits',
+  'interrupted',
+  'site-down',
+  'partly-read',
+  'given-up',
+  'network-down',
+];
+const NOTHING_CHECKED: Problem = { kind: 'nothing-checked', message: 'Nothing was checked: every link was skipped.' };
+const UNREACHABLE = { reason: 'local-failure', evidence: 'This machine could reach no other site.' } as const;
+
+interface Survey {
+  unread: string[];
+  /** Pages that were requested, and turned out to be views or copies. */
+  views: number;
+  /** Whether any page or sitemap has a link for a person to follow. */
+  hasLinks: boolean;
+  partly: string[];
+  /** Never requested, because their host kept asking for a pause. */
+  givenUp: string[];
+  /** The reasons of the own pages that ended blocked or unverified. */
+  unseen: Reason[];
+  ownPages: number;
+  addresses: Set<string>;
+}
+
+/** What the links say about the run as a whole. */
+function survey(links: Iterable<Link>, { graph, judge, mask }: Presenter): Survey {
+  const found: Survey = {
+    unread: [],
+    views: 0,
+    hasLinks: false,
+    partly: [],
+    givenUp: [],
+    unseen: [],
+    ownPages: 0,
+    addresses: new Set(),
+  };
+  for (const link of links) {
+    const { outcome, url } = link;
+    if (!outcome) continue;
+    found.hasLinks ||= link.count > 0 && (link.kinds & (KIND_BIT.link | KIND_BIT.frame)) !== 0;
+    if (outcome.address && link.reported) found.addresses.add(outcome.address);
+    if (outcome.notes.includes('partly-read') && !outcome.redirects.length) found.partly.push(mask(url));
+    if (outcome.reason === 'rate-limited' && outcome.status === null && link.reported) found.givenUp.push(mask(url));
+    if (!link.internal || !(link.kinds & FOLLOWED)) continue;
+    const final = outcome.redirects.length ? graph.get(outcome.redirects.at(-1)?.to as string) : link;
+    const isUnread = outcome.isPage && outcome.reason === 'ok' && link.reading !== 'done' && final === link;
+    if (link.reading === 'left-out') found.views++;
+    else if (isUnread) found.unread.push(mask(url));
+    if (!link.reported || (!outcome.isPage && (outcome.reason === 'ok' || looksLikeFile(url)))) continue;
+    const { verdict, reason } = link.clean ? ({ verdict: 'ok', reason: 'ok' } as const) : judge(url, outcome, true);
+    if (verdict !== 'skipped') found.ownPages++;
+    // Under `gone`, failures that the user chose not to count are no sign of blindness.
+    if (verdict === 'blocked' || (verdict === 'unverified' && DEFAULT_VERDICTS[reason] !== 'broken')) found.unseen.push(reason);
+  }
+  return found;
+}
+
+export function buildReport(presenter: Presenter, ending: Ending): Report {
+  const { graph, rules, mask } = presenter;
+  const { opening, ledger, cutOff } = ending;
+  for (const link of cutOff) {
+    if (link.outcome?.reason !== 'local-failure') link.outcome = { ...(link.outcome as Outcome), ...UNREACHABLE };
+  }
+
+  const all: ReportLink[] = [];
+  for (const link of graph.links) if (link.reported) all.push(toReportLink(link, presenter));
+  const canonicalOf = new Map([...ending.copies].map(([copy, canonical]) => [mask(copy.url), mask(canonical.url)]));
+  for (const [copy, canonical] of canonicalOf) if (copy === canonical) canonicalOf.delete(copy);
+  if (canonicalOf.size) for (const link of all) foldCopies(link, canonicalOf);
+  const links = mergeMasked(all.sort(worstFirst));
+  const counts = tally(links);
+  const { unread, views, hasLinks, partly, givenUp, unseen, ownPages, addresses } = survey(graph.links, presenter);
+  const hitPageLimit = ledger.pages >= rules.plan.maxPages && unread.length > 0;
+  const gaps = {
+    'unread-pages': unread,
+    'partly-read': partly,
+    'built-by-script': ledger.builtByScript.map(mask),
+    'unread-sitemap': opening.unreadSitemaps.map(mask),
+    'given-up': givenUp,
+    'network-down': cutOff.map(({ url }) => mask(url)),
+  };
+  const omitted = notChecked(links, { plan: rules.plan, addresses, overflow: graph.overflow, views, gaps, hitPageLimit });
+  const blind = opening.crawled ? blindness(unseen, ownPages) : undefined;
+  const problem = opening.problem ?? siteDown(omitted) ?? blind ?? (counts.checked ? undefined : NOTHING_CHECKED);
+  const outage = `No other site could be reached from this machine, so ${counted(cutOff.length, 'link')} could not be verified.`;
+  const onlyShells = ledger.pages > 0 && ledger.builtByScript.length === ledger.pages;
+  const isSite = opening.crawled && opening.site.some((start) => /^https?:\/\//.test(start));
+  const complete =
+    !problem && !onlyShells && !ending.interrupted && !hitPageLimit && !omitted.some(({ reason }) => CUTS.includes(reason));
+
+  return {
+    version: 1,
+    start: opening.starts.map(mask),
+    site: opening.site,
+    startedAt: ending.startedAt.toISOString(),
+    summary: {
+      pages: ledger.pages,
+      ...counts,
+      health: problem || onlyShells || (isSite && !hasLinks) ? null : counts.health,
+      complete,
+      seconds: ending.seconds,
+      requests: ending.requests,
+    },
+    problem,
+    interrupted: ending.interrupted || undefined,
+    notices: [...opening.notices, ...(cutOff.length ? [outage] : [])],
+    links,
+    notChecked: omitted,
+  };
+}

@@ -1,0 +1,191 @@
+// The crawl loop: settle a link, read what it leads to, line up what that holds.
+
+import { type Cause, finalUrlOf, NOTHING, type Outcome, unanswered } from '../../model/outcome.ts';
+import type { Kind } from '../../model/vocabulary.ts';
+import type { Document } from '../extract/document.ts';
+import type { Probed } from '../probe/job.ts';
+import { Frontier } from './frontier.ts';
+import { takeIn } from './intake.ts';
+import { Jobs } from './jobs.ts';
+import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
+import { LinkFinder } from './link-finder.ts';
+import type { CrawlParts } from './parts.ts';
+import { Traps } from './traps.ts';
+import { nextWave } from './waves.ts';
+
+const INVALID: Cause = { reason: 'invalid-url', evidence: 'It is not a valid address, so a browser cannot open it.' };
+const OVER_LIMIT: Cause = { reason: 'over-limit', evidence: 'The limit on links was reached first.' };
+
+/** The outcome of the last URL of a chain, taken by itself. */
+const arrivedAt = (outcome: Outcome): Outcome => ({ ...outcome, redirects: NOTHING, dropsFragment: undefined });
+
+export class Crawl {
+  readonly jobs: Jobs;
+  readonly rewrite: (url: string) => string;
+  readonly #parts: CrawlParts;
+  readonly #frontier: Frontier;
+  readonly #finder: LinkFinder;
+  readonly #traps = new Traps(new Date().getFullYear());
+  readonly #patterns = new Set<string>();
+  readonly #held = new Set<Link>();
+  /** Those of the held links that may be read. */
+  readonly #heldToRead = new Set<Link>();
+  #draining: { resolve(): void; reject(error: unknown): void } | undefined;
+
+  constructor(parts: CrawlParts) {
+    this.#parts = parts;
+    this.rewrite = parts.rewrite;
+    this.#finder = new LinkFinder(parts);
+    this.#frontier = new Frontier(
+      (host) => parts.network.lane(host).window.size,
+      (link, stepAside) => this.#start(link, stepAside),
+    );
+    this.jobs = new Jobs(parts, {
+      finished: (link, probed, changed) => {
+        this.land(link, probed);
+        if (changed) this.#consider(link);
+      },
+      left: () => this.#advance(),
+      redirected: (from, to) => this.#traps.redirected(from, to),
+      failed: (error) => this.#draining?.reject(error),
+    });
+  }
+
+  /** Marks a URL as one that the user named. */
+  name(url: string, kind: Kind, valid = true): Link {
+    const link = this.#parts.graph.at(url, valid);
+    this.#parts.ledger.name(link);
+    link.kinds |= KIND_BIT[kind];
+    link.depth = 0;
+    return link;
+  }
+
+  /** Adds a URL that the user named, to be settled by `run`. `listed` says that an earlier crawl requested it. */
+  add(url: string, kind: Kind, valid = true, listed = false): void {
+    const link = this.name(url, kind, valid);
+    link.listed ||= listed && link.internal;
+    if (valid) this.#consider(link);
+    else this.#skip(link, INVALID);
+  }
+
+  /** Settles a link, and takes in the document that it led to. */
+  land(link: Link, { outcome, document, anchors }: Probed): void {
+    const { graph, ledger, rules, variants } = this.#parts;
+    ledger.settle(link, outcome, anchors);
+    if (!document) return;
+    const page = outcome.redirects.length ? graph.at(finalUrlOf(link.url, outcome)) : link;
+    if (
+      page.reading === 'done' ||
+      page.reading === 'left-out' ||
+      (document.type === 'page' && ledger.pages >= rules.plan.maxPages)
+    )
+      return;
+    if (page.state !== 'running' && page.state !== 'settled') ledger.settle(page, arrivedAt(outcome), anchors);
+    page.depth = Math.min(page.depth, link.depth);
+    if (document.type === 'page' && this.#isFoundPage(page) && variants.leavesOut(page, document)) {
+      page.reading = 'left-out';
+      return;
+    }
+    ledger.read(page, document);
+    this.#take(page, document, page.depth + (document.type === 'page' ? 1 : 0));
+  }
+
+  takeSitemap(url: string, sitemap: Document): void {
+    const link = this.#parts.graph.at(url);
+    link.reading = 'done';
+    this.#take(link, sitemap, 0);
+  }
+
+  /** Settles everything that has been found, and all that it leads to. */
+  async run(): Promise<void> {
+    do {
+      await new Promise<void>((resolve, reject) => {
+        this.#draining = { resolve, reject };
+        this.#advance();
+      });
+    } while (this.#startWave());
+    const { network } = this.#parts;
+    const cause = network.stopped ?? network.overBudget ?? OVER_LIMIT;
+    for (const link of this.#held) if (link.state === 'held') this.#skip(link, cause);
+  }
+
+  #advance(): void {
+    this.#frontier.pump();
+    if (this.jobs.idle) this.#draining?.resolve();
+  }
+
+  #startWave(): boolean {
+    const { rules, ledger, network, rank } = this.#parts;
+    if (network.stopped) return false;
+    const room = ledger.room(rules.plan, network.requestsLeft);
+    const stillHeld = (links: Set<Link>): Link[] => [...links].filter((link) => link.state === 'held' || !links.delete(link));
+    // While all would fit, reading comes first: it changes which of the others are on the most pages.
+    const readable = room.pages > 0 && this.#held.size <= room.links ? stillHeld(this.#heldToRead) : [];
+    const choice = readable.length ? readable : stillHeld(this.#held);
+    for (const link of choice) link.rank = rank(link, rules.readable(link) === 'page');
+    const { toRead, toCheck } = nextWave(choice, room, rules.plan, (link) => rules.readable(link), this.#patterns);
+    for (const link of toCheck) this.jobs.statusOnly.add(link);
+    for (const link of [...toRead, ...toCheck]) {
+      this.#held.delete(link);
+      this.#frontier.put(link);
+    }
+    return toRead.length + toCheck.length > 0;
+  }
+
+  #take(page: Link, document: Document, depth: number): void {
+    const { changed, risen, invalid, newPages } = takeIn(this.#parts, this.#finder, page, document, depth);
+    if (document.type === 'page') this.#traps.observe(page.url, document, newPages);
+    if (document.type === 'page' && page.internal) this.#parts.variants.observe(page, document, newPages);
+    for (const link of invalid) this.#skip(link, this.#parts.rules.gate.unwanted(link.url) ?? INVALID);
+    for (const link of risen) this.#queue(link);
+    for (const link of changed) this.#consider(link);
+  }
+
+  /** Called when a link is first found, and again when it turns up in a new role. */
+  #consider(link: Link): void {
+    const { rules, ledger } = this.#parts;
+    if (link.state === 'held' && rules.readable(link)) this.#heldToRead.add(link);
+    if (link.state === 'settled' ? !rules.deservesAnotherLook(link) : link.state !== 'new') return;
+    const cause = rules.bar(link);
+    if (cause) return this.#skip(link, cause);
+    ledger.reopen(link);
+    const readable = rules.readable(link);
+    if (!(readable ? rules.plan.pagesInWaves : rules.plan.linksWait)) return this.#queue(link);
+    link.state = 'held';
+    this.#held.add(link);
+    if (readable) this.#heldToRead.add(link);
+  }
+
+  #queue(link: Link): void {
+    const { rules, rank } = this.#parts;
+    link.rank = Math.max(link.rank, rank(link, rules.readable(link) === 'page'));
+    this.#frontier.put(link);
+  }
+
+  #start(link: Link, stepAside: () => void): void {
+    const { network, variants } = this.#parts;
+    const cause =
+      network.stopped ??
+      (this.#isFoundPage(link) ? variants.skipReason(link) : undefined) ??
+      (this.#mayBeTrap(link) ? this.#traps.bar(link.url, link.depth) : undefined);
+    if (!cause) return void this.jobs.launch(link, stepAside);
+    this.#skip(link, cause);
+    stepAside();
+  }
+
+  /** An own page that only links lead to, so that it may be a view. */
+  #isFoundPage(link: Link): boolean {
+    return link.internal && this.#mayBeTrap(link);
+  }
+
+  /** What the user or a sitemap names is never a trap, and neither is a local file. */
+  #mayBeTrap(link: Link): boolean {
+    const { rules } = this.#parts;
+    if (!(link.kinds & FOLLOWED) || link.depth === 0 || rules.gate.fileOf(link.url) !== undefined) return false;
+    return link.internal || rules.readable(link) !== undefined;
+  }
+
+  #skip(link: Link, cause: Cause): void {
+    this.#parts.ledger.settle(link, unanswered(cause));
+  }
+}

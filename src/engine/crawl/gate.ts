@@ -1,0 +1,54 @@
+// Which URLs are never requested, by the user's wish or to do no harm. Links and every hop pass through here.
+import type { Cause } from '../../model/outcome.ts';
+import { type Matcher, matcher, subjectOf } from '../../model/settings/patterns.ts';
+import type { Settings } from '../../model/settings/schema.ts';
+import type { Kind } from '../../model/vocabulary.ts';
+import { ownerOf } from '../../sites/applications.ts';
+import { harmCause, type LinkContext, linkCause, viewOf } from '../verdict/harm.ts';
+import { isFollowed } from '../verdict/kinds.ts';
+import { blockerOf } from '../verdict/known-blockers.ts';
+import { MAX_URL_LENGTH } from './plan.ts';
+
+export const INTERNAL_OFF: Cause = { reason: 'internal-off', evidence: "The site's own links were left out." };
+export const OTHER_KIND: Cause = { reason: 'ignored', evidence: 'This kind of link was left out.' };
+const EXTERNAL_OFF: Cause = { reason: 'external-off', evidence: 'Links to other sites were left out.' };
+const IGNORED: Cause = { reason: 'ignored', evidence: 'It matches an ignore pattern.' };
+const EXCLUDED: Cause = { reason: 'ignored', evidence: 'It is an excluded page.' };
+const TOO_LONG: Cause = { reason: 'over-limit', evidence: 'The URL is longer than 16 KB.' };
+
+export class Gate {
+  /** The path of the local file that a URL stands for. */
+  readonly fileOf: (url: string) => string | undefined;
+  readonly #ignored: Matcher;
+  readonly #ignoresSocial: boolean;
+  readonly #excluded: Matcher;
+  readonly #allowed: Matcher;
+  readonly #checksExternal: boolean;
+
+  constructor(settings: Settings, fileOf: Gate['fileOf'] = () => undefined) {
+    this.fileOf = fileOf;
+    this.#ignored = matcher(settings.ignore?.filter((pattern) => pattern !== '@social'));
+    this.#ignoresSocial = settings.ignore?.includes('@social') ?? false;
+    this.#excluded = matcher(settings.excludePage);
+    this.#allowed = matcher(settings.allowActions);
+    this.#checksExternal = settings.external !== false && !settings.offline;
+  }
+
+  /** Only the user's patterns. */
+  unwanted(url: string): Cause | undefined {
+    const name = subjectOf(url, this.fileOf(url));
+    if (this.#ignored(name) || (this.#ignoresSocial && blockerOf(url)?.social)) return IGNORED;
+    return this.#excluded(name) ? EXCLUDED : undefined;
+  }
+
+  /** Without `context` the URL is no link of a crawl, and only the harm that any request would do counts. */
+  bar(url: string, kind: Kind, internal: boolean, context?: LinkContext): Cause | undefined {
+    if (url.length > MAX_URL_LENGTH) return TOO_LONG;
+    const cause = this.unwanted(url) ?? (internal || this.#checksExternal ? undefined : EXTERNAL_OFF);
+    if (cause || this.#allowed(url) || this.fileOf(url) !== undefined) return cause;
+    if (isFollowed(kind)) return context ? linkCause(url, context) : harmCause(url);
+    // Every visitor's browser requests images, scripts and styles anyway, but those that start a job are of no use to check.
+    const owner = internal ? ownerOf(url, 'jobs', context?.application) : undefined;
+    return owner && viewOf(owner);
+  }
+}

@@ -1,0 +1,124 @@
+// Every URL found, and the places that may have to be reported for it.
+
+import type { Outcome } from '../../model/outcome.ts';
+import type { Place } from '../../model/report.ts';
+import type { Kind } from '../../model/vocabulary.ts';
+import { type Document, detached, locator, type Position, type Reference } from '../extract/document.ts';
+import { type Anchors, hasAnchor, namedPart } from '../extract/fragments.ts';
+import { mustNotBePage } from '../verdict/kinds.ts';
+import { Link } from './link.ts';
+
+/** A document whose references are being added. */
+export interface Source {
+  id: number;
+  /** Its URL, fit to be shown. */
+  label: string;
+  document: Document;
+  locate: (offset: number) => Position;
+}
+
+/** Further ones are counted, but tell nobody anything new. */
+const MOST_PLACES_ON_A_PAGE = 1000;
+
+const isLoaded = (kind: Kind): boolean => kind !== 'link' && kind !== 'meta';
+
+/** A link that works can still be at fault in one place: for its fragment, its scheme or what it is used as. */
+function isAtFault(link: Link, page: string, kind: Kind, missingFragment: string | undefined): boolean {
+  if (missingFragment !== undefined) return true;
+  if (kind === 'link') return false;
+  return (
+    (link.mixedContent && isLoaded(kind) && page.startsWith('https:')) || (link.outcome?.isPage === true && mustNotBePage(kind))
+  );
+}
+
+function stillMissing(link: Link, fragment: string | undefined): string | undefined {
+  if (!fragment) return undefined;
+  if (link.state !== 'settled') return fragment;
+  return link.anchors !== undefined && !link.outcome?.dropsFragment && !hasAnchor(link.anchors, fragment) ? fragment : undefined;
+}
+
+export class Graph {
+  /** References that found no room. */
+  overflow = 0;
+  readonly #links = new Map<string, Link>();
+  readonly #isInternal: (url: string) => boolean;
+  readonly #mask: (text: string) => string;
+  readonly #capacity: number;
+
+  constructor(isInternal: (url: string) => boolean, mask: (text: string) => string, capacity: number) {
+    this.#isInternal = isInternal;
+    this.#mask = mask;
+    this.#capacity = capacity;
+  }
+
+  get links(): Iterable<Link> {
+    return this.#links.values();
+  }
+
+  get(url: string): Link | undefined {
+    return this.#links.get(url);
+  }
+
+  /** The link for this URL, made if it is new. */
+  at(url: string, valid = true): Link {
+    let link = this.#links.get(url);
+    if (!link) {
+      link = new Link(this.#links.size, detached(url), valid && this.#isInternal(url));
+      this.#links.set(link.url, link);
+    }
+    return link;
+  }
+
+  /** The same, while there is room. */
+  admit(url: string, valid: boolean): Link | undefined {
+    const link = this.#links.size < this.#capacity ? this.at(url, valid) : this.#links.get(url);
+    if (!link) this.overflow++;
+    return link;
+  }
+
+  source(page: Link, document: Document): Source {
+    return { id: page.id, label: this.#mask(page.url), document, locate: locator(document.source) };
+  }
+
+  refer(link: Link, source: Source, reference: Reference, fragment: string): void {
+    const { kind } = reference;
+    link.count++;
+    if (link.lastPage !== source.id) {
+      link.lastPage = source.id;
+      link.pageCount++;
+    }
+    if (isLoaded(kind) && !reference.forOthers)
+      link.mixedContent ||= source.label.startsWith('https:') && link.url.startsWith('http:');
+    const missing = fragment && kind === 'link' ? stillMissing(link, namedPart(fragment)) : undefined;
+    if (link.clean && !isAtFault(link, source.label, kind, missing)) return;
+    if (link.count > MOST_PLACES_ON_A_PAGE && link.places?.at(-MOST_PLACES_ON_A_PAGE)?.page === source.label) return;
+
+    const { line, column } = source.locate(reference.offset);
+    const found = source.document.textOf(reference);
+    const before = link.places?.at(-1)?.text;
+    // A menu's link has the same text on every page.
+    const text = found === before ? before : detached(this.#mask(found));
+    const place: Place = {
+      page: source.label,
+      line,
+      column,
+      kind,
+      text,
+      missingFragment: missing && detached(this.#mask(missing)),
+    };
+    if (link.places) link.places.push(place);
+    else link.places = [place];
+  }
+
+  settle(link: Link, outcome: Outcome, anchors: Anchors | undefined, clean: boolean): void {
+    link.state = 'settled';
+    link.outcome = outcome;
+    link.anchors = anchors;
+    link.clean = clean;
+    if (!link.places) return;
+    for (const place of link.places) place.missingFragment = stillMissing(link, place.missingFragment);
+    if (!clean) return;
+    const kept = link.places.filter((place) => isAtFault(link, place.page, place.kind, place.missingFragment));
+    link.places = kept.length ? kept : undefined;
+  }
+}

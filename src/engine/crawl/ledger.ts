@@ -1,0 +1,100 @@
+// Books each link as it settles, and keeps the running totals.
+
+import { NOTHING, type Outcome } from '../../model/outcome.ts';
+import { DEFAULT_VERDICTS } from '../../model/vocabulary.ts';
+import { hashOf } from '../../util/hash.ts';
+import type { Document } from '../extract/document.ts';
+import type { Anchors } from '../extract/fragments.ts';
+import type { Judge } from '../verdict/policy.ts';
+import type { Graph } from './graph.ts';
+import type { Link } from './link.ts';
+import type { Plan } from './plan.ts';
+import type { Room } from './waves.ts';
+
+export class Ledger {
+  pages = 0;
+  /** Of the links that will be reported. */
+  readonly totals = { found: 0, settled: 0, checked: 0, broken: 0, external: 0 };
+  readonly builtByScript: string[] = [];
+  readonly #graph: Graph;
+  readonly #judge: Judge;
+  readonly #onSettled: ((link: Link) => void) | undefined;
+  /** Most outcomes are one of a few, and a large site would otherwise hold each a hundred thousand times. */
+  readonly #plainOutcomes = new Map<string, Outcome>();
+  #readLinks = 0;
+
+  constructor(graph: Graph, judge: Judge, onSettled?: (link: Link) => void) {
+    this.#graph = graph;
+    this.#judge = judge;
+    this.#onSettled = onSettled;
+  }
+
+  /** The user named this link. */
+  name(link: Link): void {
+    const { reported } = link;
+    link.given = true;
+    if (!reported) this.found(link);
+  }
+
+  /** The link will now be reported. A redirect may have settled it before any page named it. */
+  found(link: Link): void {
+    this.totals.found++;
+    if (link.state !== 'settled') return;
+    this.#count(link, 1);
+    this.#onSettled?.(link);
+  }
+
+  settle(link: Link, outcome: Outcome, anchors?: Anchors): void {
+    this.reopen(link);
+    const { verdict, notes } = this.#judge(link.url, outcome, link.internal);
+    this.#graph.settle(link, this.#shared(outcome), anchors, verdict === 'ok' && !notes.length);
+    if (!link.reported) return;
+    this.#count(link, 1);
+    this.#onSettled?.(link);
+  }
+
+  reopen(link: Link): void {
+    if (link.state !== 'settled') return;
+    if (link.reported) this.#count(link, -1);
+    link.state = 'new';
+    link.clean = false;
+  }
+
+  read(link: Link, document: Document): void {
+    link.reading = 'done';
+    if (link.internal) this.#readLinks++;
+    if (document.type !== 'page') return;
+    this.pages++;
+    link.application = document.application;
+    link.noindex = document.noindex === true;
+    link.titleHash = hashOf(document.title ?? '');
+    if (document.builtByScript) this.builtByScript.push(link.url);
+  }
+
+  room(plan: Plan, requestsLeft: number): Room {
+    const { checked, external } = this.totals;
+    return {
+      pages: plan.maxPages - this.pages,
+      links: Math.min(plan.maxLinks - checked, requestsLeft),
+      external: plan.maxExternal - external,
+      unread: plan.maxUnread - Math.max(0, checked - external - this.#readLinks),
+    };
+  }
+
+  #count(link: Link, step: 1 | -1): void {
+    const outcome = link.outcome as Outcome;
+    this.totals.settled += step;
+    if (DEFAULT_VERDICTS[outcome.reason] === 'skipped' && !outcome.method) return;
+    this.totals.checked += step;
+    if (!link.internal) this.totals.external += step;
+    if (!link.clean && this.#judge(link.url, outcome, link.internal).verdict === 'broken') this.totals.broken += step;
+  }
+
+  #shared(outcome: Outcome): Outcome {
+    if (outcome.redirects !== NOTHING || outcome.notes !== NOTHING || outcome.asksPassword || outcome.doubtful) return outcome;
+    const key = `${outcome.method}${outcome.status}${outcome.isPage}${outcome.cached}${outcome.reason}${outcome.evidence ?? ''}`;
+    const known = this.#plainOutcomes.get(key);
+    if (!known && this.#plainOutcomes.size < 1000) this.#plainOutcomes.set(key, outcome);
+    return known ?? outcome;
+  }
+}

@@ -1,0 +1,108 @@
+// Tells this machine's network being down from other sites being dead, by asking a URL that is known to work.
+import { isAnswer, type Outcome } from '../../model/outcome.ts';
+import { DEFAULT_VERDICTS, type Reason } from '../../model/vocabulary.ts';
+import { hostnameOf, originOf } from '../../util/url-parts.ts';
+import type { Prober } from '../probe/job.ts';
+import type { ProbeContext } from '../probe/tries.ts';
+import type { Graph } from './graph.ts';
+import type { Link } from './link.ts';
+
+const NO_ANSWER: readonly Reason[] = [
+  'no-such-host',
+  'refused',
+  'timeout',
+  'connection-lost',
+  'dns-failure',
+  'local-failure',
+  'known-blocker',
+];
+const MOST_CONTROLS = 3;
+/** How many domains must fail before the network is suspected. */
+const DOMAINS = { afterAnAnswer: 5, inconclusive: 2, noNameResolves: 5, otherwise: 20 };
+
+const domainOf = (url: string): string => hostnameOf(url).split('.').slice(-2).join('.');
+const domainsIn = (links: readonly Link[]): number => new Set(links.map(({ url }) => domainOf(url))).size;
+const reasonOf = (link: Link): Reason => (link.outcome as Outcome).reason;
+
+/** With no control to ask, the failures themselves are the only evidence. */
+function looksLikeOutage(failed: readonly Link[], namesResolve: boolean): boolean {
+  const isLocal = (link: Link): boolean =>
+    reasonOf(link) === 'local-failure' || (reasonOf(link) === 'dns-failure' && !namesResolve);
+  if (failed.every(isLocal)) return true;
+  if (failed.every((link) => DEFAULT_VERDICTS[reasonOf(link)] === 'unverified')) return domainsIn(failed) >= DOMAINS.inconclusive;
+  return domainsIn(failed) >= (namesResolve ? DOMAINS.otherwise : DOMAINS.noNameResolves);
+}
+
+export interface Controls {
+  /** URLs on other sites that worked before this run. */
+  known?: readonly string[];
+  /** For a list of links that are expected to fail: their own site, whose answer shows that the network is up. */
+  site?: string;
+}
+
+export class NetworkWatch {
+  readonly #context: ProbeContext;
+  readonly #site: string | undefined;
+  /** A URL that answered, for each of a few origins. */
+  readonly #controls = new Map<string, string>();
+  /** The URLs that got no answer since the last one that did. */
+  readonly #unanswered = new Set<string>();
+  #reachedAny = false;
+
+  constructor(context: ProbeContext, { known = [], site }: Controls) {
+    this.#context = context;
+    this.#site = site;
+    for (const url of known) this.#addControl(url);
+  }
+
+  layer(next: Prober): Prober {
+    return (job) =>
+      job.internal
+        ? next(job)
+        : next(job).then((probed) => {
+            this.#record(job.url, probed.outcome);
+            return probed;
+          });
+  }
+
+  /** The links to other sites that failed because of this machine's network. */
+  async cutOffLinks(graph: Graph): Promise<Link[]> {
+    const failed = [...this.#unanswered].flatMap((url) => graph.get(url) ?? []).filter((link) => link.reported);
+    return failed.length && (await this.#isDown(failed)) ? failed : [];
+  }
+
+  #addControl(url: string): void {
+    if (this.#controls.size < MOST_CONTROLS) this.#controls.set(originOf(url), url);
+  }
+
+  #record(url: string, { reason, method, status, redirects, cached }: Outcome): void {
+    if (!method || DEFAULT_VERDICTS[reason] === 'skipped') return;
+    if (status === null && !redirects.length && NO_ANSWER.includes(reason)) return void this.#unanswered.add(url);
+    if (status !== null) this.#addControl(url);
+    if (cached) return;
+    this.#reachedAny = true;
+    this.#unanswered.clear();
+  }
+
+  async #isDown(failed: readonly Link[]): Promise<boolean> {
+    if (this.#reachedAny && domainsIn(failed) < DOMAINS.afterAnAnswer) return false;
+    const answers: (boolean | undefined)[] = [];
+    for (const url of this.#controls.values()) {
+      answers.push(await this.#answers(url));
+      if (answers.at(-1)) return false;
+    }
+    if (answers.includes(false)) return true;
+    if (this.#reachedAny || !looksLikeOutage(failed, this.#context.network.connector.names.hasResolved)) return false;
+    return !this.#site || failed.every((link) => reasonOf(link) === 'local-failure') || !(await this.#answers(this.#site));
+  }
+
+  /** Undefined when the request was not made, as after a stop. It goes past the cache and the verifier. */
+  async #answers(url: string): Promise<boolean | undefined> {
+    const { network, identity, timeoutMs, trace } = this.#context;
+    const headers = identity.headers(url, 'link', false, '');
+    const result = await network.request({ url, method: 'GET', headers, timeoutMs, wants: () => 0 });
+    trace?.(url, `Asked to see whether the network is up: ${isAnswer(result) ? 'it answers.' : result.evidence}`);
+    if (isAnswer(result)) return true;
+    return NO_ANSWER.includes(result.reason) ? false : undefined;
+  }
+}

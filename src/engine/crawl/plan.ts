@@ -1,0 +1,54 @@
+// What the settings and the level come to, as numbers.
+import type { Settings } from '../../model/settings/schema.ts';
+import type { Level } from '../../model/vocabulary.ts';
+
+export const MAX_PAGES = 250_000;
+export const MAX_URLS = 2_000_000;
+export const MAX_URL_LENGTH = 16 * 1024;
+export const MAX_PAGE_BYTES = 16 * 1024 * 1024;
+
+export interface Plan {
+  level: Level;
+  depth: number;
+  /** The depth to which other sites' pages are read; undefined means only those that the site itself links to. */
+  externalDepth: number | undefined;
+  maxPages: number;
+  maxLinks: number;
+  maxExternal: number;
+  /** Internal links that are checked without being read. */
+  maxUnread: number;
+  maxUrls: number;
+  readsStyles: boolean;
+  /** Pages are taken a round at a time, because which go first decides which are read at all. */
+  pagesInWaves: boolean;
+  /** The other links wait until the pages are read, because only then is it known which are on the most pages. */
+  linksWait: boolean;
+}
+
+const LEVELS: Record<Level, { depth: number; pages: number; others: number }> = {
+  page: { depth: 1, pages: MAX_PAGES, others: Infinity },
+  quick: { depth: Infinity, pages: 25, others: 200 },
+  surface: { depth: Infinity, pages: 100, others: 200 },
+  full: { depth: Infinity, pages: MAX_PAGES, others: Infinity },
+};
+
+export function planOf(settings: Settings): Plan {
+  const { level = 'full', maxLinks, maxExternal, maxRequests, maxPages } = settings;
+  const preset = LEVELS[level];
+  const depth = Math.min(settings.depth ?? Infinity, preset.depth);
+  const sampled = preset.others < Infinity;
+  const linksWait = sampled || (maxLinks ?? maxExternal ?? maxRequests) !== undefined;
+  return {
+    level,
+    depth,
+    externalDepth: settings.depth,
+    maxPages: maxPages ?? preset.pages,
+    maxLinks: maxLinks ?? MAX_URLS,
+    maxExternal: maxExternal ?? preset.others,
+    maxUnread: maxLinks === undefined ? preset.others : Infinity,
+    maxUrls: Math.max(MAX_URLS, maxLinks ?? 0),
+    readsStyles: !sampled,
+    pagesInWaves: linksWait || maxPages !== undefined || depth < Infinity,
+    linksWait,
+  };
+}

@@ -1,0 +1,94 @@
+// A link of the graph, as the report shows it.
+import { finalUrlOf, NOTHING, type Outcome, unanswered } from '../../model/outcome.ts';
+import type { Place, ReportLink } from '../../model/report.ts';
+import type { Note } from '../../model/vocabulary.ts';
+import { pageCountOf } from '../../report/findings.ts';
+import { mustNotBePage } from '../verdict/kinds.ts';
+import type { Judge } from '../verdict/policy.ts';
+import { wrongType } from '../verdict/reading.ts';
+import type { Graph } from './graph.ts';
+import { FOLLOWED, type Link } from './link.ts';
+import type { Rules } from './rules.ts';
+
+export interface Presenter {
+  graph: Graph;
+  rules: Rules;
+  judge: Judge;
+  mask: (text: string) => string;
+}
+
+const byPosition = (a: Place, b: Place): number =>
+  a.page === b.page ? a.line - b.line || a.column - b.column : a.page < b.page ? -1 : 1;
+
+/** A page that works is still broken where it is used as an image, a script or a stylesheet. */
+function misuses(link: Link, outcome: Outcome): Place[] | undefined {
+  if (!outcome.isPage || outcome.reason !== 'ok' || !(link.kinds & ~FOLLOWED)) return undefined;
+  const places = link.places?.filter(({ kind }) => mustNotBePage(kind));
+  return places?.length ? places : undefined;
+}
+
+/** A place on a copy says nothing new when the link stands on the canonical page too. Pages go by their labels. */
+export function foldCopies(link: ReportLink, canonicalOf: ReadonlyMap<string, string>): void {
+  if (link.read) link.copyOf = canonicalOf.get(link.finalUrl);
+  if (!link.foundOn?.some(({ page }) => canonicalOf.has(page))) return;
+  const keyOf = (page: string | undefined, place: Place): string => `${page} ${place.missingFragment}`;
+  const known = new Set(link.foundOn.map((place) => keyOf(place.page, place)));
+  const kept = link.foundOn.filter((place) => !known.has(keyOf(canonicalOf.get(place.page), place)));
+  link.count -= link.foundOn.length - kept.length;
+  link.pageCount -= pageCountOf(link.foundOn) - pageCountOf(kept);
+  link.foundOn = kept;
+}
+
+export function toReportLink(link: Link, { graph, rules, judge, mask }: Presenter): ReportLink {
+  const leftOut = rules.leftOut(link);
+  const settled = leftOut ? unanswered(leftOut) : (link.outcome as Outcome);
+  const misused = misuses(link, settled);
+  const outcome = misused ? { ...settled, ...wrongType((misused[0] as Place).kind) } : settled;
+  const { verdict, reason, evidence, notes } = judge(link.url, outcome, link.internal);
+  const places = misused ?? link.places;
+  const more: Note[] = [];
+  if (!leftOut && places?.some((place) => place.missingFragment !== undefined)) more.push('missing-fragment');
+  if (!leftOut && link.mixedContent) more.push('mixed-content');
+
+  const url = mask(link.url);
+  const redirected = outcome.redirects.length > 0;
+  const finalUrl = finalUrlOf(link.url, link.outcome as Outcome);
+  return {
+    url,
+    internal: link.internal,
+    verdict,
+    reason,
+    status: outcome.status,
+    evidence: evidence && mask(evidence),
+    method: outcome.method,
+    redirects: redirected
+      ? outcome.redirects.map((hop) => ({ url: mask(hop.url), status: hop.status, to: mask(hop.to) }))
+      : NOTHING,
+    finalUrl: finalUrl === link.url ? url : mask(finalUrl),
+    notes: more.length ? [...notes, ...more] : notes,
+    count: misused?.length ?? link.count,
+    pageCount: misused ? new Set(misused.map(({ page }) => page)).size : link.pageCount,
+    foundOn: places?.sort(byPosition) ?? (link.clean && !leftOut ? undefined : []),
+    read: (finalUrl === link.url ? link : graph.get(finalUrl))?.reading === 'done' || undefined,
+  };
+}
+
+/** Links that differ only in a secret are one link once it is masked. The worse verdict stands. */
+export function mergeMasked(sorted: ReportLink[]): ReportLink[] {
+  const first = new Map<string, ReportLink>();
+  const merged = new Set<ReportLink>();
+  const links = sorted.filter((link) => {
+    if (!link.url.includes('***')) return true;
+    const twin = first.get(link.url);
+    if (!twin) return first.set(link.url, link);
+    if (twin.verdict !== link.verdict) return false;
+    twin.count += link.count;
+    twin.pageCount += link.pageCount;
+    for (const place of link.foundOn ?? []) twin.foundOn?.push(place);
+    merged.add(twin);
+    return false;
+  });
+  for (const link of merged)
+    if (link.foundOn) link.pageCount = new Set(link.foundOn.sort(byPosition).map(({ page }) => page)).size;
+  return links;
+}

@@ -1,0 +1,131 @@
+// What the settings say about one link: whether it counts, is requested, and is read.
+
+import type { Cause } from '../../model/outcome.ts';
+import type { Settings } from '../../model/settings/schema.ts';
+import { KINDS, type Kind, type Reason } from '../../model/vocabulary.ts';
+import { hostOf, pathOf, targetOf, withoutWww } from '../../util/url-parts.ts';
+import type { Document } from '../extract/document.ts';
+import type { LinkContext } from '../verdict/harm.ts';
+import { looksLikeFile } from '../verdict/kinds.ts';
+import { Gate, INTERNAL_OFF, OTHER_KIND } from './gate.ts';
+import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
+import { type Plan, planOf } from './plan.ts';
+import { Scope } from './scope.ts';
+
+/** Outcomes that may no longer hold when more is known of a link. */
+const PROVISIONAL: readonly Reason[] = ['ignored', 'internal-off', 'action-link', 'carries-token', 'application-view'];
+
+const bare = (url: string): string => targetOf(url).replace(/\/(?=\?|$)/, '');
+
+export class Rules {
+  readonly plan: Plan;
+  readonly scope: Scope;
+  readonly gate: Gate;
+  readonly #settings: Settings;
+  readonly #isSignedIn: (url: string) => boolean;
+  readonly #wantedKinds: number;
+  /** Other sites' pages that the site itself links to. Kept only when they will be read. */
+  readonly #neighbours = new Set<Link>();
+
+  constructor(settings: Settings, fileOf?: Gate['fileOf'], isSignedIn: (url: string) => boolean = () => false) {
+    this.#isSignedIn = isSignedIn;
+    this.plan = planOf(settings);
+    this.scope = new Scope(settings.exactHost, settings.within);
+    this.gate = new Gate(settings, fileOf);
+    this.#settings = settings;
+    const kinds: readonly Kind[] = settings.kinds?.length ? settings.kinds : KINDS;
+    this.#wantedKinds = kinds.reduce((bits, kind) => bits | KIND_BIT[kind], 0);
+  }
+
+  /** Whether a reference to this URL is a link at all. */
+  counts(url: string, page: Link, document: Document): boolean {
+    // Cloudflare writes these into pages, and its own script rewrites them before anybody clicks.
+    if (
+      url.includes('/cdn-cgi/') &&
+      pathOf(url).startsWith('/cdn-cgi/') &&
+      (this.scope.has(url) || hostOf(url) === hostOf(page.url))
+    )
+      return false;
+    if (document.type !== 'sitemap' || (document as { isIndex?: boolean }).isIndex) return true;
+    return this.scope.has(url) ? this.scope.isWithin(url) : page.internal || page.given;
+  }
+
+  linkedFromSite(link: Link): void {
+    if (this.#settings.followExternal) this.#neighbours.add(link);
+  }
+
+  isLinkedFromSite(link: Link): boolean {
+    return this.#neighbours.has(link);
+  }
+
+  /** What this link would be read as, were it at `url`, which may be a later hop. */
+  readable(link: Link, url = link.url): 'page' | 'stylesheet' | undefined {
+    const internal = url === link.url ? link.internal : this.scope.has(url);
+    if (!(link.kinds & FOLLOWED))
+      return link.kinds & KIND_BIT.style && internal && this.plan.readsStyles && link.depth > 0 ? 'stylesheet' : undefined;
+    if (link.depth >= this.plan.depth) return undefined;
+    if (internal) return this.scope.isWithin(url) || link.given ? 'page' : undefined;
+    if (!this.#settings.followExternal) return undefined;
+    return this.plan.externalDepth !== undefined || link.internal || link.given || this.#neighbours.has(link)
+      ? 'page'
+      : undefined;
+  }
+
+  wantsAnchors(link: Link, url: string): boolean {
+    return this.#settings.externalFragments === true && (link.kinds & FOLLOWED) !== 0 && !this.scope.has(url);
+  }
+
+  obeysRobots(internal: boolean, reads: boolean): boolean {
+    return this.#settings.robots === true || (reads && !internal);
+  }
+
+  /** Why the user does not want this link in the report, though it may still be read on the way to others. */
+  leftOut(link: Link): Cause | undefined {
+    if (link.given || !link.kinds) return undefined;
+    if (link.internal && this.#settings.internal === false) return INTERNAL_OFF;
+    return link.kinds & this.#wantedKinds ? undefined : OTHER_KIND;
+  }
+
+  bar(link: Link): Cause | undefined {
+    const leftOut = this.leftOut(link);
+    if (leftOut && (!this.readable(link) || looksLikeFile(link.url))) return leftOut;
+    // A browser requests what is also embedded, whatever else it is used as.
+    const kind = link.kinds & ~FOLLOWED ? 'image' : 'link';
+    return this.gate.bar(link.url, kind, link.internal, this.#contextOf(link));
+  }
+
+  /** For a hop of this link. `target` is the hop's own link, if it has one. */
+  barRedirect(link: Link, url: string, kind: Kind, target: Link | undefined): Cause | undefined {
+    const internal = this.scope.has(url);
+    const isSamePage = bare(url) === bare(link.url);
+    const { given, listed } = isSamePage ? link : (target ?? { given: false, listed: false });
+    const context = { ...this.#contextOf(link), internal, signedIn: this.#isSignedIn(url), given, listed, mark: undefined };
+    return this.gate.bar(url, kind, internal, context);
+  }
+
+  #contextOf({ url, internal, given, listed, mark, parent }: Link): LinkContext {
+    return { internal, signedIn: this.#isSignedIn(url), given, listed, mark, application: parent?.application };
+  }
+
+  barHop(url: string, kind: Kind): Cause | undefined {
+    return this.gate.bar(url, kind, this.scope.has(url));
+  }
+
+  /** Where the start leads is the site, until shown otherwise. Within the start host, it may pass the user's own token on. */
+  barStartHop(url: string, start: string): Cause | undefined {
+    const cause = this.gate.bar(url, 'link', true);
+    const passesOn = cause?.reason === 'carries-token' && withoutWww(hostOf(url)) === withoutWww(hostOf(start));
+    return passesOn && this.gate.bar(start, 'link', true)?.reason === 'carries-token' ? undefined : cause;
+  }
+
+  /** Whether a settled link must be requested again, now that it has turned up in a new role or nearer the start. */
+  deservesAnotherLook(link: Link): boolean {
+    const { outcome } = link;
+    if (!outcome) return true;
+    if (!outcome.method) return PROVISIONAL.includes(outcome.reason) && this.bar(link)?.reason !== outcome.reason;
+    if (link.reading !== 'no') return false;
+    if (outcome.reason === 'wrong-type') return (link.kinds & FOLLOWED) !== 0;
+    const readable = outcome.reason === 'ok' && this.readable(link);
+    return readable === 'page' ? outcome.isPage === true : readable === 'stylesheet';
+  }
+}

@@ -1,0 +1,82 @@
+// Finds and reads the site's sitemaps.
+
+import { finalUrlOf } from '../../model/outcome.ts';
+import type { Reason } from '../../model/vocabulary.ts';
+import { decode } from '../extract/decode.ts';
+import { resolver } from '../extract/resolve.ts';
+import type { Sitemap } from '../extract/sitemap.ts';
+import { inflate, isGzip } from '../net/inflate.ts';
+import type { Probed } from '../probe/job.ts';
+import { MAX_SITEMAP_BYTES } from '../probe/tries.ts';
+import type { Crawl } from './crawl.ts';
+
+const MOST_SITEMAPS = 5000;
+const AT_ONCE = 4;
+/** These leave open whether a guessed sitemap is there. */
+const UNTOLD: readonly Reason[] = ['rate-limited', 'timeout', 'connection-lost', 'site-down'];
+
+export class Sitemaps {
+  /** Sitemaps that are no finding, but could not be read, or not to their end. */
+  readonly unread: string[] = [];
+  entries = 0;
+  readonly #crawl: Crawl;
+  readonly #seen = new Set<string>();
+  readonly #waiting: string[] = [];
+
+  constructor(crawl: Crawl) {
+    this.#crawl = crawl;
+  }
+
+  /** Those that robots.txt names, or else /sitemap.xml, whose absence is no finding. */
+  async discover(origin: string): Promise<void> {
+    const url = `${origin}/robots.txt`;
+    const { answer, outcome } = await this.#crawl.jobs.robots.file(origin);
+    const text = answer && !outcome.isPage ? decode(answer.body) : undefined;
+    if (text && /sitemap/i.test(text.source)) {
+      const { readRobotsSitemaps } = await import('../extract/sitemap.ts');
+      this.#takeIndex(url, readRobotsSitemaps(text));
+    }
+    if (!this.#waiting.length) await this.#read(`${origin}/sitemap.xml`, true);
+    await this.read([]);
+  }
+
+  /** These, and all that they list in turn. */
+  async read(urls: readonly string[]): Promise<void> {
+    this.#waiting.push(...urls);
+    while (this.#waiting.length) await Promise.all(this.#waiting.splice(0, AT_ONCE).map((url) => this.#read(url, false)));
+  }
+
+  async #read(url: string, isGuess: boolean): Promise<void> {
+    if (this.#seen.has(url)) return;
+    if (this.#seen.add(url).size > MOST_SITEMAPS) return void this.unread.push(url);
+    const probed = await this.#crawl.jobs.fetch(url, isGuess);
+    const sitemap = await this.#parse(url, probed, isGuess);
+    const finalUrl = finalUrlOf(url, probed.outcome);
+    if (sitemap?.isIndex) this.#takeIndex(finalUrl, sitemap);
+    else if (sitemap) {
+      this.entries += sitemap.references.length;
+      this.#crawl.takeSitemap(finalUrl, sitemap);
+    }
+  }
+
+  async #parse(url: string, { answer, outcome }: Probed, isGuess: boolean): Promise<Sitemap | undefined> {
+    if (isGuess && UNTOLD.includes(outcome.reason)) this.unread.push(url);
+    if (!answer) return undefined;
+    const { readSitemap } = await import('../extract/sitemap.ts');
+    const { body, cut } = isGzip(answer.body)
+      ? await inflate(answer.body, 'gzip', MAX_SITEMAP_BYTES)
+      : { ...answer, cut: undefined };
+    const sitemap = readSitemap(decode(body));
+    if (sitemap ? cut && !outcome.notes.includes('partly-read') : !isGuess) this.unread.push(url);
+    return sitemap;
+  }
+
+  #takeIndex(url: string, index: Sitemap): void {
+    const resolve = resolver(url, undefined, index.encoding);
+    this.#crawl.takeSitemap(url, index);
+    for (const reference of index.references) {
+      const found = resolve(reference.url);
+      if (found?.valid) this.#waiting.push(this.#crawl.rewrite(found.url));
+    }
+  }
+}

@@ -1,0 +1,145 @@
+// Parts of a site that never end: calendars, paths that grow, and a shop's filters.
+
+import type { Cause } from '../../model/outcome.ts';
+import { hashOf } from '../../util/hash.ts';
+import { pathOf, queryOf, targetOf, withoutQuery } from '../../util/url-parts.ts';
+import type { Document } from '../extract/document.ts';
+import { outlineOf } from '../extract/outline.ts';
+import { patternOf } from './waves.ts';
+
+const LONGEST_CHAIN = 1000;
+/** A calendar is cut this many clicks deep, once so many far-off dates have each been found on the last. */
+const CALENDAR = { depth: 50, dates: 12 };
+const MOST_REPEATED_SEGMENTS = 5;
+const MOST_SAME_TEXTS = 50;
+const MOST_ECHOES = 100;
+const VARIANTS_FOR_A_PAGE = 10;
+const VARIANTS_IN_ALL = 200;
+
+const VARIANT_KEY =
+  /^(?:filter.*|query_type_.*|facets?|f\[.*|refine.*|pa_.*|(?:min|max)_?price|price(?:_?(?:min|max|from|to|range))?|rating_filter|order_?by|sort(?:_?(?:by|order|dir))?|product_list_(?:order|dir|mode|limit)|per_?page|replytocom|reply_?to|prefn\d|prefv\d|srule)$/i;
+
+const trap = (evidence: string): Cause => ({ reason: 'trap', evidence });
+const CHAIN = trap('It continues a chain of 1,000 pages of one pattern that lead nowhere else.');
+const FAR_OFF = trap('It lies deep in a calendar, years from today.');
+const REPEATS = trap('Its path repeats one segment five times.');
+const ECHO = trap('The same page keeps coming back at ever deeper addresses.');
+const SAME_TEXT = trap('Addresses of this pattern keep giving the same text.');
+const VARIANT = trap('It is one more filtered, sorted or reply variant of a page that has been sampled.');
+
+const queryPattern = (url: string): string =>
+  `${withoutQuery(url)}?${[...new Set(new URLSearchParams(queryOf(url)).keys())].sort()}`;
+
+/** The URL without its numbers. Pages that differ only in those are of one series. */
+const seriesOf = (url: string): string =>
+  (url.includes('?') ? queryPattern(url) : url).replace(/[a-z\d]+/gi, (word) => (/\d/.test(word) ? '0' : word));
+
+const YEAR_AND_MONTH = /(?:^|\D)(\d{4})[-/](?:0?[1-9]|1[0-2])(?!\d)|[?&]year=(\d{4})(?!\d)/;
+
+/** A calendar whose months lead to days is no chain, but it soon leaves the years that anybody has plans for. */
+function isFarDate(url: string, thisYear: number): boolean {
+  const [, inDate, named] = YEAR_AND_MONTH.exec(targetOf(url)) ?? [];
+  const year = Number(inDate ?? named);
+  return year > thisYear + 5 || year < thisYear - 40;
+}
+
+const DEEP_ENOUGH = new RegExp(`^(?:[^/]*/){${MOST_REPEATED_SEGMENTS + 2}}`);
+
+function repeatsSegment(url: string): boolean {
+  if (!DEEP_ENOUGH.test(url)) return false;
+  const segments = pathOf(url).split('/');
+  const counts = new Map<string, number>();
+  for (const segment of segments) counts.set(segment, (counts.get(segment) ?? 0) + 1);
+  return [...counts].some(([segment, count]) => segment !== '' && count >= MOST_REPEATED_SEGMENTS);
+}
+
+/** Its text and what it refers to, for a gallery's pages differ only in their pictures. A link's query may be a session's. */
+function contentOf({ source, references }: Document): number {
+  return hashOf(outlineOf(source).text + references.map(({ url, kind }) => (kind === 'link' ? withoutQuery(url) : url)).join());
+}
+
+/** What a page inherits from the page that it was first found on. */
+interface Descent {
+  pattern: string | undefined;
+  length: number;
+  /** A hash of that page, when this one lies below it. */
+  parent: number | undefined;
+}
+
+export class Traps {
+  readonly #descents = new Map<string, Descent>();
+  readonly #texts = new Map<string, { seen: Set<number>; repeats: number }>();
+  readonly #variants = new Map<string, Set<string>>();
+  readonly #cut = new Map<string, Cause>();
+  readonly #farDates = new Map<string, number>();
+  readonly #thisYear: number;
+  #variantCount = 0;
+  #echoes = 0;
+
+  constructor(thisYear: number) {
+    this.#thisYear = thisYear;
+  }
+
+  /** Learns from a page that was read, and from the pages that were first found on it. */
+  observe(url: string, document: Document, found: readonly string[]): void {
+    const descent = this.#descents.get(url);
+    this.#descents.delete(url);
+    if (url.includes('?')) this.#compareText(url, document);
+    if (!found.length) return;
+
+    const [first, ...others] = found as [string, ...string[]];
+    const isChain = others.length < 8 && others.every((next) => seriesOf(next) === seriesOf(first));
+    // At the top of a site, every name is a pattern of its own, and a chain's names may be anything.
+    const pattern = isChain ? patternOf(first).replace(/^[^/?]*(?=\??$)/, '*') : undefined;
+    const length = isChain && descent && descent.pattern === pattern ? descent.length + 1 : 1;
+    const below = (next: string): boolean => url.endsWith('/') && next.endsWith('/') && next.startsWith(url);
+    const own = found.some(below) ? hashOf(document.source) : undefined;
+    const echoes = own !== undefined && descent?.parent === own && ++this.#echoes > MOST_ECHOES;
+    for (const next of found) {
+      if (isFarDate(next, this.#thisYear)) this.#farDates.set(next, (this.#farDates.get(url) ?? 0) + 1);
+      const isBelow = below(next);
+      if (length > LONGEST_CHAIN) this.#cut.set(next, CHAIN);
+      else if (echoes && isBelow) this.#cut.set(next, ECHO);
+      else if (isChain || isBelow) this.#descents.set(next, { pattern, length, parent: isBelow ? own : undefined });
+    }
+  }
+
+  /** A redirect does not end a chain. */
+  redirected(from: string, to: string): void {
+    const descent = this.#descents.get(from);
+    if (descent && this.#descents.delete(from)) this.#descents.set(to, descent);
+  }
+
+  /** Asked just before a page would be requested. A variant that passes is counted as sampled. */
+  bar(url: string, depth: number): Cause | undefined {
+    if (depth > CALENDAR.depth && (this.#farDates.get(url) ?? 0) > CALENDAR.dates) return FAR_OFF;
+    const cause = (this.#cut.size ? this.#cut.get(url) : undefined) ?? (repeatsSegment(url) ? REPEATS : undefined);
+    if (cause || !url.includes('?')) return cause;
+    if ((this.#texts.get(queryPattern(url))?.repeats ?? 0) >= MOST_SAME_TEXTS) return SAME_TEXT;
+    return this.#isSampled(url) ? undefined : VARIANT;
+  }
+
+  #compareText(url: string, document: Document): void {
+    const pattern = queryPattern(url);
+    const texts = this.#texts.get(pattern) ?? { seen: new Set<number>(), repeats: 0 };
+    this.#texts.set(pattern, texts);
+    const content = contentOf(document);
+    texts.repeats = texts.seen.has(content) ? texts.repeats + 1 : 0;
+    texts.seen.add(content);
+  }
+
+  // A sampled variant's own pagination is followed to its end.
+  #isSampled(url: string): boolean {
+    const variant = [...new URLSearchParams(queryOf(url))]
+      .filter(([key]) => VARIANT_KEY.test(key))
+      .sort()
+      .join('&');
+    if (!variant) return true;
+    const sampled = this.#variants.get(withoutQuery(url)) ?? new Set<string>();
+    if (sampled.has(variant)) return true;
+    if (sampled.size >= (this.#variantCount < VARIANTS_IN_ALL ? VARIANTS_FOR_A_PAGE : 1)) return false;
+    this.#variantCount++;
+    this.#variants.set(withoutQuery(url), sampled.add(variant));
+    return true;
+  }
+}

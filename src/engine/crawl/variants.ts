@@ -1,0 +1,154 @@
+// Variants of a page: the same address with more parameters, such as a print view, an old revision or a reply form.
+// In an application that is not known, only what the pages say of themselves tells a variant from a page of its own.
+
+import type { Cause } from '../../model/outcome.ts';
+import { ownerOf } from '../../sites/applications.ts';
+import { hashOf } from '../../util/hash.ts';
+import { pathOf, queryOf, withoutQuery } from '../../util/url-parts.ts';
+import type { Document } from '../extract/document.ts';
+import { outlineOf } from '../extract/outline.ts';
+import { resolver } from '../extract/resolve.ts';
+import { viewCause, viewOf } from '../verdict/harm.ts';
+import { isReadCommand, namesCommand, namesRevision, selectsPage, tracksVisitor } from '../verdict/parameters.ts';
+import type { Graph } from './graph.ts';
+import type { Link } from './link.ts';
+
+/** Variants of one kind are left out once this many have brought nothing. Each that brings something earns a few more. */
+const SAMPLE = 10;
+const EARNED = 5;
+const VIEW_SEGMENT = /\/(?:history|revisions?|versions?|diffs?|compare|changes|blame|annotate|edit|print|export|raw)(?:\/|$)/i;
+const NOTHING_NEW: Cause = {
+  reason: 'application-view',
+  evidence: 'It is one more variant of a page, and those like it brought nothing new.',
+};
+
+const pairsOf = (url: string): string[] => (url.includes('?') ? queryOf(url).split(/[&;]/).filter(Boolean) : []);
+const keyOf = (pair: string): string => pair.split('=', 1)[0] as string;
+
+function varies(pair: string): boolean {
+  const key = keyOf(pair);
+  if (namesRevision(key)) return true;
+  return namesCommand(key) ? !isReadCommand(pair.slice(key.length + 1)) : !selectsPage(key) && !tracksVisitor(key);
+}
+
+/** The URL without the parameters that vary it. */
+function baseOf(url: string): string {
+  const kept = pairsOf(url).filter((pair) => !varies(pair));
+  return withoutQuery(url) + (kept.length ? `?${kept.join('&')}` : '');
+}
+
+/** Empty for a URL that is no variant. */
+const kindOf = (url: string): string =>
+  [...new Set(pairsOf(url).flatMap((pair) => (varies(pair) ? (namesCommand(keyOf(pair)) ? pair : keyOf(pair)) : [])))]
+    .sort()
+    .join();
+
+const isVariant = (url: string): boolean => url.includes('?') && kindOf(url) !== '';
+
+/** Its words and the paths that it refers to, in any order, so that a sorted list is the same list. */
+function fingerprintOf({ source, references }: Document): number {
+  const targets = references.map(({ url, kind }) => (kind === 'link' ? withoutQuery(url) : url));
+  let sum = 0;
+  for (const part of new Set([...outlineOf(source).text.split(' '), ...targets])) sum = (sum + hashOf(part)) % 2 ** 30;
+  return sum;
+}
+
+/** A staging site may put nofollow on every link, which then says nothing about any one. */
+const marksEveryLink = ({ noindex, references }: Document): boolean =>
+  noindex === true && references.every(({ kind, mark }) => kind !== 'link' || mark === 'nofollow');
+
+const isIndexable = (page: Link | undefined): boolean => page?.reading === 'done' && !page.noindex;
+
+export class Variants {
+  readonly #graph: Graph;
+  /** For each kind of variant: how many brought nothing, less what the others earned. */
+  readonly #useless = new Map<string, number>();
+  readonly #fingerprints = new Map<string, Set<number>>();
+  readonly #copies = new Map<Link, string>();
+  #index: Link | undefined;
+
+  constructor(graph: Graph) {
+    this.#graph = graph;
+  }
+
+  /** Whether nofollow on this link means that it leads to a variant. */
+  heedsNofollow(link: Link, page: Link, document: Document): boolean {
+    const own = pairsOf(page.url);
+    const added = link.internal ? pairsOf(link.url).filter((pair) => varies(pair) && !own.includes(pair)) : [];
+    if (!added.length || marksEveryLink(document)) return false;
+    const variesKnownPage = [withoutQuery(link.url), baseOf(link.url)].some((url) => this.#graph.get(url));
+    return variesKnownPage || pathOf(link.url) === pathOf(page.url) || added.some((pair) => namesCommand(keyOf(pair)));
+  }
+
+  /** Asked just before an own page would be requested. */
+  skipReason(link: Link): Cause | undefined {
+    if (!link.url.includes('?')) return undefined;
+    const owner = ownerOf(link.url, 'index', link.parent?.application);
+    if (owner) this.#index ??= link;
+    if (owner) return this.#index === link ? undefined : viewOf(owner);
+    return this.#isSampled(link) && (this.#useless.get(kindOf(link.url)) ?? 0) >= SAMPLE ? NOTHING_NEW : undefined;
+  }
+
+  /** Whether this own page, which was requested and works, is a view or a copy whose links should not be read. */
+  leavesOut(page: Link, document: Document): boolean {
+    const leftOut = this.#isView(page, document);
+    if (leftOut) this.#count(page, false);
+    return leftOut;
+  }
+
+  /** Learns from an own page that was read, and from the pages that were first found on it. */
+  observe(page: Link, document: Document, found: readonly string[]): void {
+    const canonical = this.#canonicalOf(page, document);
+    if (canonical) this.#copies.set(page, canonical);
+    const isSampled = page.url.includes('?') && this.#isSampled(page);
+    if (!isSampled && !found.some((url) => isVariant(url) && baseOf(url) === baseOf(page.url))) return;
+    const base = baseOf(page.url);
+    const seen = this.#fingerprints.get(base) ?? new Set<number>();
+    const fingerprint = fingerprintOf(document);
+    const differs = seen.size ? !seen.has(fingerprint) : page.titleHash !== this.#graph.get(base)?.titleHash;
+    this.#fingerprints.set(base, seen.add(fingerprint));
+    this.#count(page, differs || !found.every(isVariant));
+  }
+
+  /** Each page that was read as a copy, with its canonical page. */
+  *copies(): Iterable<[copy: Link, canonical: Link]> {
+    for (const [copy, url] of this.#copies) {
+      const canonical = this.#graph.get(url);
+      if (canonical?.reading !== 'done' || this.#copies.has(canonical)) continue;
+      // A template that names the home page on every page makes no copies of it.
+      if (canonical.titleHash === copy.titleHash || pathOf(url) !== '/') yield [copy, canonical];
+    }
+  }
+
+  #isView(page: Link, document: Document): boolean {
+    const { url } = page;
+    if (document.application && viewCause(url, document.application)) return true;
+    if (!isVariant(url)) return document.noindex === true && VIEW_SEGMENT.test(pathOf(url)) && isIndexable(page.parent);
+    const base = this.#graph.get(baseOf(url));
+    if (base && pairsOf(url).some((pair) => namesRevision(keyOf(pair)))) return true;
+    if (document.noindex && (isIndexable(page.parent) || isIndexable(base))) return true;
+    // Some templates drop the whole query from the canonical link, so the title has to agree.
+    const canonical = this.#graph.get(this.#canonicalOf(page, document) ?? '');
+    return canonical?.reading === 'done' && canonical.titleHash === hashOf(document.title ?? '');
+  }
+
+  /** Undefined when the page is its own. */
+  #canonicalOf(page: Link, { canonical, base, encoding }: Document): string | undefined {
+    if (canonical === undefined || canonical === page.url) return undefined;
+    const url = resolver(page.url, base, encoding)(canonical)?.url;
+    return url === page.url ? undefined : this.#graph.get(url ?? '')?.url;
+  }
+
+  /** A page's own variants are sampled, and those that a variant hands its parameters on to. Any other was chosen by somebody. */
+  #isSampled({ url, parent }: Link): boolean {
+    if (!parent || !isVariant(url)) return false;
+    if (baseOf(parent.url) !== baseOf(url) && kindOf(parent.url) !== kindOf(url)) return false;
+    return this.#graph.get(baseOf(url))?.reading === 'done';
+  }
+
+  #count(page: Link, isUseful: boolean): void {
+    if (!this.#isSampled(page)) return;
+    const kind = kindOf(page.url);
+    this.#useless.set(kind, (this.#useless.get(kind) ?? 0) + (isUseful ? -EARNED : 1));
+  }
+}

@@ -1,0 +1,74 @@
+import { type CSSToken, TokenType, tokenizer } from '@csstools/css-tokenizer';
+import type { Kind } from '../../model/vocabulary.ts';
+import type { Decoded } from './decode.ts';
+import type { Document, Reference } from './document.ts';
+
+const MAY_REFER = /url\(|@import|image-set\(/i;
+/** The URLs in these rules are names and conditions, never loaded. */
+const NAMING_RULES = new Set(['namespace', 'supports', 'document', '-moz-document']);
+/** Only Internet Explorer ever loaded these. */
+const RETIRED_PROPERTIES = new Set(['behavior', '-ms-behavior', '-moz-binding']);
+const RETIRED_FONT = /\.eot(?:[?#]|$)/i;
+
+const tokenValue = (token: CSSToken): string => (token[4] as { value: string }).value;
+
+/** The `url()`, `image-set()` and `@import` references of CSS that starts at `offset` in its document. */
+export function cssReferences(css: string, offset: number, into: Reference[]): void {
+  if (!MAY_REFER.test(css)) return;
+  const tokens = tokenizer({ css });
+  const functions: string[] = [];
+  let rule = '';
+  let word = '';
+  let property = '';
+  let inFontFace = false;
+
+  const add = (token: CSSToken, start: number): void => {
+    const url = tokenValue(token);
+    const kind: Kind = rule === 'import' ? 'style' : inFontFace ? 'font' : 'image';
+    if (NAMING_RULES.has(rule) || RETIRED_PROPERTIES.has(property) || (inFontFace && RETIRED_FONT.test(url))) return;
+    into.push({ url, kind, offset: offset + token[2] + start, element: -1 });
+  };
+
+  while (!tokens.endOfFile()) {
+    const token = tokens.nextToken();
+    switch (token[0]) {
+      case TokenType.AtKeyword:
+        rule = tokenValue(token).toLowerCase();
+        break;
+      case TokenType.Ident:
+        word = tokenValue(token);
+        break;
+      case TokenType.Colon:
+        property ||= word.toLowerCase();
+        break;
+      case TokenType.Function:
+        functions.push(tokenValue(token).toLowerCase());
+        break;
+      case TokenType.OpenParen:
+        functions.push('');
+        break;
+      case TokenType.CloseParen:
+        functions.pop();
+        break;
+      case TokenType.URL:
+        add(token, /^[^(]*\(\s*/.exec(token[1])?.[0].length ?? 0);
+        break;
+      case TokenType.String:
+        if (functions.length ? /^url$|image-set$/.test(functions.at(-1) as string) : rule === 'import') add(token, 1);
+        break;
+      case TokenType.OpenCurly:
+      case TokenType.CloseCurly:
+      case TokenType.Semicolon:
+        if (token[0] !== TokenType.Semicolon) inFontFace = rule === 'font-face';
+        rule = property = '';
+        functions.length = 0;
+        break;
+    }
+  }
+}
+
+export function readStylesheet({ source, encoding }: Decoded): Document {
+  const references: Reference[] = [];
+  cssReferences(source, 0, references);
+  return { type: 'stylesheet', source, encoding, references, textOf: () => '' };
+}

@@ -1,0 +1,79 @@
+import type { Kind } from '../../model/vocabulary.ts';
+import type { Application } from '../../sites/applications.ts';
+
+/**
+ * What a page says of a link: robots should not follow it, a script submits it, it leads to a wiki page that nobody has
+ * written, or to one of the application's own views.
+ */
+export type Mark = 'nofollow' | 'submits' | 'unwritten' | 'view';
+
+/** What a page says of itself. */
+export interface PageFacts {
+  title: string | undefined;
+  /** The href of its canonical link. */
+  canonical: string | undefined;
+  noindex: boolean;
+  application: Application | undefined;
+}
+
+/** A link as it stands in a document. */
+export interface Reference {
+  /** As written, with entities and escapes decoded. */
+  url: string;
+  kind: Kind;
+  /** Where the URL starts in the source. */
+  offset: number;
+  /** Where the element starts whose text names this link, or -1. */
+  element: number;
+  mark?: Mark;
+  /** Other sites load it when the page is shared; the page itself does not. */
+  forOthers?: true;
+  /** Its fragment is a route of an application, and so names a page of its own. Only rendering sets this. */
+  route?: true;
+}
+
+/** A page, stylesheet or sitemap, read for its links. Its strings may be slices that keep the whole source alive. */
+export interface Document extends Partial<PageFacts> {
+  type: 'page' | 'stylesheet' | 'sitemap';
+  source: string;
+  encoding: string;
+  /** In document order. */
+  references: Reference[];
+  /** The href of `<base>`. */
+  base?: string;
+  /** The fragments that lead somewhere. Absent when they cannot be known. */
+  anchors?: string[];
+  /** Its links are written by script, so they are not in the source. */
+  builtByScript?: boolean;
+  /** Asked only for links that may be reported, since most never are. */
+  textOf(reference: Reference): string;
+}
+
+export interface Position {
+  line: number;
+  column: number;
+}
+
+/** Turns offsets into lines and columns, both from 1. Offsets that rise cost one pass over the source in all. */
+export function locator(source: string): (offset: number) => Position {
+  const newline = source.includes('\n') ? '\n' : '\r';
+  let line = 1;
+  let lineStart = 0;
+  let lineEnd = source.indexOf(newline);
+  return (offset) => {
+    while (offset < lineStart) {
+      lineEnd = lineStart - 1;
+      lineStart = lineEnd ? source.lastIndexOf(newline, lineEnd - 1) + 1 : 0;
+      line--;
+    }
+    while (lineEnd >= 0 && lineEnd < offset) {
+      lineStart = lineEnd + 1;
+      lineEnd = source.indexOf(newline, lineStart);
+      line++;
+    }
+    return { line, column: offset - lineStart + 1 };
+  };
+}
+
+/** A copy that does not keep the string it was cut from alive, as V8's slices of 13 characters and more do. */
+export const detached = (text: string): string => (text.length < 13 ? text : ` ${text}`.slice(1));

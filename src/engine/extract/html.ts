@@ -1,0 +1,158 @@
+import { type Application, applicationOf } from '../../sites/applications.ts';
+import { REFERRING_ELEMENTS, tagReferences } from './attributes.ts';
+import { cssReferences } from './css.ts';
+import type { Decoded } from './decode.ts';
+import type { Document, Reference } from './document.ts';
+import { elementText, readable } from './element-text.ts';
+import { markOf, markWikiLinks } from './link-marks.ts';
+import { type Outline, outlineOf } from './outline.ts';
+import { parseRefresh, REFRESH_HOP_SECONDS, type Refresh } from './refresh.ts';
+import { passOver, Tags } from './tags.ts';
+
+const HEADINGS_KEPT = 3;
+const MOST_SIGN_TEXT = 4000;
+const PASS = passOver(
+  [...REFERRING_ELEMENTS, 'base', 'h1', 'h2', 'template', 'noscript'],
+  ['template', 'noscript'],
+  ['id', 'style', 'background'],
+);
+
+/** An HTML page after one quick pass: its links, and the facts that tell whether it deserves a closer look. */
+export class Page implements Document {
+  readonly type = 'page';
+  readonly source: string;
+  readonly encoding: string;
+  readonly references: Reference[] = [];
+  readonly anchors: string[] = [];
+  base: string | undefined;
+  title: string | undefined;
+  refresh: Refresh | undefined;
+  canonical: string | undefined;
+  /** Lines of `name=value` from its meta tags, body and scripts, by which the application that made it is recognised. */
+  signs = '';
+  readonly application: Application | undefined;
+  noindex = false;
+  asksPassword = false;
+  hasScripts = false;
+  readonly #headingStarts: Record<'h1' | 'h2', number[]> = { h1: [], h2: [] };
+  #headings: string[] | undefined;
+  #outline: Outline | undefined;
+
+  constructor({ source, encoding }: Decoded, xml = false) {
+    this.source = source;
+    this.encoding = encoding;
+    const tags = new Tags(source, 0, PASS);
+    tags.xml = xml;
+    let templates = 0;
+    let inNoscript = false;
+    while (tags.next()) {
+      if (tags.name === 'template') {
+        if (tags.closing) templates = Math.max(0, templates - 1);
+        else {
+          if (!templates) this.#visit(tags, inNoscript);
+          // A declarative shadow root is shown, unlike any other template.
+          if (templates || !tags.has('shadowrootmode')) templates++;
+        }
+      } else if (tags.name === 'noscript' && tags.closing) inNoscript = false;
+      else if (!tags.closing && !templates) {
+        inNoscript ||= tags.name === 'noscript';
+        this.#visit(tags, inNoscript);
+      }
+    }
+    this.application = applicationOf(this.signs);
+    if (this.application) markWikiLinks(this.application, source, this.references);
+  }
+
+  /** The first few top headings, wherever they stand. */
+  get headings(): string[] {
+    const { h1, h2 } = this.#headingStarts;
+    this.#headings ??= [...h1, ...h2].map((start) => elementText(this.source, start));
+    return this.#headings;
+  }
+
+  /** The closer look, which takes a slower pass. */
+  get outline(): Outline {
+    this.#outline ??= outlineOf(this.source);
+    return this.#outline;
+  }
+
+  get builtByScript(): boolean {
+    return this.hasScripts && this.hasAtMostLinks(2) && this.outline.isShell;
+  }
+
+  hasAtMostLinks(most: number): boolean {
+    let links = 0;
+    for (const { kind } of this.references) if (kind === 'link' && ++links > most) return false;
+    return true;
+  }
+
+  textOf({ element }: Reference): string {
+    return element < 0 ? '' : elementText(this.source, element);
+  }
+
+  #visit(tags: Tags, inNoscript: boolean): void {
+    const id = tags.get('id');
+    if (id) this.anchors.push(id);
+    const next = this.references.length;
+    tagReferences(tags, this.references);
+    const first = this.references[next];
+    const style = tags.get('style');
+    if (style) cssReferences(style, tags.offsetOf('style'), this.references);
+    switch (tags.name) {
+      case 'a': {
+        const name = tags.get('name');
+        if (name) this.anchors.push(name);
+        const mark = first && markOf(tags);
+        if (mark) first.mark = mark;
+        break;
+      }
+      case 'link':
+        if (first && /\bcanonical\b/i.test(tags.get('rel') ?? '')) this.canonical ??= first.url;
+        break;
+      case 'body':
+        this.#addSign('body', id);
+        break;
+      case 'h1':
+      case 'h2':
+        if (this.#headingStarts[tags.name].length < HEADINGS_KEPT) this.#headingStarts[tags.name].push(tags.start);
+        break;
+      case 'base':
+        this.base ??= tags.get('href');
+        break;
+      case 'title':
+        if (!tags.foreign) this.title ??= readable(this.source.slice(tags.end, Math.min(tags.contentEnd, tags.end + 2000)));
+        break;
+      case 'style':
+        cssReferences(this.source.slice(tags.end, tags.contentEnd), tags.end, this.references);
+        break;
+      case 'script':
+        this.hasScripts = true;
+        this.#addSign('script', tags.get('data-drupal-selector') ?? id ?? tags.get('class'));
+        break;
+      case 'input':
+        this.asksPassword ||= tags.get('type')?.toLowerCase() === 'password';
+        break;
+      case 'meta':
+        // What stands in <noscript> is not what happens to nearly every visitor.
+        if (!inNoscript) this.#visitMeta(tags);
+        break;
+    }
+  }
+
+  #addSign(name: string | undefined, value: string | undefined): void {
+    if (name && value && this.signs.length < MOST_SIGN_TEXT) this.signs += `${name.slice(0, 60)}=${value.slice(0, 60)}\n`;
+  }
+
+  #visitMeta(tags: Tags): void {
+    const content = tags.get('content') ?? '';
+    const name = (tags.get('name') ?? tags.get('property'))?.toLowerCase();
+    this.#addSign(name, content);
+    if (name === 'robots') this.noindex ||= /\b(?:noindex|none)\b/i.test(content);
+    if (this.refresh || tags.get('http-equiv')?.toLowerCase() !== 'refresh') return;
+    this.refresh = parseRefresh(content);
+    if (this.refresh?.url && this.refresh.seconds > REFRESH_HOP_SECONDS) {
+      const offset = tags.offsetOf('content') + content.indexOf(this.refresh.url);
+      this.references.push({ url: this.refresh.url, kind: 'meta', offset, element: -1 });
+    }
+  }
+}

@@ -1,0 +1,59 @@
+// What a page's markup says of one of its links, apart from where it leads.
+import { type Application, DOKUWIKI, isRedLink, MEDIAWIKI } from '../../sites/applications.ts';
+import type { Mark, Reference } from './document.ts';
+import { Tags } from './tags.ts';
+
+/** Rails, Turbo, Yii and htmx send these links by script, with another method than GET or after a question. */
+const METHODS = ['data-method', 'data-turbo-method'];
+const SUBMITS = ['data-confirm', 'data-turbo-confirm', 'hx-post', 'hx-put', 'hx-patch', 'hx-delete'];
+
+/** The mark of the `<a>` that `tags` is at. */
+export function markOf(tags: Tags): Mark | undefined {
+  if (tags.attributeCount < 2) return undefined;
+  const submits =
+    METHODS.some((name) => (tags.get(name) ?? 'get').toLowerCase() !== 'get') ||
+    SUBMITS.some((name) => tags.has(name)) ||
+    tags.get('onclick')?.includes('confirm(');
+  if (submits) return 'submits';
+  const rel = tags.get('rel');
+  // In a comment, nofollow is about who wrote the link, not about what it leads to.
+  return rel && /nofollow/i.test(rel) && !/ugc/i.test(rel) ? 'nofollow' : undefined;
+}
+
+function hasClass(source: string, { element }: Reference, name: string): boolean {
+  const tags = new Tags(source, element);
+  return tags.next() && (tags.get('class') ?? '').split(' ').includes(name);
+}
+
+/** The toolbox shows what the namespace of special pages is called in this wiki's language. */
+const SPECIAL_NAMESPACE =
+  /id="t-(?:whatlinkshere|specialpages)"[^>]{0,200}>\s*<a [^>]{0,200}?href="[^"]{0,200}?[/=]([^/=:"&]{1,200}):/;
+
+/** A red link in the skin, such as the tab of an empty talk page, is an invitation that no editor wrote. */
+function markMediaWiki(source: string, links: readonly Reference[]): void {
+  const start = source.indexOf('id="mw-content-text"');
+  const end = source.indexOf('class="printfooter"', start);
+  const special = SPECIAL_NAMESPACE.exec(source)?.[1];
+  for (const link of links) {
+    const { url, offset } = link;
+    const isWritten = offset > start && (end < 0 || offset < end);
+    if (isRedLink(url) || hasClass(source, link, 'new')) link.mark = isWritten ? 'unwritten' : 'view';
+    else if (special && special !== 'Special' && (url.includes(`/${special}:`) || url.includes(`=${special}:`)))
+      link.mark = 'view';
+  }
+}
+
+function markDokuWiki(source: string, links: readonly Reference[]): void {
+  for (const link of links) {
+    // A missing image is reported itself, and its link to a detail view has this class too.
+    if (hasClass(source, link, 'wikilink2') && !hasClass(source, link, 'media')) link.mark = 'unwritten';
+  }
+}
+
+export function markWikiLinks(application: Application, source: string, references: readonly Reference[]): void {
+  const mark = application === MEDIAWIKI ? markMediaWiki : application === DOKUWIKI ? markDokuWiki : undefined;
+  mark?.(
+    source,
+    references.filter(({ kind, element }) => kind === 'link' && element >= 0),
+  );
+}

@@ -1,0 +1,161 @@
+// The only way out to the web: every request is guarded, paced and counted here.
+import { type Answer, type Cause, isAnswer } from '../../model/outcome.ts';
+import { hostOf, originOf } from '../../util/url-parts.ts';
+import { Connector, type ConnectorOptions } from './connector.ts';
+import { type Clients, Exchange, LargeBodies, type Request } from './exchange.ts';
+import { type Lane, type PaceOptions, Pacer } from './pace.ts';
+import { QuickClient } from './quick-client.ts';
+
+export interface NetworkOptions extends ConnectorOptions, PaceOptions {
+  maxRequests?: number;
+}
+
+const SPARE_CONNECTIONS = 32;
+const SILENT_URLS_TO_GIVE_UP = 4;
+const ISSUER_REQUEST = { method: 'GET', headers: { accept: '*/*' }, timeoutMs: 5000, wants: (): number => 64 * 1024 };
+
+const OVER_BUDGET: Cause = { reason: 'request-budget', evidence: 'The limit on requests was reached first.' };
+const STILL_THROTTLED: Cause = {
+  reason: 'rate-limited',
+  evidence: 'The host keeps asking for fewer requests, so it was left alone.',
+};
+const SILENT: Cause = { reason: 'timeout', evidence: 'The host has answered none of its links, so this one was not waited for.' };
+const CLOSED: Cause = { reason: 'interrupted', evidence: 'The run was stopped first.' };
+
+export class Network {
+  requests = 0;
+  /** Why nothing more is requested. */
+  stopped: Cause | undefined;
+  readonly connector: Connector;
+  readonly #pacer: Pacer;
+  readonly #clients: Clients;
+  readonly #maxRequests: number;
+  readonly #running = new Set<Exchange>();
+  readonly #sleepers = new Set<() => void>();
+
+  constructor(options: NetworkOptions) {
+    this.connector = new Connector(options, (url) => this.#fetchIssuer(url));
+    this.#pacer = new Pacer(options);
+    this.#maxRequests = options.maxRequests ?? Infinity;
+    const quick = new QuickClient(this.connector, options.concurrency + SPARE_CONNECTIONS);
+    this.#clients = { connector: this.connector, quick, large: new LargeBodies() };
+  }
+
+  get requestsLeft(): number {
+    return this.#maxRequests - this.requests;
+  }
+
+  get overBudget(): Cause | undefined {
+    return this.requestsLeft <= 0 ? OVER_BUDGET : undefined;
+  }
+
+  lane(host: string): Lane {
+    return this.#pacer.lane(host);
+  }
+
+  /** Never rejects. Where requests have to wait, a higher rank goes first. */
+  request(request: Request, rank = 0): Promise<Answer | Cause> {
+    const lane = this.lane(hostOf(request.url));
+    return new Promise((resolve) => {
+      const early = this.#refusal(lane);
+      if (early) return resolve(early);
+      this.#pacer.wait(lane, rank, (granted) => {
+        const refusal = this.#refusal(lane);
+        if (!refusal) return this.#run(lane, request, resolve);
+        if (granted) queueMicrotask(() => this.#pacer.release(lane));
+        resolve(refusal);
+      });
+    });
+  }
+
+  /** Paces and counts a request that the browser makes by itself. A host that is silent to us may still answer that. */
+  turn(url: string, rank = 0): Promise<Cause | undefined> {
+    const lane = this.lane(hostOf(url));
+    const refusal = (): Cause | undefined =>
+      this.stopped ?? this.overBudget ?? (lane.throttle.givenUp ? STILL_THROTTLED : undefined);
+    return new Promise((resolve) => {
+      if (refusal()) return resolve(refusal());
+      this.#pacer.wait(lane, rank, (granted) => {
+        if (granted) queueMicrotask(() => this.#pacer.release(lane));
+        const cause = refusal();
+        if (!cause && !granted) return queueMicrotask(() => resolve(this.turn(url, rank)));
+        if (!cause) this.requests++;
+        resolve(cause);
+      });
+    });
+  }
+
+  /** Frees the requests that wait for a host, if it has now been given up. */
+  review(lane: Lane): void {
+    if (this.#refusal(lane)) this.#pacer.callOff(lane);
+  }
+
+  /** Ends early when the run stops. */
+  sleep(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        this.#sleepers.delete(wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, this.stopped ? 0 : ms);
+      this.#sleepers.add(wake);
+    });
+  }
+
+  /** Ends every request, now and later, with this cause. */
+  stop(cause: Cause = CLOSED): void {
+    this.stopped ??= cause;
+    this.#pacer.callOff();
+    for (const exchange of this.#running) exchange.stop(cause);
+    for (const wake of this.#sleepers) wake();
+    this.#clients.quick.close();
+    this.connector.names.close();
+  }
+
+  #refusal(lane: Lane): Cause | undefined {
+    const overall = this.stopped ?? this.overBudget;
+    if (overall) return overall;
+    if (lane.throttle.givenUp) return STILL_THROTTLED;
+    return lane.lastLatencyMs === undefined && lane.silentUrls >= SILENT_URLS_TO_GIVE_UP ? SILENT : undefined;
+  }
+
+  #run(lane: Lane, request: Request, resolve: (result: Answer | Cause) => void): void {
+    request.started?.();
+    const { round } = lane.window;
+    const startedAt = performance.now();
+    this.#exchange(request, (result, latencyMs) => {
+      if (isAnswer(result)) {
+        const { status } = result;
+        lane.lastLatencyMs = latencyMs;
+        if (status < 400) lane.window.answered(round, request.method, latencyMs, lane.waiters.length > 0);
+        else if (status === 429 || (status >= 502 && status <= 504)) lane.window.struggled(round);
+        if (status !== 429 && status !== 430 && status !== 503) lane.throttle.gotThrough(startedAt);
+      } else if (result.reason === 'timeout' || result.reason === 'connection-lost') lane.window.struggled(round);
+      else if (result.reason === 'private-address' || result.reason === 'unsafe-port') this.requests--;
+      resolve(result);
+      // After a refusal, the caller gets to pause the host before the next request starts.
+      if (!isAnswer(result) || result.status >= 429) setImmediate(() => this.#pacer.release(lane));
+      else this.#pacer.release(lane);
+    });
+  }
+
+  #exchange(request: Request, done: (result: Answer | Cause, latencyMs: number) => void): void {
+    if (++this.requests >= this.#maxRequests) queueMicrotask(() => this.requestsLeft <= 0 && this.#pacer.callOff());
+    const route = this.connector.routeTo(originOf(request.url));
+    const exchange: Exchange = new Exchange(this.#clients, route, request, (result) => {
+      this.#running.delete(exchange);
+      if (result instanceof Promise) result.then((answer) => done(this.stopped ?? answer, exchange.latencyMs));
+      else done(result, exchange.latencyMs);
+    });
+    this.#running.add(exchange);
+  }
+
+  // Outside the pacer: the request that needs the certificate holds a turn, and would wait for itself.
+  async #fetchIssuer(url: string): Promise<Buffer | undefined> {
+    if (this.stopped ?? this.overBudget) return undefined;
+    const result = await new Promise<Answer | Cause>((done) => this.#exchange({ ...ISSUER_REQUEST, url }, done));
+    if (isAnswer(result)) return result.status >= 500 || (result.status >= 300 && result.status < 400) ? undefined : result.body;
+    return ['no-such-host', 'refused', 'private-address', 'unsafe-port'].includes(result.reason) ? Buffer.alloc(0) : undefined;
+  }
+}

@@ -1,0 +1,88 @@
+// Follows a link hop by hop, as a browser would, with a cookie jar for this chain alone.
+import type { CookieJar } from 'tough-cookie';
+import { type Answer, type Cause, finalUrlOf, type Method, type Outcome, type Redirect } from '../../model/outcome.ts';
+import type { Page } from '../extract/html.ts';
+import { isAboutErrors } from '../verdict/soft-404.ts';
+import { statusText } from '../verdict/status.ts';
+import { challengeBy } from '../verdict/walls.ts';
+import type { Job, Probed } from './job.ts';
+import { type ProbeContext, tryHop } from './tries.ts';
+
+/** Where a chain ended: in a failure, in something that works, or at a URL that the crawl settles for itself. */
+export interface Ending {
+  url: string;
+  method: Method;
+  redirects: Redirect[];
+  dropsFragment: boolean;
+  cause?: Cause;
+  answer?: Answer;
+  page?: Page;
+  shared?: Probed;
+}
+
+const LOOP: Cause = { reason: 'redirect-loop', evidence: 'Its redirects go round in a circle.' };
+
+export const tooManyRedirects = (most: number): Cause => ({
+  reason: 'too-many-redirects',
+  evidence: `It was still redirecting after ${most} ${most === 1 ? 'hop' : 'hops'}.`,
+});
+
+/** DDoS-Guard sends a client that it distrusts round and round. */
+const endless = (to: string, cause: Cause): Cause => (/[?&]check=1(?:&|$)/.test(to) ? challengeBy('DDoS-Guard') : cause);
+
+async function keepCookies(
+  jar: CookieJar | undefined,
+  url: string,
+  setCookie: string | undefined,
+): Promise<CookieJar | undefined> {
+  if (!setCookie) return jar;
+  const kept = jar ?? new (await import('tough-cookie')).CookieJar(undefined, { looseMode: true, rejectPublicSuffixes: true });
+  for (const line of setCookie.split('\n').slice(0, 100)) kept.setCookieSync(line, url, { ignoreError: true });
+  return kept;
+}
+
+/** The rest of a chain, which another job has followed. */
+function retold(url: string, outcome: Outcome): string[] {
+  const { method, status, redirects, evidence } = outcome;
+  const hops = redirects.map((hop) => `${method} ${hop.url} → ${hop.status}, on to ${hop.to}`);
+  return method ? [...hops, `${method} ${finalUrlOf(url, outcome)} → ${status ? statusText(status) : evidence}`] : [];
+}
+
+export async function follow(context: ProbeContext, job: Job, method: Method): Promise<Ending> {
+  const end: Ending = { url: job.url, method, redirects: [], dropsFragment: false };
+  let jar: CookieJar | undefined;
+  let seen: Set<string> | undefined;
+
+  for (let cookies = ''; ; ) {
+    const { url } = end;
+    const { reading, answer } = await tryHop(context, job, url, method, cookies);
+    end.answer = answer;
+    if (reading.type === 'fails') end.cause = reading.cause;
+    if (reading.type === 'works') end.page = reading.page;
+    if (reading.type !== 'hop') return end;
+
+    const { to } = reading;
+    const { status, headers } = answer as Answer;
+    context.trace?.(job.url, `It ${status < 300 ? 'refreshes' : 'redirects'} to ${to}`);
+    end.redirects.push({ url, status, to });
+    end.url = to;
+    end.dropsFragment ||= reading.dropsFragment;
+    seen = (seen ?? new Set<string>()).add(`${url} ${cookies}`);
+    jar = await keepCookies(jar, url, headers['set-cookie']);
+    cookies = jar?.getCookieStringSync(to) ?? '';
+
+    // Coming back with new cookies is a handshake, not a loop.
+    if (seen.has(`${to} ${cookies}`)) return { ...end, cause: endless(to, LOOP) };
+    if (end.redirects.length > context.maxRedirects)
+      return { ...end, cause: endless(to, tooManyRedirects(context.maxRedirects)) };
+    const barred = await job.bar(to);
+    if (barred) return { ...end, cause: barred };
+    if (job.isStart) context.identity.followStart(url, to);
+    // With cookies the answer is this chain's own. So is the verdict on /404, which is fine for a link that means to go there.
+    const shared = jar || isAboutErrors(to) ? undefined : job.share(to);
+    if (!shared) continue;
+    end.shared = await shared;
+    if (context.trace) for (const line of retold(to, end.shared.outcome)) context.trace(job.url, line);
+    return end;
+  }
+}

@@ -1,0 +1,39 @@
+import type { Answer, Cause, Outcome } from '../../model/outcome.ts';
+import type { Kind } from '../../model/vocabulary.ts';
+import type { Document } from '../extract/document.ts';
+import type { Anchors } from '../extract/fragments.ts';
+
+/** One URL to settle. */
+export interface Job {
+  url: string;
+  kind: Kind;
+  internal: boolean;
+  /** The user gave this URL as a start, so the site may turn out to be where it lands. */
+  isStart: boolean;
+  rank: number;
+  /** What is wanted of the body at this URL, which may be a later hop: its links, only its anchors, or its bytes. */
+  needs(url: string): 'links' | 'anchors' | 'bytes' | undefined;
+  /** We only guessed at it, so a failure gets no second try. */
+  isGuess?: boolean;
+  /** The last answer is wanted with the outcome, whatever that is. */
+  keepsAnswer?: boolean;
+  /** Why this hop must not be requested, if it must not. */
+  bar(url: string): Cause | undefined | Promise<Cause | undefined>;
+  /** The crawl's own result for a hop, so that a URL is requested once however it is reached. */
+  share(url: string): Promise<Probed> | undefined;
+  /** Says that this job is waiting for something else than its host, so the next one in line may start. */
+  stepAside(): void;
+}
+
+export interface Probed {
+  outcome: Outcome;
+  /** When `links` were needed, and it is a page or a stylesheet. Its URL is the end of the chain. */
+  document?: Document;
+  /** When `links` or `anchors` were needed, and it is a page whose anchors are all known. */
+  anchors?: Anchors;
+  /** When `bytes` were needed, or the job keeps it. */
+  answer?: Answer;
+}
+
+/** Never rejects for the network's sake. Caches, local files and the browser each wrap one. */
+export type Prober = (job: Job) => Promise<Probed>;

@@ -1,0 +1,97 @@
+// Settles one URL.
+
+import { type Answer, type Cause, NOTHING, type Outcome } from '../../model/outcome.ts';
+import { DEFAULT_VERDICTS, type Note } from '../../model/vocabulary.ts';
+import { announced } from '../extract/content-type.ts';
+import { readStylesheet } from '../extract/css.ts';
+import { decode } from '../extract/decode.ts';
+import { packAnchors } from '../extract/fragments.ts';
+import { isFollowed, looksLikeFile } from '../verdict/kinds.ts';
+import { suspectSoft404 } from '../verdict/soft-404.ts';
+import { type Ending, follow, tooManyRedirects } from './follow.ts';
+import type { Job, Probed, Prober } from './job.ts';
+import { Neighbours } from './neighbours.ts';
+import type { ProbeContext } from './tries.ts';
+
+const SIGN_IN_TEXT = 600;
+
+function asksHeadFirst({ method }: ProbeContext, job: Job): boolean {
+  if (method === 'get' || job.isStart) return false;
+  const needs = job.needs(job.url);
+  if (needs === 'bytes' || (needs && job.kind === 'style')) return false;
+  return !isFollowed(job.kind) || looksLikeFile(job.url) || (method === 'head' && !needs);
+}
+
+/** Only a GET may condemn, and only a GET shows whether what calls itself a page is a wall, an error or a page to read. */
+function headSettles({ method }: ProbeContext, job: Job, { cause, answer, shared, url }: Ending): boolean {
+  const reason = (shared?.outcome ?? cause)?.reason ?? 'ok';
+  if (reason !== 'ok') return DEFAULT_VERDICTS[reason] === 'skipped' || reason === 'rate-limited' || reason === 'no-such-host';
+  if (shared || announced(answer?.headers['content-type']) !== 'page') return true;
+  return method === 'head' && !job.needs(url);
+}
+
+function joined(end: Ending, { outcome, anchors }: Probed, maxRedirects: number): Probed {
+  const redirects = [...end.redirects, ...outcome.redirects];
+  const dropsFragment = end.dropsFragment || outcome.dropsFragment;
+  const tooMany = redirects.length > maxRedirects && outcome.reason !== 'redirect-loop' && outcome.reason !== 'challenge';
+  const notes = outcome.notes.filter((note) => note !== 'partly-read');
+  return { outcome: { ...outcome, ...(tooMany && tooManyRedirects(maxRedirects)), redirects, dropsFragment, notes }, anchors };
+}
+
+function outcomeOf(end: Ending, cause: Cause | undefined, notes: Note[]): Outcome {
+  const { answer, redirects, page } = end;
+  const requested = answer !== undefined || redirects.length > 0 || DEFAULT_VERDICTS[cause?.reason ?? 'ok'] !== 'skipped';
+  if (answer?.incompleteChain) notes.push('incomplete-chain');
+  const outcome: Outcome = {
+    reason: 'ok',
+    status: answer?.status ?? null,
+    method: requested ? end.method : null,
+    redirects: redirects.length ? redirects : NOTHING,
+    notes: notes.length ? notes : NOTHING,
+    isPage: page !== undefined,
+  };
+  if (end.dropsFragment) outcome.dropsFragment = true;
+  if (page?.asksPassword && page.outline.text.length < SIGN_IN_TEXT) outcome.asksPassword = true;
+  return cause ? Object.assign(outcome, cause) : outcome;
+}
+
+/** What was needed of a body that works. */
+function harvest(job: Job, end: Ending, answer: Answer): Probed {
+  const needs = job.needs(end.url);
+  const { page } = end;
+  const type = answer.headers['content-type'];
+  const content = announced(type);
+  const document =
+    needs !== 'links'
+      ? undefined
+      : (page ?? (content === 'stylesheet' && end.method === 'GET' ? readStylesheet(decode(answer.body, type)) : undefined));
+  const partly = answer.cut && (document || (needs === 'links' && content === 'page') || needs === 'bytes');
+  const knowsAnchors = needs && page && !answer.cut && !page.builtByScript;
+  return {
+    outcome: outcomeOf(end, undefined, partly ? ['partly-read'] : []),
+    document,
+    anchors: knowsAnchors ? packAnchors(page.anchors) : undefined,
+    answer: needs === 'bytes' || job.keepsAnswer ? answer : undefined,
+  };
+}
+
+export function prober(context: ProbeContext): Prober {
+  const neighbours = new Neighbours(context);
+  return async (job) => {
+    let end = await follow(context, job, asksHeadFirst(context, job) ? 'HEAD' : 'GET');
+    if (end.method === 'HEAD' && !headSettles(context, job, end)) end = await follow(context, job, 'GET');
+    if (end.shared) return joined(end, end.shared, context.maxRedirects);
+    const { answer, page } = end;
+    if (end.cause || !answer) return { outcome: outcomeOf(end, end.cause, []), answer: job.keepsAnswer ? answer : undefined };
+
+    const suspicion = page && !job.isGuess && suspectSoft404(job.url, page, page.noindex, !answer.cut);
+    if (!suspicion) return harvest(job, end, answer);
+    context.trace?.(job.url, `It looks like a soft 404, with ${page.outline.text.length} characters of its own text.`);
+    if (suspicion.sure || (await neighbours.confirm(job, end.url, page, suspicion))) {
+      return { outcome: outcomeOf(end, { reason: 'soft-404', evidence: suspicion.evidence }, []) };
+    }
+    const probed = harvest(job, end, answer);
+    probed.outcome.doubtful = true;
+    return probed;
+  };
+}

@@ -1,0 +1,109 @@
+// One hop, asked until its answer can be believed: second tries, and waiting out a throttle.
+
+import { type Answer, type Cause, type Headers, isAnswer, type Method } from '../../model/outcome.ts';
+import type { Reason } from '../../model/vocabulary.ts';
+import { hostOf } from '../../util/url-parts.ts';
+import { announced } from '../extract/content-type.ts';
+import type { Network } from '../net/network.ts';
+import { isFollowed } from '../verdict/kinds.ts';
+import { type Reading, readAnswer } from '../verdict/reading.ts';
+import { failingConnection, statusText } from '../verdict/status.ts';
+import type { Identity } from './identity.ts';
+import type { Job } from './job.ts';
+import { Patience } from './patience.ts';
+
+export interface ProbeContext {
+  network: Network;
+  identity: Identity;
+  method: 'auto' | 'get' | 'head';
+  timeoutMs: number;
+  maxRedirects: number;
+  maxPageBytes: number;
+  /** Gets a sentence for each request, hop and signal. */
+  trace?: (url: string, line: string) => void;
+}
+
+export interface Tried {
+  reading: Reading;
+  answer?: Answer;
+}
+
+export const MAX_SITEMAP_BYTES = 50 * 1024 * 1024;
+/** Enough to get past the scripts and styles that some pages put before their first heading. */
+const VERDICT_BYTES = 512 * 1024;
+const SNIFFED_BYTES = 2048;
+const SECOND_TRY_MS = 1500;
+const WORTH_A_SECOND_TRY: readonly Reason[] = [
+  'server-error',
+  'cdn-error',
+  'refused',
+  'connection-lost',
+  'dns-failure',
+  'local-failure',
+];
+
+function bytesWanted(job: Job, needs: ReturnType<Job['needs']>, maxPageBytes: number, status: number, headers: Headers): number {
+  const content = announced(headers['content-type']);
+  const verdictBytes = Math.min(VERDICT_BYTES, maxPageBytes);
+  // One wall answers 307, and shows itself only in the body.
+  if (status >= 300) return content === 'other' || (status < 400 && status !== 307 && headers.location) ? 0 : verdictBytes;
+  if (needs === 'bytes') return MAX_SITEMAP_BYTES;
+  if (needs && (content === 'page' || content === 'stylesheet' || content === 'unknown')) return maxPageBytes;
+  if (content === 'page' || content === 'unknown') return verdictBytes;
+  return isFollowed(job.kind) ? 0 : SNIFFED_BYTES;
+}
+
+function describe(result: Answer | Cause): string {
+  if (!isAnswer(result)) return result.evidence;
+  const type = result.headers['content-type']?.split(';')[0];
+  return [statusText(result.status), type, result.body.length && `${result.body.length} bytes read`].filter(Boolean).join(', ');
+}
+
+/** A HEAD gets one try, since a GET follows any failure; only a throttle is waited out for it. */
+export async function tryHop(context: ProbeContext, job: Job, url: string, method: Method, cookies: string): Promise<Tried> {
+  const { network, identity, trace } = context;
+  const needs = job.needs(url);
+  const headers = identity.headers(url, job.kind, needs !== undefined, cookies);
+  const wants = (status: number, head: Headers): number => bytesWanted(job, needs, context.maxPageBytes, status, head);
+  const internal = job.internal && (url === job.url || job.isStart || hostOf(url) === hostOf(job.url));
+  let timeoutMs = context.timeoutMs;
+  let mayTryAgain = method === 'GET' && !job.isGuess;
+  let patience: Patience | undefined;
+
+  for (;;) {
+    const result = await network.request({ url, method, headers, timeoutMs, wants, patient: needs !== undefined }, job.rank);
+    trace?.(job.url, `${method} ${url} → ${describe(result)}`);
+    const tried: Tried = isAnswer(result)
+      ? { reading: readAnswer(url, result, job.kind, internal), answer: result }
+      : { reading: { type: 'fails', cause: failingConnection(url, result, internal) } };
+    const { reading, answer } = tried;
+    const brokeOff = needs !== undefined && answer?.cut === 'connection';
+    const reason = reading.type === 'fails' ? reading.cause.reason : brokeOff ? 'connection-lost' : undefined;
+    if (!reason) return tried;
+
+    const lane = network.lane(hostOf(url));
+    if (reason === 'rate-limited' && answer) {
+      patience ??= new Patience(network, lane);
+      const waitMs = patience.refused(answer);
+      // A guess that is always refused must not use up the patience that the whole host is given.
+      if (waitMs === undefined || (job.isGuess && patience.refusals > 1)) return tried;
+      trace?.(
+        job.url,
+        waitMs ? 'Only this URL is turned away, so it waits by itself.' : 'The host asks for fewer requests: pausing it.',
+      );
+      job.stepAside();
+      if (waitMs) await network.sleep(waitMs);
+    } else if (mayTryAgain && reason === 'timeout') {
+      timeoutMs *= 2;
+      mayTryAgain = false;
+    } else if (mayTryAgain && WORTH_A_SECOND_TRY.includes(reason)) {
+      mayTryAgain = false;
+      job.stepAside();
+      await network.sleep(SECOND_TRY_MS);
+    } else {
+      if (reason === 'timeout' && method === 'GET' && !job.isGuess) lane.silentUrls++;
+      network.review(lane);
+      return tried;
+    }
+  }
+}

@@ -1,0 +1,76 @@
+// Copies of dead pages, from the Wayback Machine's availability API (https://archive.org/help/wayback_api.php).
+import { isIP } from 'node:net';
+import { isAnswer } from '../../model/outcome.ts';
+import type { ReportLink } from '../../model/report.ts';
+import { counted } from '../../util/plain-text.ts';
+import { hostnameOf, hostOf } from '../../util/url-parts.ts';
+import type { Engine } from '../run.ts';
+import { statusText } from '../verdict/status.ts';
+
+const WAYBACK = 'https://archive.org/wayback/available';
+/** It is a free service, and is asked for one link at a time. */
+const MOST_LOOKUPS = 200;
+const FAILURES_TO_STOP = 3;
+const ANSWER_BYTES = 64 * 1024;
+const PRIVATE_NAME = /^[^.]*$|^\[|\.(?:localhost|local|internal|intranet|lan|corp|home\.arpa)$/;
+
+/** The copy in an answer of the API. Throws when it is no such answer. */
+function copyIn(text: string, endpoint: string): string | undefined {
+  const { available, status, url } = JSON.parse(text).archived_snapshots.closest ?? {};
+  // A capture of an error or a redirect is no copy of the page.
+  if (available !== true || String(status) !== '200' || !/^https?:\/\//.test(url)) return undefined;
+  const copy = new URL(url);
+  if (copy.host === 'web.archive.org') return Object.assign(copy, { protocol: 'https:' }).href;
+  return copy.host === hostOf(endpoint) ? copy.href : undefined;
+}
+
+/** Asking tells the archive the address, so it must be one that anybody could have visited. */
+function mayAsk({ url, verdict, reason }: ReportLink, { identity }: Engine, ownArchive: boolean): boolean {
+  if (
+    verdict !== 'broken' ||
+    reason === 'invalid-url' ||
+    reason === 'wrong-type' ||
+    !/^https?:\/\/[^/@]*\//.test(url) ||
+    url.includes('***')
+  )
+    return false;
+  const name = hostnameOf(url);
+  return !Object.keys(identity.credentials(url, true) ?? {}).length && (ownArchive || !(isIP(name) || PRIVATE_NAME.test(name)));
+}
+
+/** Gives the dead links that have no other suggestion their copies, and resolves to a notice when some went unasked. */
+export async function addCopies(links: readonly ReportLink[], engine: Engine, mirror: string | undefined): Promise<string[]> {
+  const endpoint = new URL(mirror ?? WAYBACK).href;
+  const dead = links.filter((link) => !link.suggestions && mayAsk(link, engine, mirror !== undefined));
+  const headers = { 'user-agent': engine.identity.userAgent, accept: 'application/json' };
+  let why = `It is asked about ${MOST_LOOKUPS} links at most.`;
+  let answered = 0;
+  let failures = 0;
+  for (const link of dead.slice(0, MOST_LOOKUPS)) {
+    const url = Object.assign(new URL(endpoint), { search: new URLSearchParams({ url: link.url }).toString() }).href;
+    const result = await engine.network.request({
+      url,
+      method: 'GET',
+      headers,
+      timeoutMs: engine.timeoutMs * 2,
+      wants: () => ANSWER_BYTES,
+    });
+    try {
+      if (!isAnswer(result) || result.status !== 200) throw new Error();
+      const copy = copyIn(result.body.toString(), endpoint);
+      if (copy) link.suggestions = [{ kind: 'archive', url: copy, sure: false }];
+      answered++;
+      failures = 0;
+    } catch {
+      why = !isAnswer(result)
+        ? result.evidence
+        : result.status === 200
+          ? 'Its answer could not be read.'
+          : `It answered ${statusText(result.status)}.`;
+      if (++failures >= FAILURES_TO_STOP || (isAnswer(result) && result.status === 429)) break;
+    }
+  }
+  return answered === dead.length
+    ? []
+    : [`The Wayback Machine gave no word on ${counted(dead.length - answered, 'dead link')}. ${why}`];
+}

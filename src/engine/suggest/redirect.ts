@@ -1,0 +1,94 @@
+// Where a link that has moved for good should lead, and whether that is surely the same page.
+import { unescape as percentDecode } from 'node:querystring';
+import type { Outcome } from '../../model/outcome.ts';
+import type { ReportLink, Suggestion } from '../../model/report.ts';
+import { hostOf, pathOf, queryOf, withoutWww } from '../../util/url-parts.ts';
+import { isSignInUrl } from '../verdict/chain.ts';
+import { numbersIn } from './spelling.ts';
+
+/** Steps of a path that are meant to lead somewhere else over time, or to count the click. */
+const POINTER =
+  /^(?:latest|stable|current|newest|nightly|lts|head|go|goto|out|r|s|l|ref|refer|recommends|aff|affiliate|link|redirect|download)$/;
+const VERSION = /\d+\.\d+|^v\d+$/;
+const LANGUAGE = /^[a-z]{2}(?:[-_][a-z]{2,4})?$/;
+/** Names of pages that list or introduce other pages. */
+const INDEX =
+  /^(?:home(?:page)?|main(?:-page)?|welcome|landing|start|overview|intro(?:duction)?|get(?:ting)?-started|readme|contents|toc|sitemap|all|list(?:ing)?s?|browse|explore|directory|catalog(?:ue)?|archives?|blogs?|news(?:room)?|press|posts|articles|stories|insights|resources|library|publications|events|docs?|documentation|manual|guides|tutorials|reference|help|support|faqs?|kb|wiki|forums?|community|products|solutions|services|shop|store|downloads|releases|careers|jobs|about(?:-us)?|contact(?:-us)?)$/;
+/** Steps under which every page is a search result or a listing. */
+const LISTING =
+  /^(?:(?:special-|site-)?search(?:-?results)?|results|find|tags?|tagged|categor(?:y|ies)|topics?|collections|authors?|page)$/;
+/** Names of pages that say that another is gone. */
+const NOTICE =
+  /(?:^|-)(?:404|410|errors?|not-?found|gone|removed|retired|deprecated|discontinued|expired|sunset|eol|unavailable|unsupported|maintenance)(?:-|$)/;
+
+const siteOf = (url: string): string => withoutWww(hostOf(url));
+
+/** The steps of a path, without what a site may change and still serve the same page: case, separators, ending, index file. */
+const stepsOf = (url: string): string[] =>
+  pathOf(url)
+    .replace(/\/(?:index|default)(?:\.\w+)?\/?$|\.(?:[sx]?html?|php|aspx?|jsp|cfm|md)$/i, '')
+    .split('/')
+    .filter(Boolean)
+    .map((step) =>
+      percentDecode(step)
+        .toLowerCase()
+        .replace(/[\s_+:]+/g, '-'),
+    );
+
+const pageOf = (url: string): string => `${siteOf(url)}/${stepsOf(url).join('/')}?${queryOf(url)}`;
+
+/** Whether the last step of the path changes. */
+export const isRenamed = ({ url, finalUrl }: ReportLink): boolean => stepsOf(url).at(-1) !== stepsOf(finalUrl).at(-1);
+
+/** Whether a path looks like the new address of the page, and not like a page that replaces it. */
+function isSamePage(from: readonly string[], to: readonly string[]): boolean {
+  const lost = from.filter((step) => !to.includes(step));
+  const gained = to.filter((step) => !from.includes(step));
+  if (to.length < from.length || lost.some((step) => POINTER.test(step))) return false;
+  if ([...lost, ...gained].some((step) => VERSION.test(step))) return false;
+  if (gained.some((step) => LISTING.test(step) || NOTICE.test(step) || LANGUAGE.test(step) || step.includes(';'))) return false;
+  const [oldName = '', newName = ''] = [from.at(-1), to.at(-1)];
+  if (oldName === newName) return true;
+  // A new name counts only in the same folder, and with the same numbers: /questions/12 may become /questions/12/title.
+  const keepsFolder = from.slice(0, -1).every((step, index) => step === to[index]);
+  const keepsNumbers = numbersIn(oldName) === numbersIn(to[from.length - 1] ?? '');
+  return from.length > 0 && keepsFolder && keepsNumbers && !INDEX.test(newName) && (to.length === from.length || !lost.length);
+}
+
+/** The pages that two or more different links redirect to. They cannot all have moved there. */
+function sharedTargets(links: readonly ReportLink[]): Set<string> {
+  const sources = new Map<string, string>();
+  const shared = new Set<string>();
+  for (const { url, finalUrl, redirects } of links) {
+    if (!redirects.length) continue;
+    const [source, target] = [pageOf(url), pageOf(finalUrl)];
+    if (source === target) continue;
+    if ((sources.get(target) ?? source) !== source) shared.add(target);
+    sources.set(target, source);
+  }
+  return shared;
+}
+
+function isSure({ url, finalUrl, redirects }: ReportLink, outcome: Outcome | undefined, shared: ReadonlySet<string>): boolean {
+  return (
+    redirects.every((hop) => siteOf(hop.to) === siteOf(url)) &&
+    queryOf(url) === queryOf(finalUrl) &&
+    !(url.startsWith('https:') && finalUrl.startsWith('http:')) &&
+    isSamePage(stepsOf(url), stepsOf(finalUrl)) &&
+    (pageOf(url) === pageOf(finalUrl) || !shared.has(pageOf(finalUrl))) &&
+    !outcome?.doubtful &&
+    // The redirect leads to a fragment of its own, which the final URL alone would lose.
+    !outcome?.dropsFragment
+  );
+}
+
+/** `links` are all the links of the run. */
+export function redirectSuggester(links: readonly ReportLink[]): (link: ReportLink, outcome?: Outcome) => Suggestion | undefined {
+  const shared = sharedTargets(links);
+  return (link, outcome) => {
+    const { reason, notes, url, finalUrl } = link;
+    if (reason !== 'moved' || notes.includes('redirected-to-home') || finalUrl.includes('***')) return undefined;
+    if (!isSignInUrl(url) && (isSignInUrl(finalUrl) || outcome?.asksPassword)) return undefined;
+    return { kind: 'redirect', url: finalUrl, sure: isSure(link, outcome, shared) };
+  };
+}

@@ -1,0 +1,34 @@
+// Sites that turn robots away from living pages, so that their failures prove nothing.
+import { hostnameOf, pathOf } from '../../util/url-parts.ts';
+
+export interface Blocker {
+  name: string;
+  host: RegExp;
+  path?: RegExp;
+  /** `--ignore @social` leaves it out. */
+  social?: true;
+  /** It answers 404 for living pages too. */
+  fakesNotFound?: true;
+}
+
+const COUNTRY = '(?:com|[a-z]{2}|com?\\.[a-z]{2})';
+const under = (domains: string): RegExp => new RegExp(`(?:^|\\.)(?:${domains})$`);
+/** Only the site itself: its developer docs and blogs answer truthfully. */
+const only = (domains: string): RegExp => new RegExp(`^(?:(?:www|m|mobile|smile)\\.)?(?:${domains})$`);
+
+export const BLOCKERS: readonly Blocker[] = [
+  { name: 'LinkedIn', host: under('linkedin\\.com|lnkd\\.in'), social: true },
+  { name: 'Facebook', host: under('facebook\\.com|fb\\.(?:com|me|watch)'), social: true },
+  { name: 'Instagram', host: under('instagram\\.com|instagr\\.am'), social: true },
+  { name: 'X', host: only('x\\.com|twitter\\.com'), social: true, fakesNotFound: true },
+  { name: 'Bluesky', host: only('bsky\\.app'), social: true },
+  { name: 'Google Maps', host: only(`maps\\.google\\.${COUNTRY}|maps\\.app\\.goo\\.gl`), social: true },
+  { name: 'Google Maps', host: only(`google\\.${COUNTRY}|goo\\.gl`), path: /^\/maps(?:\/|$)/, social: true },
+  { name: 'Amazon', host: only(`amazon\\.${COUNTRY}|amzn\\.(?:to|eu|com)|a\\.co`) },
+  { name: 'Reddit', host: under('reddit\\.com|redd\\.it') },
+];
+
+export function blockerOf(url: string): Blocker | undefined {
+  const hostname = hostnameOf(url);
+  return BLOCKERS.find(({ host, path }) => host.test(hostname) && (!path || path.test(pathOf(url))));
+}

@@ -1,0 +1,103 @@
+// Pages that answer 200 and say "not found".
+
+import type { Cause } from '../../model/outcome.ts';
+import { pathOf } from '../../util/url-parts.ts';
+import type { Page } from '../extract/html.ts';
+import { ADVICE, LANGUAGES, UNSPACED_PHRASES } from './error-phrases.ts';
+
+/** Own text shorter than this is little. An error page that goes on to give advice may have up to the second figure. */
+const LITTLE_TEXT = 250;
+const LITTLE_ADVICE = 800;
+const NEARLY_EMPTY = 200;
+const MOSTLY = 0.7;
+
+const words = (lists: string[]): Set<string> => new Set(lists.join(' ').split(/\s+/));
+const SUBJECTS = words(LANGUAGES.map(({ subjects }) => subjects));
+const FILLERS = words(LANGUAGES.map(({ fillers }) => fillers));
+const SPACED = LANGUAGES.flatMap(({ phrases }) => phrases).sort((a, b) => b.length - a.length);
+const PHRASE = new RegExp(`(?<= )(?:${SPACED.join('|')})(?= )|${UNSPACED_PHRASES.join('|')}`, 'g');
+const SEPARATOR = /\s[-–—/~]+\s|[|·•»«›:]|[–—]|(?<=^nothing found) for /i;
+
+const normal = (text: string): string =>
+  ` ${text
+    .toLowerCase()
+    .replace(/['’‘`´]/g, '')
+    .replace(/[\s!-/:-@[-`{-~\xa1-\xbf\u2010-\u2027\u3001\u3002]+/g, ' ')
+    .trim()} `;
+
+/** `plain` when it names the page itself ("Page not found"), `bare` when it could be a title ("Not Found", "404"). */
+function strengthOf(segment: string): 'plain' | 'bare' | undefined {
+  const text = normal(segment);
+  const rest = text.replace(PHRASE, ' ');
+  if (rest === text) return undefined;
+  const others = rest.split(' ');
+  const foreign = others.filter((word) => !SUBJECTS.has(word) && !FILLERS.has(word)).join('').length;
+  const all = text.replaceAll(' ', '').length;
+  const unspaced = UNSPACED_PHRASES.some((phrase) => text.includes(phrase));
+  if (1 - foreign / all < (unspaced ? 0.45 : MOSTLY)) return undefined;
+  return unspaced || others.some((word) => SUBJECTS.has(word)) ? 'plain' : 'bare';
+}
+
+/** The error phrase that fills most of one of these titles, the site's name aside. */
+export function errorPhraseIn(titles: readonly string[]): { title: string; plain: boolean } | undefined {
+  let found: { title: string; plain: boolean } | undefined;
+  for (const title of titles) {
+    if (title.endsWith('?') || normal(title).search(PHRASE) < 0) continue;
+    const strengths = [title, ...title.split(SEPARATOR)].map(strengthOf);
+    if (strengths.includes('plain')) return { title, plain: true };
+    if (strengths.includes('bare')) found ??= { title, plain: false };
+  }
+  return found;
+}
+
+export interface Suspicion extends Cause {
+  /** When it is not, only a made-up neighbour that gives the same page can settle it. */
+  sure: boolean;
+  /** Whether a neighbour that answers a true 404 with the same page counts too. */
+  anyStatus: boolean;
+}
+
+/** A page whose address says that it is about the error, such as /status/404. */
+export const isAboutErrors = (url: string): boolean =>
+  /(?:^|\D)4(?:04|10)(?:\.\w+|\/)?$|not[-_]?found/i.test(pathOf(url)) ||
+  /=(?:4(?:04|10)|[^&]{0,20}not[-_]?found)(?:&|$)/i.test(url);
+
+/** `linked` is the URL as it was linked. `whole` says that all of the page was read. */
+export function suspectSoft404(linked: string, page: Page, noindex: boolean, whole: boolean): Suspicion | undefined {
+  const title = page.title ?? '';
+  const untitled = !title && page.source.length < 2000;
+  const titles = [title, ...page.headings];
+  if (untitled || errorPhraseIn(titles)) {
+    const { text, headings, subheading = '', plays, isForm } = page.outline;
+    const main = errorPhraseIn([title, ...headings, ...(headings.length ? [] : [text.slice(0, 200)])]);
+    const phrase = main ?? errorPhraseIn([subheading]);
+    if (phrase) {
+      // Without a word for the page itself, it may be a film's name, or a remark on a part of the page.
+      const speaksOfPage = phrase.plain || (main !== undefined && !plays && !isForm);
+      const aboutErrors = isAboutErrors(linked);
+      const little = text.length < LITTLE_TEXT || (phrase.plain && text.length < LITTLE_ADVICE && ADVICE.test(text));
+      const evidence = `The server answered 200, but the page says “${phrase.title}”.`;
+      return { reason: 'soft-404', evidence, sure: whole && little && speaksOfPage && !aboutErrors, anyStatus: !aboutErrors };
+    }
+  }
+  if (!noindex || !whole || pathOf(linked) === '/') return undefined;
+  const { text, isForm, isShell } = page.outline;
+  if (text.length >= NEARLY_EMPTY || isForm || isShell) return undefined;
+  const evidence = 'The page is nearly empty, says noindex, and is the same as that of a made-up address.';
+  return { reason: 'soft-404', evidence, sure: false, anyStatus: false };
+}
+
+/** What is compared of two pages: their words, less any that only echo the address. */
+export function likenessOf(page: Page, url: string): Set<string> {
+  const echoes = words([normal(url)]);
+  const own = normal(`${page.title ?? ''} ${page.outline.text.slice(0, 5000)}`).split(' ');
+  return new Set(own.filter((word) => !echoes.has(word) && !/\d{4}|\d\D+\d/.test(word)));
+}
+
+export function isSamePage(page: Page, url: string, neighbour: ReadonlySet<string>): boolean {
+  const own = likenessOf(page, url);
+  const echoes = words([normal(url)]);
+  const theirs = [...neighbour].filter((word) => !echoes.has(word));
+  const shared = theirs.filter((word) => own.has(word)).length;
+  return shared >= 0.85 * Math.max(own.size, theirs.length);
+}

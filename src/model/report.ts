@@ -1,0 +1,128 @@
+import type { Redirect } from './outcome.ts';
+import type { Gap, Kind, Note, Reason, Verdict } from './vocabulary.ts';
+
+/** One place where a link stands. */
+export interface Place {
+  /** The URL of the page, stylesheet or sitemap; for a local file, its path from the working folder. */
+  page: string;
+  line: number;
+  column: number;
+  kind: Kind;
+  /** The anchor or alt text. */
+  text: string;
+  /** Present only when the target has no such fragment. */
+  missingFragment?: string;
+  /** With a baseline: when this link was first seen failing on this page, or absent if that is now. */
+  since?: string;
+}
+
+export type { Redirect };
+
+export interface Suggestion {
+  kind: 'redirect' | 'letter-case' | 'nearest-page' | 'nearest-fragment' | 'scheme' | 'archive';
+  /** What the link should lead to. */
+  url: string;
+  /** Safe to apply without a person looking at it. */
+  sure: boolean;
+  /** For `nearest-fragment`: the missing fragment that this replaces. */
+  fragment?: string;
+}
+
+export interface ReportLink {
+  /** Without its fragment, and with secrets masked. An invalid URL stands as it was written. */
+  url: string;
+  internal: boolean;
+  verdict: Verdict;
+  reason: Reason;
+  status: number | null;
+  /** One sentence, for every verdict but `ok`. */
+  evidence?: string;
+  method: 'GET' | 'HEAD' | null;
+  redirects: readonly Redirect[];
+  finalUrl: string;
+  notes: readonly Note[];
+  /** How often it appears, and on how many pages. */
+  count: number;
+  pageCount: number;
+  /** Every place. A link that is `ok` lists only the places that its notes are about. */
+  foundOn?: Place[];
+  /** The page, stylesheet or sitemap at `finalUrl` was read for links. */
+  read?: true;
+  /** The page is a copy of this canonical page, and the places that both have are listed there alone. */
+  copyOf?: string;
+  suggestions?: Suggestion[];
+  /** With a baseline: whether any of its failing places is new. */
+  change?: 'new' | 'still';
+}
+
+export interface Summary extends Record<Verdict, number> {
+  pages: number;
+  found: number;
+  checked: number;
+  /** The percentage of checked links that are not broken, rounded down to a tenth. Null when nothing was checked or the run was blind. */
+  health: number | null;
+  /** False when a limit, a stop or a wall kept the run from doing all that was asked. */
+  complete: boolean;
+  seconds: number;
+  requests: number;
+}
+
+export interface NotChecked {
+  reason: Reason | Gap;
+  count: number;
+  remedy: string;
+  /** For a gap: the first few URLs that it is about. */
+  examples?: string[];
+}
+
+/** Why the check could not be made. Such a run is never clean. */
+export interface Problem {
+  kind: 'start-blocked' | 'start-unanswered' | 'start-skipped' | 'left-site' | 'blind' | 'site-down' | 'nothing-checked';
+  message: string;
+}
+
+/** A link that failed on a page in the baseline, and no longer does. */
+export interface Fixed {
+  url: string;
+  page: string;
+  since: string;
+  /** Only rendering found the link. */
+  rendered?: true;
+}
+
+export interface SiteSize {
+  pages: number;
+  references: number;
+}
+
+export interface Report {
+  version: 1;
+  start: string[];
+  /** Where the site turned out to be, after the start URL's redirects. */
+  site: string[];
+  startedAt: string;
+  summary: Summary;
+  problem?: Problem;
+  interrupted?: true;
+  /** Things to know about the run as a whole, a sentence each. */
+  notices: string[];
+  links: ReportLink[];
+  notChecked: NotChecked[];
+  /** With a baseline. */
+  fixed?: Fixed[];
+  /** With a baseline: its faults that this run could not settle, kept for the next comparison. Relative to the site's root. */
+  carried?: Fixed[];
+  /** With a baseline, when this run saw too little of the site to settle it: how much the next run has to see. */
+  expected?: SiteSize;
+}
+
+export interface Progress {
+  pages: number;
+  found: number;
+  checked: number;
+  broken: number;
+  /** Links found and not yet settled. */
+  waiting: number;
+  requests: number;
+  seconds: number;
+}

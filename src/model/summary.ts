@@ -1,0 +1,17 @@
+import type { ReportLink, Summary } from './report.ts';
+import { VERDICTS, type Verdict } from './vocabulary.ts';
+
+const ORDER = Object.fromEntries(VERDICTS.map((verdict, index) => [verdict, index])) as Record<Verdict, number>;
+
+/** Broken first, then by pages affected. The same site always gives the same order. */
+export const worstFirst = (a: ReportLink, b: ReportLink): number =>
+  ORDER[a.verdict] - ORDER[b.verdict] || b.pageCount - a.pageCount || (a.url < b.url ? -1 : a.url > b.url ? 1 : 0);
+
+/** The counts and the health of these links. */
+export function tally(links: readonly ReportLink[]): Omit<Summary, 'pages' | 'complete' | 'seconds' | 'requests'> {
+  const counts = { ok: 0, redirect: 0, broken: 0, blocked: 0, unverified: 0, skipped: 0 };
+  for (const { verdict } of links) counts[verdict]++;
+  const checked = links.length - counts.skipped;
+  const health = checked ? Math.floor(((checked - counts.broken) * 1000) / checked) / 10 : null;
+  return { found: links.length, checked, ...counts, health };
+}

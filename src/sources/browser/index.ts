@@ -1,0 +1,31 @@
+// Rendering and second opinions in Chromium, as a layer around the prober.
+
+import type { Prober } from '../../engine/probe/job.ts';
+import type { Engine, Harness } from '../../engine/run.ts';
+import type { Settings } from '../../model/settings/schema.ts';
+import { findBrowser } from './find.ts';
+import { Pool } from './pool.ts';
+import { Relay } from './relay.ts';
+import { Renderer } from './render.ts';
+import { SecondOpinion } from './second-opinion.ts';
+
+export { findBrowser };
+
+export interface OpenBrowser {
+  /** Does what `render` and `secondOpinion` ask for. It may wrap any number of probers, which share the pool. */
+  layer: (next: Prober, engine: Engine) => Prober;
+  close(): Promise<void>;
+}
+
+/** Throws a UsageError if there is no browser. Chromium is started only when a page first needs it. */
+export async function openBrowser(settings: Settings, _harness: Harness): Promise<OpenBrowser> {
+  const pool = new Pool(findBrowser(settings.browser));
+  const layer: OpenBrowser['layer'] = (next, engine) => {
+    const stage = { settings, engine, pool, relay: new Relay(engine.network) };
+    const renderer = settings.render && new Renderer(stage, next);
+    const rendered: Prober = renderer ? (job) => renderer.probe(job) : next;
+    const opinion = settings.secondOpinion && new SecondOpinion(stage, rendered);
+    return opinion ? (job) => opinion.probe(job) : rendered;
+  };
+  return { layer, close: () => pool.close() };
+}

@@ -1,0 +1,80 @@
+// A page's references as a browser had them, placed in the page's source where they stand there too.
+import type { Document, Reference } from '../../engine/extract/document.ts';
+import { Page } from '../../engine/extract/html.ts';
+import { type Resolved, resolver } from '../../engine/extract/resolve.ts';
+import type { Sight, View } from './sight.ts';
+
+const LOADED = 'Requested while the page loaded';
+
+/** The `#/path` or `#!/path` of a URL, by which an application names one of its pages. Otherwise ''. */
+export const routeOf = (url: string): string => /^[^#]*(#!?\/.+)/.exec(url)?.[1] ?? '';
+
+export const pageOf = (source: string): Page => new Page({ source, encoding: 'utf-8' });
+
+const hrefOf = ({ url, fragment }: Resolved): string => (fragment ? `${url}#${fragment}` : url);
+
+interface Placed {
+  reference: Reference;
+  page: Page;
+}
+
+/** By kind and whole URL. */
+function referencesOf(page: Page, url: string, base: string | undefined): Map<string, Placed[]> {
+  const resolve = resolver(url, base, page.encoding);
+  const found = new Map<string, Placed[]>();
+  for (const reference of page.references) {
+    const target = resolve(reference.url);
+    if (!target || (reference.kind !== 'link' && reference.url.trimStart().startsWith('#'))) continue;
+    const key = `${reference.kind} ${hrefOf(target)}`;
+    if (!found.has(key)) found.set(key, []);
+    found.get(key)?.push({ reference, page });
+  }
+  return found;
+}
+
+/** `served` is the page as the server sent it, if that is the one that was seen. `isOwn` says whose routes are pages. */
+export function renderedDocument(sight: Sight, served: Page | undefined, isOwn: (url: string) => boolean): Document {
+  const { blank, shown, url: shownAt } = sight.views[0] as View;
+  const pages = sight.views.map((view) => ({ view, page: pageOf(view.html) }));
+  const { title, canonical, noindex, application } = (pages[0] as (typeof pages)[number]).page;
+  const built = new Map(pages.flatMap(({ view, page }) => [...referencesOf(page, view.url, view.base)]));
+  const written = served ? referencesOf(served, sight.url, served.base) : new Map<string, Placed[]>();
+  const isWhole = !blank && !sight.shortfall && !sight.deprived;
+  const texts = new Map<Reference, () => string>();
+  const urls = new Set<string>();
+  const add = (key: string, { reference, page }: Placed): void => {
+    const href = key.slice(key.indexOf(' ') + 1);
+    // A link within the page stays there, wherever a router has since moved it.
+    const isWithin = href.startsWith(`${shownAt.split('#')[0]}#`) && reference.url.startsWith('#') && !routeOf(href);
+    const placed: Reference = {
+      ...reference,
+      url: isWithin ? reference.url : href,
+      offset: page === served ? reference.offset : 0,
+    };
+    if (reference.kind === 'link' && routeOf(href) && URL.canParse(href) && isOwn(href)) placed.route = true;
+    texts.set(placed, () => page.textOf(reference));
+    urls.add(href);
+  };
+
+  for (const [key, places] of written) {
+    // No visitor meets a link that a script took away, or a placeholder that it filled in.
+    const isUnmet = (place: Placed): boolean => place.reference.kind === 'link' || /\{\{|\$\{/.test(place.reference.url);
+    for (const place of places) if (built.has(key) || !isWhole || !isUnmet(place)) add(key, place);
+  }
+  for (const [key, places] of built) for (const place of places.slice(written.get(key)?.length ?? 0)) add(key, place);
+  for (const [url, kind] of sight.resources) if (!urls.has(url)) texts.set({ url, kind, offset: 0, element: -1 }, () => LOADED);
+
+  return {
+    type: 'page',
+    title,
+    canonical,
+    noindex,
+    application,
+    // Offsets point into the first part. The second lets the search for traps tell one route's text from another's.
+    source: (served?.source ?? '') + shown,
+    encoding: 'utf-8',
+    references: [...texts.keys()],
+    anchors: isWhole ? [...(served?.anchors ?? []), ...pages.flatMap(({ page }) => page.anchors)] : undefined,
+    textOf: (reference) => texts.get(reference)?.() ?? '',
+  };
+}

@@ -1,0 +1,95 @@
+// The layer that answers for local files, with the status that a server would give.
+import { join } from 'node:path';
+import type { Document } from '../../engine/extract/document.ts';
+import { type Anchors, packAnchors } from '../../engine/extract/fragments.ts';
+import type { Job, Probed, Prober } from '../../engine/probe/job.ts';
+import { MAX_SITEMAP_BYTES } from '../../engine/probe/tries.ts';
+import type { Engine } from '../../engine/run.ts';
+import { mustNotBePage } from '../../engine/verdict/kinds.ts';
+import { type Cause, NOTHING, type Outcome, unanswered } from '../../model/outcome.ts';
+import { causeOf } from '../../util/file-errors.ts';
+import type { LocalSite, Target } from './local-site.ts';
+import { isHtml, isMarkdown, isPage, isStylesheet } from './names.ts';
+import { readDocument, readStart } from './read.ts';
+
+/** The files whose links are checked, each with the URL that a leading `/` stands for in it. */
+export type Reading = ReadonlyMap<string, string>;
+
+const FOUND: Outcome = { reason: 'ok', status: 200, method: 'GET', redirects: NOTHING, notes: NOTHING, isPage: false };
+const OUTSIDE: Cause = { reason: 'outside-root', evidence: 'It leads out of the root folder, where nothing is read.' };
+
+const failed = (cause: Cause, status: number | null): Probed => ({ outcome: { ...FOUND, ...cause, status } });
+const unreadable = (cause: string): Probed =>
+  failed({ reason: 'local-failure', evidence: `It could not be read: ${cause}.` }, null);
+
+function whyMissing(site: LocalSite, target: Target & { type: 'missing' }): string {
+  if (site.realCaseOf(target)) return 'Its name matches a file only in another letter case, which most servers do not accept.';
+  const isFolder = site.disk.find(target.mount, target.names.filter(Boolean))?.type === 'folder';
+  return isFolder ? 'The folder has no index.html.' : 'There is no such file.';
+}
+
+/** Markdown's `/` is not the top of the disk, and its backslash is no slash. Docusaurus also calls the top `@site/`. */
+function rooted(document: Document, top: string): void {
+  for (const reference of document.references) {
+    const url = reference.url.trim().replaceAll('\\', '%5C');
+    reference.url = url.replace(/^(?:@site)?\/(?!\/)/, () => top);
+  }
+}
+
+export function answering(site: LocalSite, reading: Reading): (next: Prober, engine: Engine) => Prober {
+  return (next, engine) => {
+    const anchorsOf = ({ anchors, builtByScript }: Document, cut: boolean, ...more: string[]): Anchors | undefined =>
+      anchors && !cut && !builtByScript ? packAnchors([...anchors, ...more]) : undefined;
+
+    // GitHub shows a folder's README below its files.
+    const folder = async ({ path, mount }: Target): Promise<Probed> => {
+      const name = [...site.disk.list(path).entries.keys()].find((entry) => /^readme\.\w+$/i.test(entry) && isMarkdown(entry));
+      const readme = name === undefined ? undefined : site.at(site.urlOf(mount, join(path, name)));
+      if (readme?.type !== 'file') return { outcome: FOUND };
+      const { document, cut } = await readDocument(readme.path);
+      return { outcome: FOUND, anchors: anchorsOf(document, cut, 'readme') };
+    };
+
+    const file = async ({ path, mount }: Target, job: Job): Promise<Probed> => {
+      const needs = job.needs(job.url);
+      if (needs === 'bytes') {
+        const { bytes, cut } = await readStart(path, MAX_SITEMAP_BYTES);
+        return {
+          outcome: { ...FOUND, notes: cut ? ['partly-read'] : NOTHING },
+          answer: { status: 200, headers: {}, body: bytes },
+        };
+      }
+      if (isHtml(path) && mustNotBePage(job.kind))
+        return failed(
+          { reason: 'wrong-type', evidence: 'It is loaded as an image, script or stylesheet, but it is an HTML page.' },
+          200,
+        );
+      const top = reading.get(path);
+      const wanted = needs === 'links' && (top !== undefined || (isStylesheet(path) && mount.style === 'site'));
+      if (!wanted && !isPage(path)) return { outcome: FOUND };
+      const { document, cut } = await readDocument(path);
+      if (top && isMarkdown(path)) rooted(document, top);
+      return {
+        outcome: { ...FOUND, isPage: top !== undefined, notes: cut && wanted ? ['partly-read'] : NOTHING },
+        document: wanted ? document : undefined,
+        anchors: anchorsOf(document, cut),
+      };
+    };
+
+    const answer = async (target: Target, job: Job): Promise<Probed> => {
+      if (target.type === 'outside') return { outcome: unanswered(OUTSIDE) };
+      if (target.type === 'missing') return failed({ reason: 'not-found', evidence: whyMissing(site, target) }, 404);
+      if (target.type === 'unreadable') return unreadable(target.cause);
+      return (target.type === 'folder' ? folder(target) : file(target, job)).catch((error: unknown) =>
+        unreadable(causeOf(error)),
+      );
+    };
+
+    return (job) => {
+      const target = site.at(job.url);
+      if (!target) return next(job);
+      engine.trace?.(job.url, `${target.label} → ${target.type}`);
+      return answer(target, job);
+    };
+  };
+}

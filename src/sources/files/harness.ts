@@ -1,0 +1,108 @@
+// What the engine needs to check folders and files.
+import { isAbsolute, join, resolve } from 'node:path';
+import { Sitemaps } from '../../engine/crawl/sitemaps.ts';
+import { open } from '../../engine/crawl/start.ts';
+import type { Harness } from '../../engine/run.ts';
+import type { LocalFiles } from '../../engine/suggest/suggest.ts';
+import type { Settings } from '../../model/settings/schema.ts';
+import { originOf, pathOf, targetOf } from '../../util/url-parts.ts';
+import { UsageError } from '../../util/usage-error.ts';
+import { amended } from './amend.ts';
+import { answering } from './answer.ts';
+import { baseOf, below } from './base-url.ts';
+import { stepsTo } from './disk.ts';
+import { LocalSite, type Mount, type Target } from './local-site.ts';
+import { isHtml, isMdx } from './names.ts';
+import { select } from './selection.ts';
+
+export interface LocalCheck extends LocalFiles {
+  /** One URL for each root, to be checked in the paths' stead. */
+  starts: string[];
+  harness: Harness;
+}
+
+const SITEMAP = /^sitemap.*\.xml(?:\.gz)?$/i;
+
+/** The mount that --base-url is the address of. */
+function published(mounts: readonly Mount[]): Mount {
+  const sites = mounts.filter(({ style }) => style === 'site');
+  const [first, second] = sites.length ? sites : mounts;
+  if (second)
+    throw new UsageError('--base-url is the address of one folder. Check each by itself, or name their top with --root.');
+  return first as Mount;
+}
+
+export function localCheck(paths: readonly string[], settings: Settings): LocalCheck {
+  const site = new LocalSite(paths.some(isAbsolute));
+  const base = settings.baseUrl && baseOf(settings.baseUrl);
+  const prefix = base ? pathOf(base) : '/';
+  const selected = select(site.disk, paths, settings.root);
+  const style = settings.root || selected.some(({ path }) => isMdx(path)) ? 'source' : 'repository';
+  const files = selected.map(({ path, root, site: built }) => {
+    const mount = site.mount(root, isHtml(path) ? 'site' : style, prefix);
+    const top = built ? site.mount(built, 'site', prefix) : mount;
+    const target = site.at(site.urlOf(mount, path)) as Target;
+    return { path: target.path, url: target.url, mount, top: top.url };
+  });
+  const production = base && published(site.mounts);
+  const named = paths.map((path) => resolve(path));
+
+  const rewrite = (url: string): string => {
+    const mount = site.mountOf(url);
+    // Beside the prefix lies the rest of the production host.
+    if (base && mount?.style === 'site' && below(mount.url, url) === undefined) return originOf(base) + targetOf(url);
+    const rest = base && !mount ? below(base, url) : undefined;
+    return site.at(production && rest !== undefined ? production.url + rest : url)?.url ?? url;
+  };
+
+  const sitemapsOf = (mount: Mount): string[] =>
+    mount.style === 'site' && named.includes(mount.folder)
+      ? [...site.disk.list(mount.folder).entries.keys()]
+          .filter((name) => SITEMAP.test(name))
+          .map((name) => site.urlOf(mount, join(mount.folder, name)))
+      : [];
+
+  const openAll: typeof open = async (crawl, presenter, seeds) => {
+    const starts = seeds.starts.filter((url) => !site.mountOf(url));
+    const web = starts.length ? await open(crawl, presenter, { ...seeds, starts }) : undefined;
+    const { scope, plan } = presenter.rules;
+    for (const { url, mount, path } of files) {
+      // --within takes a path from the root, with the prefix or without.
+      const fromRoot = site.urlOf({ ...mount, url: `${originOf(url)}/` }, path);
+      if (scope.isWithin(fromRoot) || scope.isWithin(url)) crawl.add(url, 'link');
+    }
+    const sitemaps = new Sitemaps(crawl);
+    const given = web ? [] : (seeds.sitemaps || []).map(crawl.rewrite);
+    for (const url of given) crawl.name(url, 'meta');
+    for (const url of web ? [] : seeds.pages) crawl.add(crawl.rewrite(url), 'link');
+    const found = seeds.sitemaps === false || plan.level === 'page' ? [] : site.mounts.flatMap(sitemapsOf);
+    await sitemaps.read(given.length ? given : found);
+    const labels = named.map((path) => site.labelOf(path));
+    return {
+      ...web,
+      crawled: true,
+      notices: web?.notices ?? [],
+      starts: [...starts, ...labels],
+      site: [...(web?.site ?? []), ...labels],
+      unreadSitemaps: [...(web?.unreadSitemaps ?? []), ...sitemaps.unread],
+    };
+  };
+
+  return {
+    starts: site.mounts.map(({ url }) => url),
+    known: function* () {
+      for (const path of site.disk.seen()) yield site.labelOf(path);
+    },
+    reaches: (missing, other) => {
+      const mount = site.missing(missing)?.mount;
+      return mount !== undefined && !/^https?:\/\//.test(other) && stepsTo(mount.folder, resolve(other)) !== undefined;
+    },
+    harness: {
+      layers: [answering(site, new Map(files.map(({ path, top }) => [path, top])))],
+      rewrite,
+      fileOf: (url) => site.at(url)?.label,
+      open: openAll,
+      amend: [(report) => amended(report, site)],
+    },
+  };
+}

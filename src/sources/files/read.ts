@@ -1,0 +1,71 @@
+// A local file as a document.
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import { runInNewContext } from 'node:vm';
+import { MAX_PAGE_BYTES } from '../../engine/crawl/plan.ts';
+import { readStylesheet } from '../../engine/extract/css.ts';
+import { type Decoded, decode } from '../../engine/extract/decode.ts';
+import type { Document } from '../../engine/extract/document.ts';
+import { Page } from '../../engine/extract/html.ts';
+import { REFRESH_HOP_SECONDS } from '../../engine/extract/refresh.ts';
+import { isHtml, isMarkdown, isMdx } from './names.ts';
+
+const MAX_MARKDOWN_BYTES = 4 * 1024 * 1024;
+/** Thousands of nested brackets take the parser minutes. */
+const secondsFor = (characters: number): number => 10 + Math.floor(characters / 100_000);
+/** No smaller file can take long, and a watch costs a thread. */
+const WATCHED_FROM = 16 * 1024;
+
+/** The first `most` bytes of a file. */
+export async function readStart(path: string, most: number): Promise<{ bytes: Buffer; cut: boolean }> {
+  // A small file takes far longer through the thread pool. One turn of the event loop lets requests and Ctrl-C in.
+  await setImmediate();
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    if (fstatSync(file).size <= most) return { bytes: readFileSync(file), cut: false };
+    const start = Buffer.allocUnsafe(most);
+    return { bytes: start.subarray(0, readSync(file, start)), cut: true };
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** As much of a page or a stylesheet as is read. */
+export async function readDocument(path: string): Promise<{ bytes: Buffer; cut: boolean; document: Document }> {
+  const read = await readStart(path, isMarkdown(path) ? MAX_MARKDOWN_BYTES : MAX_PAGE_BYTES);
+  return { ...read, document: await documentOf(path, read.bytes) };
+}
+
+/** A page that only sends its visitors on. Where it sends them is one of its links, and its fragments are that page's. */
+function asSignpost(page: Page, url: string): Document {
+  const refresh = /http-equiv\s*=\s*["']?refresh/i.exec(page.source)?.index ?? 0;
+  const tag = Math.max(0, page.source.lastIndexOf('<', refresh));
+  const offset = Math.max(tag, page.source.indexOf(url, tag));
+  const references = [...page.references, { url, kind: 'link' as const, offset, element: -1 }].sort(
+    (a, b) => a.offset - b.offset,
+  );
+  const { type, source, encoding, base } = page;
+  return { type, source, encoding, base, references, textOf: (reference) => page.textOf(reference) };
+}
+
+async function markdownOf(text: Decoded, mdx: boolean): Promise<Document> {
+  const { readMarkdown } = await import('../../engine/extract/markdown.ts');
+  const read = (): Document => readMarkdown(text, mdx);
+  if (text.source.length < WATCHED_FROM) return read();
+  const seconds = secondsFor(text.source.length);
+  try {
+    return runInNewContext('read()', { read }, { timeout: seconds * 1000 });
+  } catch (error) {
+    const late = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    throw late ? new Error(`its Markdown was not parsed within ${seconds} s`) : error;
+  }
+}
+
+/** A page by its name, and anything else as a stylesheet. */
+export async function documentOf(path: string, bytes: Uint8Array): Promise<Document> {
+  const text = decode(bytes, '', isHtml(path));
+  if (isMarkdown(path)) return markdownOf(text, isMdx(path));
+  if (!isHtml(path)) return readStylesheet(text);
+  const page = new Page(text);
+  return page.refresh?.url && page.refresh.seconds <= REFRESH_HOP_SECONDS ? asSignpost(page, page.refresh.url) : page;
+}

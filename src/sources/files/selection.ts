@@ -1,0 +1,78 @@
+// From the paths that were named to the files that are read, and the root that each one's links start from.
+import { accessSync, constants, existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { causeOf } from '../../util/file-errors.ts';
+import { UsageError } from '../../util/usage-error.ts';
+import { type Disk, stepsTo } from './disk.ts';
+import { isHtml, isMarkdown, isPage } from './names.ts';
+import { pagesUnder } from './walk.ts';
+
+export interface Selected {
+  path: string;
+  /** No link of this file is followed out of it. */
+  root: string;
+  /** For Markdown that was published with a built site: that site's folder, which is what `/` means. */
+  site?: string;
+}
+
+/** `path` and the folders above it, the nearest first. */
+function upFrom(path: string): string[] {
+  return dirname(path) === path ? [path] : [path, ...upFrom(dirname(path))];
+}
+
+const holdsIndex = (folder: string): boolean => existsSync(join(folder, 'index.html'));
+const reallyHolds = (outer: string, folder: string): boolean =>
+  stepsTo(outer, folder) !== undefined && stepsTo(realpathSync(outer), realpathSync(folder)) !== undefined;
+
+/** The repository that a folder is in, or else the working folder, or else the folder itself. */
+function projectOf(folder: string): string {
+  const repository = upFrom(folder).find((above) => existsSync(join(above, '.git')));
+  return [repository, process.cwd()].find((outer) => outer && reallyHolds(outer, folder)) ?? folder;
+}
+
+/** The site that a single page belongs to: the highest folder of the project with an index.html. */
+function siteOf(folder: string, project: string): string {
+  const inside = upFrom(folder).filter((above) => stepsTo(project, above)?.length);
+  return inside.findLast(holdsIndex) ?? project;
+}
+
+function isFolder(typed: string): boolean {
+  try {
+    accessSync(typed, constants.R_OK);
+    return statSync(typed).isDirectory();
+  } catch (error) {
+    throw new UsageError(`Cannot read ${typed}: ${causeOf(error)}.`);
+  }
+}
+
+function selectOne(disk: Disk, typed: string, root: string | undefined): Selected[] {
+  const path = resolve(typed);
+  const named = isFolder(typed);
+  const folder = named ? path : dirname(path);
+  if (root && !reallyHolds(root, folder)) throw new UsageError(`${typed} is not inside the folder given with --root.`);
+  if (!named && !isPage(path)) throw new UsageError(`${typed} is neither HTML (.html) nor Markdown (.md, .mdx).`);
+  const project = projectOf(folder);
+  const paths = named ? pagesUnder(disk, path, project) : [path];
+  if (!paths.length) throw new UsageError(`${typed} holds no HTML or Markdown file.`);
+
+  const html = root ?? (named ? path : siteOf(folder, project));
+  const site = !root && named && holdsIndex(path) ? path : undefined;
+  return paths.map((page) => (isHtml(page) ? { path: page, root: html } : { path: page, root: root ?? project, site }));
+}
+
+export function select(disk: Disk, targets: readonly string[], typedRoot: string | undefined): Selected[] {
+  if (typedRoot !== undefined && !isFolder(typedRoot)) throw new UsageError(`--root takes a folder, and ${typedRoot} is a file.`);
+  const root = typedRoot && resolve(typedRoot);
+  const files = new Map<string, Selected>();
+  // Of two folders that hold a page, the inner one is its site.
+  for (const file of targets.flatMap((typed) => selectOne(disk, typed, root))) {
+    if (file.root.length > (files.get(file.path)?.root.length ?? 0)) files.set(file.path, file);
+  }
+  // A Markdown file's links were written for where it really is.
+  const isAlias = (path: string): boolean =>
+    isMarkdown(path) &&
+    lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true &&
+    existsSync(path) &&
+    files.has(realpathSync(path));
+  return [...files.values()].filter(({ path }) => !isAlias(path));
+}

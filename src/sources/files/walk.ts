@@ -1,0 +1,70 @@
+// The pages in a folder, as .gitignore leaves them.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import { decode } from '../../engine/extract/decode.ts';
+import { type Disk, stepsTo } from './disk.ts';
+import { isPage } from './names.ts';
+
+const NEVER = new Set(['.git', 'node_modules']);
+
+/** The .gitignore files that hold in a folder, the nearest first. */
+type Rules = readonly { folder: string; patterns: Ignore }[];
+
+function rulesIn(disk: Disk, folder: string, above: Rules): Rules {
+  try {
+    if (!disk.list(folder).entries.get('.gitignore')?.isFile()) return above;
+    const patterns = ignore({ ignorecase: false, allowRelativePaths: true });
+    return [{ folder, patterns: patterns.add(decode(readFileSync(join(folder, '.gitignore'))).source.normalize()) }, ...above];
+  } catch {
+    // As in git, rules that cannot be read hide nothing.
+    return above;
+  }
+}
+
+function isIgnored(rules: Rules, path: string, isFolder: boolean): boolean {
+  for (const { folder, patterns } of rules) {
+    const way = stepsTo(folder, path)?.join('/').normalize();
+    const { ignored, unignored } = way ? patterns.test(isFolder ? `${way}/` : way) : { ignored: false, unignored: false };
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+function walk(disk: Disk, top: string, above: Rules | undefined): string[] {
+  const pages: string[] = [];
+  const waiting = [{ folder: top, above }];
+  for (const { folder, above } of waiting) {
+    const rules = above && rulesIn(disk, folder, above);
+    try {
+      for (const [name, entry] of disk.list(folder).entries) {
+        const path = join(folder, name);
+        const isFolder = entry.isDirectory();
+        if ((isFolder ? NEVER.has(name) : !isPage(name)) || (rules && isIgnored(rules, path, isFolder))) continue;
+        if (isFolder) waiting.push({ folder: path, above: rules });
+        else if (entry.isFile() || entry.isSymbolicLink()) pages.push(path);
+      }
+    } catch {
+      // Looking this up fails in the same way, which puts the folder in the report.
+      pages.push(join(folder, 'index.html'));
+    }
+  }
+  return pages;
+}
+
+/** The HTML and Markdown files under `named`. The rules of the folders from `project` down hold, unless they ignore `named` itself. */
+export function pagesUnder(disk: Disk, named: string, project: string): string[] {
+  let above: Rules = [];
+  let folder = project;
+  for (const step of stepsTo(project, named) ?? []) {
+    above = rulesIn(disk, folder, above);
+    folder = join(folder, step);
+  }
+  // `dist/`, `dist/*` and `*.html` all say that this is a build, which the user named to have it checked.
+  const index = join(named, 'index.html');
+  const isBuild =
+    isIgnored(above, named, true) ||
+    (disk.list(named).entries.has('index.html') && named !== project && isIgnored(rulesIn(disk, named, above), index, false));
+  const pages = isBuild ? [] : walk(disk, named, above);
+  return pages.length ? pages : walk(disk, named, undefined);
+}

@@ -1,0 +1,63 @@
+// What a run asks the verifier, and what it is told. The same in a monitor's thread and over HTTP.
+import * as z from 'zod/mini';
+import { Gate } from '../../engine/crawl/gate.ts';
+import { holdsToken } from '../../engine/verdict/secrets.ts';
+import type { Outcome } from '../../model/outcome.ts';
+import { DEFAULT_VERDICTS, KINDS, type Kind, NOTES, REASONS } from '../../model/vocabulary.ts';
+
+export const LONGEST_URL = 2048;
+export const MOST_HOPS = 20;
+export const MOST_QUESTIONS = 1000;
+
+export const questionSchema = z.object({
+  url: z.string(),
+  kind: z.enum(KINDS),
+  /** How many of its redirects the asker has looked at, and allows. */
+  hops: z.int().check(z.gte(0), z.lte(MOST_HOPS)),
+  /** The asker wants a browser's second opinion on a doubtful link. */
+  browser: z.boolean(),
+});
+export type Question = z.infer<typeof questionSchema>;
+
+/** Whatever else an Outcome holds, such as its being remembered, is dropped by this on its way out. */
+const outcomeSchema = z.object({
+  reason: z.enum(REASONS),
+  evidence: z.optional(z.string()),
+  status: z.nullable(z.int()),
+  method: z.nullable(z.enum(['GET', 'HEAD'])),
+  redirects: z.readonly(z.array(z.object({ url: z.string(), status: z.int(), to: z.string() }))),
+  notes: z.readonly(z.array(z.enum(NOTES))),
+  isPage: z.optional(z.boolean()),
+  asksPassword: z.optional(z.boolean()),
+  dropsFragment: z.optional(z.boolean()),
+  doubtful: z.optional(z.boolean()),
+  seenInBrowser: z.optional(z.boolean()),
+});
+
+export const replySchema = z.union([
+  z.object({ state: z.enum(['ended', 'goes-on']), outcome: outcomeSchema }),
+  z.object({ state: z.enum(['late', 'declined', 'out-of-credits']) }),
+]);
+
+/** `goes-on` stops at a redirect whose target has not been requested: ask again with one hop more. */
+export type Reply = { state: 'ended' | 'goes-on'; outcome: Outcome } | { state: 'late' | 'declined' | 'out-of-credits' };
+
+/** Never rejects. */
+export type Ask = (question: Question) => Promise<Reply>;
+
+export const LATE: Reply = { state: 'late' };
+export const DECLINED: Reply = { state: 'declined' };
+
+const EVERYBODYS_GATE = new Gate({});
+
+/** Whether anybody may request this URL and be told the answer, whatever one run's settings allow. */
+export const isShareable = (url: string, kind: Kind): boolean =>
+  url.length <= LONGEST_URL &&
+  /^https?:\/\/[^/@]+\/[^#]*$/.test(url) &&
+  !url.includes('***') &&
+  !holdsToken(url) &&
+  !EVERYBODYS_GATE.bar(url, kind, false);
+
+/** A browser may know better. */
+export const isInDoubt = ({ reason, doubtful }: Outcome): boolean =>
+  doubtful === true || DEFAULT_VERDICTS[reason] === 'blocked' || DEFAULT_VERDICTS[reason] === 'unverified';
