@@ -37,7 +37,7 @@ const GROUPS = [
     'settings',
     /src[\\/](?:model[\\/]settings[\\/](?:parse|patterns|start-url)|util[\\/](?:url-parts|file-errors|atomic-write))\.ts$/,
   ],
-  ['engine', /src[\\/]engine[\\/]run\.ts$/],
+  ['engine', /src[\\/]engine[\\/]crawl-site\.ts$/],
 ].map(([name, test], index, all) => ({ name, test, priority: all.length - index }));
 
 /** A bundled library takes its own dependencies with it. */

@@ -1,10 +1,10 @@
-import { checkTargets } from './cli/check-targets.ts';
-import type { CheckOptions } from './engine/run.ts';
+import { type CheckOptions, checkTargets } from './cli/check-targets.ts';
 import type { Report } from './model/report.ts';
 
+export type { Gap, Reason } from './model/reasons.ts';
 export type * from './model/report.ts';
 export type { Settings } from './model/settings/schema.ts';
-export type { Gap, Kind, Level, Note, Policy, Reason, Verdict } from './model/vocabulary.ts';
+export type { Kind, Level, Note, Policy, Verdict } from './model/vocabulary.ts';
 export { UsageError } from './util/usage-error.ts';
 export type { CheckOptions };
 
@@ -13,5 +13,5 @@ export type { CheckOptions };
  * It rejects with a UsageError, before any request, when a target or an option cannot be used.
  */
 export function check(targets: string | URL | readonly (string | URL)[], options: CheckOptions = {}): Promise<Report> {
-  return checkTargets([targets].flat().map(String), options, {});
+  return checkTargets([targets].flat().map(String), options);
 }

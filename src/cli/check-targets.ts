@@ -1,42 +1,38 @@
-// A check as the command and the library make it: with the local files that its settings name.
-import { type CheckOptions, type Harness, runCheck } from '../engine/run.ts';
-import { suggesting } from '../engine/suggest/suggest.ts';
-import type { Report } from '../model/report.ts';
+// A check as the command and the library make it: the engine, with the local files and sources that its settings name.
+import { type CrawlOptions, crawlSite } from '../engine/crawl-site.ts';
+import type { Source } from '../engine/probe/context.ts';
+import { reportInWords } from '../model/messages.ts';
+import type { Progress, Report, ReportLink } from '../model/report.ts';
 import { parseSettings } from '../model/settings/parse.ts';
 import type { Settings } from '../model/settings/schema.ts';
 import { webUrl } from '../model/settings/values.ts';
 import { baseOf, mismatch, preview } from '../sources/files/base-url.ts';
 import { sortTargets } from '../sources/files/sort-targets.ts';
+import { withBrowser } from '../sources/with-browser.ts';
 import { readText } from '../util/read-text.ts';
 import { UsageError } from '../util/usage-error.ts';
+import { readAuthorities } from './config/authorities.ts';
 import { parsePagesFile } from './config/pages-file.ts';
 
-async function readAuthorities(path: string): Promise<string> {
-  const { X509Certificate } = await import('node:crypto');
-  const blocks =
-    (await readText(path, 'the CA file', 10)).match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
-  if (!blocks.length) throw new UsageError(`${path} holds no certificate in PEM form (-----BEGIN CERTIFICATE-----).`);
-  return blocks
-    .map((block, index) => {
-      try {
-        return new X509Certificate(Buffer.from(block.replace(/-----[A-Z ]+-----/g, ''), 'base64')).toString();
-      } catch {
-        throw new UsageError(`Certificate ${index + 1} in ${path} is damaged.`);
-      }
-    })
-    .join('');
+export interface CheckOptions extends Settings {
+  /** Stops the run. The promise still resolves, with what was found so far. */
+  signal?: AbortSignal;
+  /** Called as each link settles. Its places and counts are those known at that moment; the report's are final. */
+  onLink?: (link: ReportLink) => void;
+  /** Called a few times a second, and once at the end. */
+  onProgress?: (progress: Progress) => void;
+  /** Called with a sentence for each request, hop and signal behind a link's verdict. */
+  onTrace?: (event: { url: string; line: string }) => void;
 }
 
-/** The parts' layers, rewrites and last steps, in their order. A later part's layers lie outside an earlier one's. */
-function combined(parts: readonly (Harness | undefined)[]): Harness {
-  const rewrites = parts.flatMap((part) => part?.rewrite ?? []);
-  return {
-    ...Object.assign({}, ...parts),
-    layers: parts.flatMap((part) => part?.layers ?? []),
-    amend: parts.flatMap((part) => part?.amend ?? []),
-    rewrite: rewrites.length > 1 ? (url) => rewrites.reduce((last, rewrite) => rewrite(last), url) : rewrites[0],
-  };
+/** What the command adds, and the library's callers cannot. */
+export interface CommandOptions {
+  trustStart?: boolean;
+  verifier?: Source;
+  testsRedirects?: boolean;
 }
+
+const FILES_NOT_RENDERED = 'Local files are not rendered: serve the folder, and check its URL with --render.';
 
 function archiveOf({ archive, offline }: Settings): boolean | string {
   if (!archive || offline) return false;
@@ -46,32 +42,58 @@ function archiveOf({ archive, offline }: Settings): boolean | string {
   return mirror || true;
 }
 
-export async function checkTargets(targets: readonly string[], options: CheckOptions, harness: Harness): Promise<Report> {
+export async function checkTargets(
+  targets: readonly string[],
+  options: CheckOptions,
+  command: CommandOptions = {},
+): Promise<Report> {
   const { signal, onLink, onProgress, onTrace, ...given } = options;
   const settings = parseSettings(given);
-  const { pagesFrom, caFile, baseline, baseUrl, cache } = settings;
+  const { pagesFrom, caFile, baseline, baseUrl, offline } = settings;
   const { paths, urls } = sortTargets(targets);
-  if (settings.offline && urls.length)
+  if (offline && urls.length)
     throw new UsageError('--offline is for folders and files: a URL cannot be checked without a request.');
   const listed = pagesFrom ? parsePagesFile(await readText(pagesFrom, 'the pages file', 50), pagesFrom) : [];
   const authorities = caFile ? await readAuthorities(caFile) : undefined;
   const baselines = baseline ? await import('../report/baseline.ts') : undefined;
   const before = baseline ? await baselines?.readBaseline(baseline) : undefined;
+  const files = paths.length ? (await import('../sources/files/local-check.ts')).localCheck(paths, settings) : undefined;
+  const cache =
+    settings.cache && !offline
+      ? await (await import('../sources/cache/cache.ts')).caching(settings.cache, settings, before?.links)
+      : undefined;
 
-  const local = paths.length ? (await import('../sources/files/harness.ts')).localCheck(paths, settings) : undefined;
   const base = baseUrl && baseOf(baseUrl);
-  const own = local?.harness ?? (base ? preview(base) : {});
-  const whole = combined([
-    cache && !settings.offline
-      ? await (await import('../sources/cache/cache.ts')).caching(cache, settings, before?.links)
-      : undefined,
-    { ...harness, authorities },
-    own,
-    mismatch(own, base),
-    { amend: [suggesting({ archive: archiveOf(settings), local })] },
-  ]);
-  const page = [...(settings.page ?? []), ...listed];
-  const starts = [...urls, ...(local?.starts ?? [])];
-  const report = await runCheck(starts, { ...settings, page, signal, onLink, onProgress, onTrace }, whole);
+  const previewed = base && !files ? preview(base) : undefined;
+  const addresses = files?.addresses ?? previewed;
+  const claims = mismatch(base, addresses?.rewrite, files?.local.fileOf);
+  const crawling: CrawlOptions = {
+    signal,
+    onLink,
+    onProgress,
+    onTrace,
+    policy: { trustStart: command.trustStart, authorities },
+    local: files?.local,
+    addresses,
+    suggest: { archive: archiveOf(settings), testsRedirects: command.testsRedirects, obeysRobots: settings.robots },
+    onPage: (page) => {
+      previewed?.onPage(page);
+      claims.onPage(page);
+    },
+  };
+  const starts = [...urls, ...(files?.starts ?? [])];
+  const sources = [cache?.source, command.verifier, files?.source].filter((source) => source !== undefined);
+  const crawled = await withBrowser(settings, (browser) =>
+    crawlSite(
+      starts,
+      { ...settings, page: [...(settings.page ?? []), ...listed] },
+      { ...crawling, sources: [...browser, ...sources] },
+    ),
+  );
+
+  const worded = reportInWords(crawled, 'command');
+  const report = files?.amend(worded) ?? worded;
+  if (files && settings.render) report.notices.push(FILES_NOT_RENDERED);
+  report.notices.push(...((await cache?.save()) ?? []), ...claims.notices([...starts, ...report.site], settings.exactHost));
   return baselines && before ? baselines.applyBaseline(report, before, settings) : report;
 }

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Report } from '../model/report.ts';
+import { blockedLinksNotice } from '../model/messages.ts';
 import { DEFAULT_FAIL_ON } from '../report/findings.ts';
 import { type Outcome, outcomeOf } from '../report/outcome.ts';
-import { withAdvice } from '../sources/verifier/advice.ts';
 import { isSignedIn } from '../sources/verifier/login-path.ts';
 import { UsageError } from '../util/usage-error.ts';
 import { configure } from './configure.ts';
@@ -38,14 +37,11 @@ export async function run(args: string[]): Promise<number> {
   const { checkTargets } = await import('./check-targets.ts');
   tuneRuntime();
   const remote = isSignedIn() ? await (await import('../sources/verifier/client.ts')).signedIn(settings) : undefined;
-  const ways = [
-    !settings.secondOpinion && 'a browser (--second-opinion)',
-    !remote && "a server's verifier (linkproof login --server URL)",
-  ];
-  const amend = [...(remote?.amend ?? []), (report: Report): Report => withAdvice(report, ways)];
   const display = startDisplay(process.stderr, settings);
   const options = { ...settings, ...display.listeners, signal: interruptSignal() };
-  const report = await checkTargets(targets, options, { ...remote, amend, trustStart: true }).finally(display.stop);
+  const report = await checkTargets(targets, options, { verifier: remote?.source, trustStart: true }).finally(display.stop);
+  const untried = [...(settings.secondOpinion ? [] : ['browser' as const]), ...(remote ? [] : ['verifier' as const])];
+  report.notices.push(...((await remote?.end()) ?? []), ...blockedLinksNotice(report, untried, 'command'));
 
   const { failOn = DEFAULT_FAIL_ON, verbose, quiet } = settings;
   await writeReports(report, outputs, { failOn, verbose, quiet });

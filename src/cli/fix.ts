@@ -1,7 +1,5 @@
 // `linkproof fix`: checks local files, and mends their links.
 import { createInterface } from 'node:readline';
-import type { CheckOptions, Engine } from '../engine/run.ts';
-import { possibleCatchAlls } from '../engine/suggest/catch-all.ts';
 import { diffOf } from '../fix/diff.ts';
 import { type Draft, draftOf, type Edit, edited, save, type Wish, wishesOf } from '../fix/edits.ts';
 import type { Report } from '../model/report.ts';
@@ -71,20 +69,6 @@ interface Fixing {
   tally: Tally;
 }
 
-/** A check in which a redirect that may be a catch-all is only a guess. */
-async function checkForFixes(targets: readonly string[], options: CheckOptions): Promise<Report> {
-  let suspects = new Set<string>();
-  const findSuspects = async (report: Report, engine: Engine): Promise<Report> => {
-    // robots.txt may forbid a made-up address.
-    suspects = await possibleCatchAlls(report, engine, !options.robots);
-    return report;
-  };
-  const report = await checkTargets(targets, options, { amend: [findSuspects] });
-  for (const { url, suggestions = [] } of report.links)
-    for (const suggestion of suggestions) if (suggestion.kind === 'redirect' && suspects.has(url)) suggestion.sure = false;
-  return report;
-}
-
 async function fixFile(path: string, wishes: readonly Wish[], { write, ask, pen, signal, tally }: Fixing): Promise<void> {
   const wanted = wishes.filter(({ suggestion }) => suggestion.sure || ask);
   tally.guesses += wishes.length - wanted.length;
@@ -117,7 +101,9 @@ export async function run(args: string[]): Promise<number> {
 
   const signal = interruptSignal();
   const display = startDisplay(process.stderr, settings);
-  const report = await checkForFixes(targets, { ...settings, ...display.listeners, signal }).finally(display.stop);
+  const report = await checkTargets(targets, { ...settings, ...display.listeners, signal }, { testsRedirects: true }).finally(
+    display.stop,
+  );
   const pen = newPen(lookOf(process.stdout).colour);
   const { write, interactive } = command.opts<{ write?: true; interactive?: true }>();
   const questions = interactive && !signal.aborted ? asking(signal) : undefined;

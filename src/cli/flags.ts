@@ -1,7 +1,15 @@
 // The flags of `check`, made from the settings table.
 import { type Command, Option } from 'commander';
-import { byFlag, parseSettings } from '../model/settings/parse.ts';
-import { DEFINITIONS, type Definition, SETTING_NAMES, type SettingName, type Settings } from '../model/settings/schema.ts';
+import { parseSettings } from '../model/settings/parse.ts';
+import {
+  DEFINITIONS,
+  type Definition,
+  flagOf,
+  helpOf,
+  SETTING_NAMES,
+  type SettingName,
+  type Settings,
+} from '../model/settings/schema.ts';
 import { newCommand, parseArguments } from './arguments.ts';
 
 export interface Invocation {
@@ -48,7 +56,8 @@ function checkCommand(): Command {
 export function withSettings(command: Command, names: readonly SettingName[]): Command {
   command.argument('[targets...]');
   for (const name of names) {
-    const { flag, help, group, takes }: Definition = DEFINITIONS[name];
+    const { flag, group, takes }: Definition = DEFINITIONS[name];
+    const help = helpOf(name);
     if (!flag) continue;
     const option = new Option(flag, help);
     command.optionsGroup(`${group}:`).addOption(takes ? option.argParser(PARSERS[takes]) : option);
@@ -72,5 +81,5 @@ export function parseInvocation(args: string[], command = checkCommand()): Invoc
     targets.unshift(flags.render);
     flags.render = true;
   }
-  return { targets, flags: parseSettings(flags, byFlag), config: command.getOptionValue('config') };
+  return { targets, flags: parseSettings(flags, flagOf), config: command.getOptionValue('config') };
 }

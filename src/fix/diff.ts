@@ -1,8 +1,8 @@
 // Edits as a person reads them.
 
 import type { Suggestion } from '../model/report.ts';
-import { groupBy } from '../report/findings.ts';
 import type { Pen } from '../report/terminal.ts';
+import { groupBy } from '../util/group-by.ts';
 import type { Draft, Edit } from './edits.ts';
 import { splicedText } from './splice.ts';
 

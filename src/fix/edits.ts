@@ -1,13 +1,14 @@
 // From a report's suggestions to edits of the files that hold the links.
+
 import { readFile } from 'node:fs/promises';
 import { unescape as percentDecode } from 'node:querystring';
 import { type Document, locator, type Reference } from '../engine/extract/document.ts';
 import { namedPart } from '../engine/extract/fragments.ts';
 import type { Place, Report, Suggestion } from '../model/report.ts';
-import { groupBy } from '../report/findings.ts';
-import { isPage, isStylesheet } from '../sources/files/names.ts';
 import { documentOf, readDocument } from '../sources/files/read.ts';
 import { writeAtomically } from '../util/atomic-write.ts';
+import { isPage, isStylesheet } from '../util/file-names.ts';
+import { groupBy } from '../util/group-by.ts';
 import { asStep, respelled } from './respell.ts';
 import { positionsOf, type Splice, smallest, splicedBytes, splicedText } from './splice.ts';
 

@@ -1,5 +1,6 @@
 // The facts that requests yield, before any policy is applied to them.
-import type { Note, Reason } from './vocabulary.ts';
+import type { Reason } from './reasons.ts';
+import type { Note } from './vocabulary.ts';
 
 export type Method = 'GET' | 'HEAD';
 

@@ -1,5 +1,6 @@
 import type { Redirect } from './outcome.ts';
-import type { Gap, Kind, Note, Reason, Verdict } from './vocabulary.ts';
+import type { Gap, Reason } from './reasons.ts';
+import type { Kind, Note, Verdict } from './vocabulary.ts';
 
 /** One place where a link stands. */
 export interface Place {
@@ -67,18 +68,18 @@ export interface Summary extends Record<Verdict, number> {
   requests: number;
 }
 
-export interface NotChecked {
+export interface NotChecked<Text = string> {
   reason: Reason | Gap;
   count: number;
-  remedy: string;
+  remedy: Text;
   /** For a gap: the first few URLs that it is about. */
   examples?: string[];
 }
 
 /** Why the check could not be made. Such a run is never clean. */
-export interface Problem {
+export interface Problem<Text = string> {
   kind: 'start-blocked' | 'start-unanswered' | 'start-skipped' | 'left-site' | 'blind' | 'site-down' | 'nothing-checked';
-  message: string;
+  message: Text;
 }
 
 /** A link that failed on a page in the baseline, and no longer does. */
@@ -95,19 +96,20 @@ export interface SiteSize {
   references: number;
 }
 
-export interface Report {
+/** The engine gives its messages as data. Everywhere else they are sentences. */
+export interface Report<Text = string> {
   version: 1;
   start: string[];
   /** Where the site turned out to be, after the start URL's redirects. */
   site: string[];
   startedAt: string;
   summary: Summary;
-  problem?: Problem;
+  problem?: Problem<Text>;
   interrupted?: true;
   /** Things to know about the run as a whole, a sentence each. */
-  notices: string[];
+  notices: Text[];
   links: ReportLink[];
-  notChecked: NotChecked[];
+  notChecked: NotChecked<Text>[];
   /** With a baseline. */
   fixed?: Fixed[];
   /** With a baseline: its faults that this run could not settle, kept for the next comparison. Relative to the site's root. */

@@ -1,4 +1,4 @@
-import type { ReportLink, Summary } from './report.ts';
+import type { Place, ReportLink, Summary } from './report.ts';
 import { VERDICTS, type Verdict } from './vocabulary.ts';
 
 const ORDER = Object.fromEntries(VERDICTS.map((verdict, index) => [verdict, index])) as Record<Verdict, number>;
@@ -15,3 +15,5 @@ export function tally(links: readonly ReportLink[]): Omit<Summary, 'pages' | 'co
   const health = checked ? Math.floor(((checked - counts.broken) * 1000) / checked) / 10 : null;
   return { found: links.length, checked, ...counts, health };
 }
+
+export const pageCountOf = (places: readonly Place[]): number => new Set(places.map((place) => place.page)).size;

@@ -1,7 +1,9 @@
 // What every format lists, and what decides the exit code.
 
+import type { Reason } from '../model/reasons.ts';
 import type { Place, Report, ReportLink, Suggestion } from '../model/report.ts';
-import type { Note, Reason, Verdict } from '../model/vocabulary.ts';
+import type { Note, Verdict } from '../model/vocabulary.ts';
+import { groupBy } from '../util/group-by.ts';
 
 export type Topic = Verdict | Note;
 
@@ -34,18 +36,6 @@ const NOTE_EVIDENCE: Record<Note, string> = {
   'incomplete-chain': 'The server leaves out an intermediate certificate. Most browsers fetch it; other clients fail.',
   'partly-read': 'Only a part of it was read, so the rest of its links were not checked.',
 };
-
-/** Items by key, in the order in which the keys first appear. */
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
 
 const earliestOf = (places: readonly Place[]): string | undefined =>
   places.reduce<string | undefined>((first, { since }) => (since && !(first && first < since) ? since : first), undefined);
@@ -90,5 +80,3 @@ export function* findingsOf(report: Report, failOn: readonly string[]): Iterable
     if (link.verdict !== 'ok' || link.notes.length || failOn.includes('ok')) yield* findingsOfLink(link, failOn);
   }
 }
-
-export const pageCountOf = (places: readonly Place[]): number => new Set(places.map((place) => place.page)).size;

@@ -1,6 +1,7 @@
 import type { Place } from '../model/report.ts';
+import { pageCountOf } from '../model/summary.ts';
 import { counted, grouped } from '../util/plain-text.ts';
-import { type Finding, pageCountOf } from './findings.ts';
+import type { Finding } from './findings.ts';
 import { escaped } from './markup.ts';
 import { ADVICE, historyOf, isWebUrl, shortened } from './wording.ts';
 

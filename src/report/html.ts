@@ -1,9 +1,12 @@
 // One page that needs no other file and makes no request.
+
 import { createHash } from 'node:crypto';
 import type { Fixed, Report } from '../model/report.ts';
+import { pageCountOf } from '../model/summary.ts';
+import { groupBy } from '../util/group-by.ts';
 import { counted, grouped } from '../util/plain-text.ts';
 import { VERSION } from '../util/version.ts';
-import { type Finding, groupBy, pageCountOf } from './findings.ts';
+import type { Finding } from './findings.ts';
 import type { View } from './formats.ts';
 import { address, rowHtml } from './html-row.ts';
 import { SCRIPT } from './html-script.ts';

@@ -1,8 +1,8 @@
 // For a job summary, a pull request or an issue.
 
 import type { Place, Report } from '../model/report.ts';
+import { groupBy } from '../util/group-by.ts';
 import { counted, grouped, oneLine } from '../util/plain-text.ts';
-import { groupBy } from './findings.ts';
 import type { View } from './formats.ts';
 import { type Entry, entriesOf, livingFolders, placesOf, type Section, sectionsOf } from './sections.ts';
 import * as say from './wording.ts';

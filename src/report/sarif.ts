@@ -1,9 +1,11 @@
 // SARIF 2.1.0, within what GitHub's code scanning accepts.
+
 import { createHash } from 'node:crypto';
 import type { Place, Report } from '../model/report.ts';
+import { groupBy } from '../util/group-by.ts';
 import { counted, oneLine } from '../util/plain-text.ts';
 import { VERSION } from '../util/version.ts';
-import { type Finding, groupBy } from './findings.ts';
+import type { Finding } from './findings.ts';
 import type { View } from './formats.ts';
 import { jsonList, toJson } from './json.ts';
 import { sectionsOf, TITLES } from './sections.ts';

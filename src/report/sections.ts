@@ -1,7 +1,9 @@
 // Orders findings for people: by topic, with the many links that share one fault folded into one entry.
 
 import type { Report } from '../model/report.ts';
-import { type Finding, findingsOf, groupBy, pageCountOf, type Topic } from './findings.ts';
+import { pageCountOf } from '../model/summary.ts';
+import { groupBy } from '../util/group-by.ts';
+import { type Finding, findingsOf, type Topic } from './findings.ts';
 import { isNetworkDown } from './outcome.ts';
 
 /** One finding, or several that share a `folder` in which nothing works. */

@@ -1,8 +1,9 @@
 // One entry of the terminal report.
 
 import type { Place } from '../model/report.ts';
+import { pageCountOf } from '../model/summary.ts';
 import { counted, grouped } from '../util/plain-text.ts';
-import { type Finding, pageCountOf, type Topic } from './findings.ts';
+import type { Finding, Topic } from './findings.ts';
 import { type Entry, placesOf } from './sections.ts';
 import type { Pen, Style } from './terminal.ts';
 import { adviceOf, historyOf, positionOf, shortened } from './wording.ts';

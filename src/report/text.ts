@@ -1,8 +1,10 @@
 // The terminal report. The result comes last, where the eye rests when the command ends.
 
+import { hasTrait } from '../model/reasons.ts';
 import type { Report } from '../model/report.ts';
+import { groupBy } from '../util/group-by.ts';
 import { counted, grouped } from '../util/plain-text.ts';
-import { type Finding, groupBy } from './findings.ts';
+import type { Finding } from './findings.ts';
 import type { View } from './formats.ts';
 import { outcomeOf } from './outcome.ts';
 import { type Entry, entriesOf, livingFolders, type Section, sectionsOf } from './sections.ts';
@@ -18,8 +20,6 @@ interface Room {
 }
 
 const FEW = 5;
-/** The user asked for these gaps or knows their cause, so examples would add nothing. */
-const SELF_EVIDENT = ['ignored', 'external-off', 'internal-off', 'interrupted', 'network-down'];
 
 function roomFor({ topic, findings, known }: Section, view: View): Room {
   if (view.verbose) return { full: Infinity, all: Infinity, places: Infinity };
@@ -76,7 +76,7 @@ function* notCheckedLines(report: Report, view: View, pen: Pen): Iterable<string
     const examples = gap.examples ?? skipped.get(gap.reason as never)?.map((link) => link.url) ?? [];
     const shown = view.verbose
       ? examples
-      : examples.slice(0, SELF_EVIDENT.includes(gap.reason) ? 0 : 3).map((url) => shortened(url, 200));
+      : examples.slice(0, hasTrait(gap.reason, 'self-evident') ? 0 : 3).map((url) => shortened(url, 200));
     for (const url of shown) yield `    ${pen.paint(url, 'dim')}\n`;
   }
 }

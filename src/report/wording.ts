@@ -1,5 +1,7 @@
 // The sentences that formats share. They hold text from strangers as it is: each format escapes them in its own way.
+
 import { posix } from 'node:path';
+import { omissionOf } from '../model/reasons.ts';
 import type { NotChecked, Place, Report, Suggestion } from '../model/report.ts';
 import { counted, grouped } from '../util/plain-text.ts';
 import { type Finding, findingsOf } from './findings.ts';
@@ -41,33 +43,8 @@ export function historyOf({ since, change }: Finding): string {
 export const messageOf = (finding: Finding): string =>
   [`${finding.url}: ${finding.evidence}`, historyOf(finding), ...finding.suggestions.map(adviceOf)].filter(Boolean).join(' ');
 
-const GAP_NAMES: Partial<Record<NotChecked['reason'], [noun: string, which: string]>> = {
-  ignored: ['link', 'that you ignore'],
-  'action-link': ['link', 'that may do something, such as log out'],
-  'carries-token': ['link', 'with a secret'],
-  'application-view': ['link', 'to admin, edit and history views, or to copies of a page'],
-  'site-down': ['link', 'left when the site stopped answering'],
-  'private-address': ['link', 'to a private address'],
-  'unsafe-port': ['link', 'to a port that browsers refuse'],
-  robots: ['link', 'that robots.txt forbids'],
-  'external-off': ['link', 'to other sites'],
-  'internal-off': ['link', 'within the site'],
-  'over-limit': ['link', 'past a limit'],
-  'out-of-time': ['link', 'left when time ran out'],
-  'request-budget': ['link', 'left when requests ran out'],
-  'out-of-credits': ['link', 'left when credits ran out'],
-  interrupted: ['link', 'left when the run was stopped'],
-  trap: ['link', 'in an endless pattern'],
-  'unread-pages': ['page', 'checked but not read'],
-  'partly-read': ['page', 'read only in part'],
-  'built-by-script': ['page', 'built by script'],
-  'unread-sitemap': ['sitemap', 'that could not be read'],
-  'given-up': ['link', 'on a host that kept asking for a pause'],
-  'network-down': ['link', "out of this machine's reach"],
-};
-
 export function gapOf({ reason, count, remedy }: NotChecked): string {
-  const [noun, which] = GAP_NAMES[reason] ?? ['link', 'skipped'];
+  const { noun, which } = omissionOf(reason);
   return `${counted(count, noun)} ${which} (${reason}). ${remedy}`;
 }
 

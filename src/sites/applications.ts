@@ -175,8 +175,9 @@ function decodedTarget(url: string): string {
 
 export const applicationOf = (signs: string): Application | undefined => SIGNED.find(({ sign }) => sign?.test(signs));
 
-/** The application in whose `part` this URL lies. `linkedFrom` is the one that made the page with the link. */
-export function ownerOf(url: string, part: 'views' | 'jobs' | 'index', linkedFrom?: Application): Application | undefined {
+/** The application in whose `part` this URL lies. `madeBy` names the one that made the page with the link. */
+export function ownerOf(url: string, part: 'views' | 'jobs' | 'index', madeBy?: string): Application | undefined {
+  const linkedFrom = madeBy === undefined ? undefined : APPLICATIONS.find(({ name }) => name === madeBy);
   const target = decodedTarget(url);
   if (linkedFrom?.[part]?.test(target)) return linkedFrom;
   if (!ANY_ADDRESS.test(target)) return undefined;

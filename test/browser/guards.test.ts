@@ -61,12 +61,12 @@ function hostile(target, udp) {
 
 /** Both ways in which a page gets into the browser. `site.routes['/']` is what runs. */
 const MODES = {
-  rendering: (site, options = {}, harness = {}) => render(site, options, harness),
-  'a second opinion': (site, options = {}, harness = {}) => {
+  rendering: (site, options = {}, engineOptions = {}) => render(site, options, engineOptions),
+  'a second opinion': (site, options = {}, engineOptions = {}) => {
     const inBrowser = site.routes['/'];
     site.routes['/'] = (request, response) =>
       (/Chrome/.test(request.headers['user-agent']) ? inBrowser : reply(403))(request, response);
-    return crawlLinks([site.url], { secondOpinion: true, ...options }, harness);
+    return crawlLinks([site.url], { secondOpinion: true, ...options }, engineOptions);
   },
 };
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createServer } from 'node:http';
 import { expect, test } from 'vitest';
-import { inTurn, otherSite } from '../support/run.ts';
+import { checkList, inTurn, otherSite } from '../support/run.ts';
 import { article, file, html, linksTo, listen, page, redirect, reply, serveSite } from '../support/site.ts';
 import { app, json, render, script, shell } from './support.ts';
 
@@ -65,7 +65,7 @@ test('a route is judged by what it shows, even when it is not read', async () =>
     'broken soft-404',
     undefined,
   ]);
-  const again = await render(site, {}, { only: ['/gone', '/empty'].map((url) => ({ url, kind: 'link' })) });
+  const again = await checkList(site, ['/gone', '/empty'], { render: 'auto' });
   expect(['/gone', '/empty'].map(again.said)).toEqual(['broken soft-404', 'broken soft-404']);
 });
 
@@ -88,7 +88,7 @@ test('hash routes are pages of their own', async () => {
   const report = await render(site);
   expect(['#/about', '#/gone', '#/logout'].map(report.said)).toEqual(['ok ok', 'broken soft-404', 'skipped action-link']);
   expect(report.link('/dead.pdf').foundOn).toMatchObject([{ page: `${site.url}#/about` }]);
-  const again = await render(site, {}, { only: [{ url: `${site.url}#/gone`, kind: 'link' }] });
+  const again = await checkList(site, [`${site.url}#/gone`], { render: 'auto' });
   expect(again.said('#/gone')).toBe('broken soft-404');
 });
 

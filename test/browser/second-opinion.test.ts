@@ -2,7 +2,7 @@ import { createServer, request as forward } from 'node:http';
 import { connect } from 'node:net';
 import { expect, test } from 'vitest';
 import { certificateMaker } from '../support/authority.ts';
-import { crawl, crawlLinks, otherSite, silent } from '../support/run.ts';
+import { checkList, crawl, crawlLinks, otherSite, silent } from '../support/run.ts';
 import { article, file, html, linksTo, listen, page, redirect, reply, serveSite } from '../support/site.ts';
 import { shell, wall } from './support.ts';
 
@@ -13,13 +13,13 @@ const onlyBrowsers =
   (request, response) =>
     (isBrowser(request) ? handler : otherwise)(request, response);
 
-async function opinionsOn(routes, options = {}, more = {}, harness = {}) {
+async function opinionsOn(routes, options = {}, more = {}, engineOptions = {}) {
   const other = await otherSite(routes, more);
   const paths = Object.keys(routes).filter((path) => /^\/[^_]/.test(path));
   const report = await crawlLinks(
     paths.map((path) => other.origin + path),
     { ...OPINION, ...options },
-    harness,
+    engineOptions,
   );
   return { other, report, said: (path) => report.said(other.origin + path), link: (path) => report.link(other.origin + path) };
 }
@@ -140,7 +140,7 @@ test('it settles one link by itself, in an outcome that survives JSON', async ()
     stored = JSON.stringify(probed.outcome);
     return probed;
   };
-  await crawl('https://site.invalid/', OPINION, { only: [{ url: other.url, kind: 'link' }], layers: [keep] });
+  await checkList('https://site.invalid/', [other.url], OPINION, { sources: [keep] });
   expect(JSON.parse(stored)).toMatchObject({ reason: 'ok', status: 200, seenInBrowser: true });
 });
 

@@ -17,7 +17,8 @@ export const shell = (script, head = '') => reply(200, app(script, head));
 export const json = (value) => reply(200, JSON.stringify(value), { 'content-type': 'application/json' });
 export const script = (code) => reply(200, code, { 'content-type': 'text/javascript' });
 
-export const render = (site, options = {}, harness = {}) => crawl(site, { render: 'auto', sitemap: false, ...options }, harness);
+export const render = (site, options = {}, engineOptions = {}) =>
+  crawl(site, { render: 'auto', sitemap: false, ...options }, engineOptions);
 
 /** Answers 403 with a script, until the cookie that the script sets comes back. */
 export const wall =

@@ -3,7 +3,7 @@ import { Page } from '../../src/engine/extract/html.ts';
 import { viewCause } from '../../src/engine/verdict/harm.ts';
 import { applyBaseline } from '../../src/report/baseline.ts';
 import { APPLICATIONS } from '../../src/sites/applications.ts';
-import { crawl, crawlLinks, otherSite } from '../support/run.ts';
+import { checkList, crawl, crawlLinks, otherSite } from '../support/run.ts';
 import { article, file, linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
 
 const numbered = (count, make) => Array.from({ length: count }, (_, i) => make(i));
@@ -58,7 +58,7 @@ const SAMPLES = {
 test.each(APPLICATIONS.map(({ name }) => name))("%s's views are told from its content", (name) => {
   const [markup, views, content] = SAMPLES[name];
   const { application } = new Page({ source: markup, encoding: 'utf-8' });
-  const isView = (path) => viewCause(`https://pears.example${path}`, application)?.evidence.includes(name) ?? false;
+  const isView = (path) => viewCause(`https://pears.example${path}`, application?.name)?.evidence.includes(name) ?? false;
   expect(views.split(' ').filter((path) => !isView(path))).toEqual([]);
   expect(content.split(' ').filter(isView)).toEqual([]);
 });
@@ -89,7 +89,7 @@ describe('a known application', () => {
     expect(requested(site)).toEqual(['/']);
 
     const { url } = report.links[0];
-    const recheck = () => crawl(site, {}, { only: [{ url, kind: 'link' }] });
+    const recheck = () => checkList(site, [url]);
     expect((await recheck()).said(url)).toBe('broken unwritten-page');
     site.routes[url.slice(site.origin.length)] = redirect('/wiki/Birne');
     expect((await recheck()).said(url)).toBe('redirect redirected');

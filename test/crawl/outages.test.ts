@@ -3,7 +3,7 @@ import { outcomeOf } from '../../src/report/outcome.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serveNames } from '../support/name-server.ts';
 import { freePort } from '../support/ports.ts';
-import { crawl, crawlLinks, drop, otherSite, PUBLIC } from '../support/run.ts';
+import { checkList, crawl, crawlLinks, drop, otherSite, PUBLIC } from '../support/run.ts';
 import { html, linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
 
 const numbered = (count, make) => Array.from({ length: count }, (_, i) => make(i));
@@ -122,8 +122,8 @@ describe("this machine's network", () => {
 
   test("a list of dead hosts is confirmed by its own site's answer", async () => {
     const { nameServers } = await serveNames(() => undefined);
-    const only = lapsed.map((url) => ({ url, kind: 'link' }));
-    expect((await crawl(await serveSite({ '/': page() }), {}, { nameServers, only })).summary.broken).toBe(6);
+    const { links } = await checkList(await serveSite({ '/': page() }), lapsed, {}, { nameServers });
+    expect(links.map(({ reason }) => reason)).toEqual(lapsed.map(() => 'no-such-host'));
   });
 
   test('a cache of the living links does not turn dead hosts into an outage', async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { serveNames } from '../support/name-server.ts';
-import { crawl, crawlLinks, drop, inTurn, otherSite, silent } from '../support/run.ts';
+import { checkList, crawl, crawlLinks, drop, inTurn, otherSite, silent } from '../support/run.ts';
 import { article, file, html, linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
 
 const methods = (site, path) =>
@@ -45,9 +45,9 @@ test('a passing fault gets a second try, and a lasting one no third', async () =
     '/404': reply(404),
   };
   const other = await otherSite(routes);
-  const only = Object.keys(routes).map((path) => ({ url: other.origin + path, kind: 'link' }));
-  const report = await crawl('http://own.test/', { timeout: '2s' }, { only });
-  expect(only.map(({ url }) => report.link(url).reason)).toEqual(['ok', 'ok', 'ok', 'server-error', 'not-found']);
+  const urls = Object.keys(routes).map((path) => other.origin + path);
+  const report = await checkList('http://own.test/', urls, { timeout: '2s' });
+  expect(urls.map((url) => report.link(url).reason)).toEqual(['ok', 'ok', 'ok', 'server-error', 'not-found']);
   expect([other.hits('/500').length, other.hits('/404').length]).toEqual([2, 1]);
 });
 

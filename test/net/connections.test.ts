@@ -9,7 +9,7 @@ import { send } from '../../src/engine/net/send.ts';
 import { certificateMaker } from '../support/authority.ts';
 import { linkproof } from '../support/command.ts';
 import { serveNames } from '../support/name-server.ts';
-import { crawl, crawlLinks, otherSite, PUBLIC } from '../support/run.ts';
+import { checkList, crawl, crawlLinks, otherSite, PUBLIC } from '../support/run.ts';
 import { article, file, linksTo, listen, page, reply, serveSite } from '../support/site.ts';
 
 const BODY = article('Orchard', '<a href="/gone">gone</a>');
@@ -196,11 +196,11 @@ describe('behind a proxy', () => {
       'http://unknown.test/': 'unverified local-failure',
       'https://unknown.test/': 'unverified local-failure',
     };
-    const only = Object.keys(expected).map((url) => ({ url, kind: 'link' }));
-    const report = await crawl(
+    const report = await checkList(
       'http://own.test/',
+      Object.keys(expected),
       { proxy: `http://ann:pw@${proxy.address}`, allowNetwork: ['0.0.0.0/0'] },
-      { ...names, only, authorities: tls.cert },
+      { ...names, authorities: tls.cert },
     );
     expect(Object.keys(expected).map(report.said)).toEqual(Object.values(expected));
     expect(new Set(proxy.seen.map(({ credentials }) => credentials))).toEqual(new Set([`Basic ${btoa('ann:pw')}`]));
@@ -211,9 +211,8 @@ describe('behind a proxy', () => {
     const [inner, proxy] = [await otherSite({ '/': page() }), await serveProxy()];
     const names = await serveNames((name) => ({ 'inner.test': ['127.0.1.1'], 'failing.test': 'servfail' })[name]);
     const hidden = ['http://wiki', 'https://wiki.corp.test', 'http://failing.test'].map((host) => `${host}:${inner.port}/`);
-    const only = [...hidden, 'http://inner.test/'].map((url) => ({ url, kind: 'link' }));
     const options = { proxy: `http://${proxy.address}` };
-    const report = await crawl('http://own.test/', options, { ...names, only });
+    const report = await checkList('http://own.test/', [...hidden, 'http://inner.test/'], options, names);
     expect(hidden.map(report.said)).toEqual(hidden.map(() => 'unverified local-failure'));
     expect(report.said('http://inner.test/')).toBe('skipped private-address');
 

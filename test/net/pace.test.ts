@@ -6,7 +6,7 @@ import { Pacer } from '../../src/engine/net/pace.ts';
 import { retryAfterMs, Throttle } from '../../src/engine/net/throttle.ts';
 import { Window } from '../../src/engine/net/window.ts';
 import { CLI } from '../support/command.ts';
-import { crawl, crawlLinks, inTurn, otherSite, silent } from '../support/run.ts';
+import { checkList, crawl, crawlLinks, inTurn, otherSite, silent } from '../support/run.ts';
 import { linksTo, listen, page, reply, serveSite } from '../support/site.ts';
 
 const numbered = (count, make) => Array.from({ length: count }, (_, i) => make(i));
@@ -160,9 +160,9 @@ test('another host gets at most four requests at once', async () => {
 
 test('once four URLs of a host have timed out twice, the rest are not waited for', async () => {
   const other = await otherSite({ '*': silent });
-  const only = numbered(40, (i) => ({ url: other.url + i, kind: 'link' }));
-  const report = await crawl('http://own.test/', { timeout: '200ms' }, { only });
-  expect(report.summary.unverified).toBe(40);
+  const urls = numbered(40, (i) => other.url + i);
+  const { links } = await checkList('http://own.test/', urls, { timeout: '200ms' });
+  expect(links.filter(({ verdict }) => verdict === 'unverified')).toHaveLength(40);
   expect(other.requests.length).toBeLessThanOrEqual(16);
 });
 

@@ -1,6 +1,7 @@
 // Reports made by hand, for the tests of formats and baselines.
 
-import { DEFAULT_VERDICTS, VERDICTS } from '../../src/model/vocabulary.ts';
+import { verdictOf } from '../../src/model/reasons.ts';
+import { VERDICTS } from '../../src/model/vocabulary.ts';
 import { RENDERERS } from '../../src/report/formats.ts';
 
 export const SITE = 'https://example.com';
@@ -9,7 +10,7 @@ const absolute = (address) => (address.startsWith('/') ? SITE + address : addres
 export const place = (page, more = {}) => ({ page: absolute(page), line: 4, column: 9, kind: 'link', text: 'Pears', ...more });
 
 export function link(address, reason, places = [], more = {}) {
-  const [url, verdict] = [absolute(address), DEFAULT_VERDICTS[reason]];
+  const [url, verdict] = [absolute(address), verdictOf(reason)];
   const foundOn = places.map((one) => (typeof one === 'string' ? place(one) : one));
   return {
     url,

@@ -70,7 +70,7 @@ test('our own outage is told once, not for each link', async () => {
     'text',
     report([...links, read('/')], { notChecked: [{ reason: 'network-down', count: 30, remedy: '' }] }),
   );
-  expect(text).toContain("30 links out of this machine's reach");
+  expect(text).toContain('30 links that the network could not reach');
   expect(text).not.toContain('.test');
 });
 

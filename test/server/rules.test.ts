@@ -1,7 +1,7 @@
 // The decisions that turn on days, or on a network that a test may not use.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { DEFAULT_VERDICTS } from '../../src/model/vocabulary.ts';
+import { verdictOf } from '../../src/model/reasons.ts';
 import { afterAttempt } from '../../src/server/alerts/deliver.ts';
 import { blankFinding } from '../../src/server/findings/compare.ts';
 import { isProbablyDead, judged } from '../../src/server/findings/judge.ts';
@@ -18,7 +18,7 @@ const link = (reason, more = {}) => ({
   finalUrl: url,
   internal: false,
   reason,
-  verdict: DEFAULT_VERDICTS[reason],
+  verdict: verdictOf(reason),
   notes: [],
   ...more,
 });

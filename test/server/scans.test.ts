@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { runCheck } from '../../src/engine/run.ts';
 import { visitorTask } from '../../src/server/scans/limits.ts';
 import { presentReport } from '../../src/server/scans/present.ts';
+import { crawl } from '../support/run.ts';
 import { DATABASES, serve, until } from '../support/server.ts';
 import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
 
@@ -87,8 +87,8 @@ test("a visitor's scan does not get --allow-network, and a visitor gets only so 
 describe("a visitor's limits", () => {
   /** Loopback stands in for the public web, so the test lifts the guards that it is not about. */
   async function visit(site, lifted = { standardPorts: false }, allowNetwork = ['127.0.0.1/32']) {
-    const { url, settings, harness } = visitorTask(site.url);
-    return presentReport(await runCheck([url], { ...settings, allowNetwork }, { ...harness, ...lifted }), true);
+    const { url, settings, policy, audience } = visitorTask(site.url);
+    return presentReport(await crawl(url, { ...settings, allowNetwork }, { ...policy, audience, ...lifted }), true);
   }
   const paths = (count) => Array.from({ length: count }, (_, at) => `/${at}`);
 

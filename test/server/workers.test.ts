@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { runCheck } from '../../src/engine/run.ts';
 import { openDatabase } from '../../src/server/db/open.ts';
 import { TABLE_NAMES } from '../../src/server/db/tables.ts';
 import { commitReport } from '../../src/server/runs/commit.ts';
@@ -10,6 +9,7 @@ import { queueRun } from '../../src/server/runs/queue.ts';
 import { openContext } from '../../src/server/server.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serveHook, serveSmtp } from '../support/receivers.ts';
+import { crawl } from '../support/run.ts';
 import { newStorage, query, SECRET, serve, until, work } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
 
@@ -78,7 +78,7 @@ test('an attempt that has been taken over can store neither a run nor a part', a
   const context = await openContext({ ...server.storage, secret: SECRET, logLevel: 'silent' });
   const { db } = context;
   onTestFinished(() => db.destroy());
-  const report = await runCheck([site.url], {}, { trustStart: true });
+  const report = await crawl(site);
   const takenOver = { state: 'running', attempt: 2 };
 
   const run = { ...(await queueRun(db, whole.id, 'manual', 1)), startedAt: 1 };

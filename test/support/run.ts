@@ -1,22 +1,44 @@
 // Runs the engine in this process. 127.0.0.x stands for the public web, and the rest of loopback for a private network.
-import { runCheck } from '../../src/engine/run.ts';
+import { checkLinks } from '../../src/engine/check-links.ts';
+import { crawlSite } from '../../src/engine/crawl-site.ts';
+import { reportInWords } from '../../src/model/messages.ts';
+import { withBrowser } from '../../src/sources/with-browser.ts';
 import { linksTo, serveSite } from './site.ts';
 
 export const PUBLIC = '127.0.0.0/24';
 
+function lookUps(links, start) {
+  const link = (href) => links.find(({ url }) => url === href || url === URL.parse(href, start)?.href);
+  return { link, said: (href) => link(href) && `${link(href).verdict} ${link(href).reason}` };
+}
+
+/** `options` are settings and the library's callbacks, and `more` the engine's other options and its network policy. */
+function run(work, { signal, onLink, onProgress, onTrace, ...given }, more) {
+  const { trustStart, standardPorts, maxPageBytes, authorities, nameServers, sources = [], ...rest } = more;
+  const settings = { allowNetwork: [PUBLIC], ...given };
+  const policy = { trustStart, standardPorts, maxPageBytes, authorities, nameServers };
+  const options = { signal, onLink, onProgress, onTrace, policy, ...rest };
+  return withBrowser(settings, (browser) => work(settings, { ...options, sources: [...browser, ...sources] }));
+}
+
 /** The report, with `link(path)` and `said(path)` to look into it. */
-export async function crawl(start, options = {}, harness = {}) {
+export async function crawl(start, options = {}, more = {}) {
   const starts = [start.url ?? start].flat();
-  const report = await runCheck(starts, { allowNetwork: [PUBLIC], ...options }, harness);
-  const link = (href) => report.links.find(({ url }) => url === href || url === URL.parse(href, starts[0])?.href);
-  const said = (href) => link(href) && `${link(href).verdict} ${link(href).reason}`;
+  const report = reportInWords(await run((...rest) => crawlSite(starts, ...rest), options, more), more.audience ?? 'command');
   const skipped = (reason) => report.notChecked.find((entry) => entry.reason === reason);
-  return { ...report, link, said, skipped };
+  return { ...report, ...lookUps(report.links, starts[0]), skipped };
+}
+
+/** Checks these URLs as links of the site, without a crawl. */
+export async function checkList(site, urls, options = {}, more = {}) {
+  const listed = urls.map((url) => (url.kind ? url : { url, kind: 'link' }));
+  const links = await run((...rest) => checkLinks(site.url ?? site, listed, ...rest), options, more);
+  return { links, ...lookUps(links, site.url ?? site) };
 }
 
 /** Checks a page that links to each of these URLs on other sites. */
-export async function crawlLinks(urls, options = {}, harness = {}) {
-  return crawl(await serveSite({ '/': linksTo(...urls) }), { sitemap: false, ...options }, harness);
+export async function crawlLinks(urls, options = {}, more = {}) {
+  return crawl(await serveSite({ '/': linksTo(...urls) }), { sitemap: false, ...options }, more);
 }
 
 export const otherSite = (routes, more = {}) => serveSite(routes, { host: '127.0.0.2', ...more });

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { judging, verdictUnder } from '../../src/engine/verdict/policy.ts';
-import { DEFAULT_VERDICTS, GAPS, NOTES } from '../../src/model/vocabulary.ts';
+import { GAPS, REASONS, verdictOf } from '../../src/model/reasons.ts';
+import { NOTES } from '../../src/model/vocabulary.ts';
 
 test.each([
   ['not-found', 404, 'broken broken broken'],
@@ -64,7 +65,7 @@ test('docs/reasons.md explains every reason under its verdict, every note and ev
     for (const [, name] of section.matchAll(/^\| `([\w-]+)` +\| \S.* \| \S.* \|$/gm)) listed[`${heading}: ${name}`] = true;
   }
   const expected = [
-    ...Object.entries(DEFAULT_VERDICTS).map(([reason, verdict]) => `${verdict}: ${reason}`),
+    ...REASONS.map((reason) => `${verdictOf(reason)}: ${reason}`),
     ...NOTES.map((note) => `notes: ${note}`),
     ...GAPS.map((gap) => `checks that did not run: ${gap}`),
   ];

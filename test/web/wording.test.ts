@@ -1,30 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { notChecked } from '../../src/engine/crawl/not-checked.ts';
-import { planOf } from '../../src/engine/crawl/plan.ts';
-import { startProblem } from '../../src/engine/crawl/problems.ts';
-import { DEFAULT_VERDICTS, GAPS, REASONS } from '../../src/model/vocabulary.ts';
-import { inFormWords } from '../../web/links/wording.ts';
 import { plotted } from '../../web/monitors/plotted.ts';
 import { isFollowable, relativeTime } from '../../web/ui/format.ts';
-
-test("the engine's advice names the form's fields, and no flag but the operator's own", () => {
-  // Only a check of local files can end outside its root.
-  const links = REASONS.filter((reason) => reason !== 'outside-root').map((reason) => ({
-    reason,
-    verdict: DEFAULT_VERDICTS[reason],
-  }));
-  const gaps = Object.fromEntries(GAPS.map((gap) => [gap, ['https://example.com/']]));
-  const remedies = [{}, { level: 'quick' }, { depth: 1 }].flatMap((settings) =>
-    notChecked(links, { plan: planOf(settings), addresses: new Set(['10.0.0.0/8']), overflow: 0, gaps }).map(
-      ({ remedy }) => remedy,
-    ),
-  );
-  const problems = links.flatMap((link) => startProblem({ ...link, evidence: 'It failed.' }, false, '10.0.0.0/8')?.message ?? []);
-  const flags = (texts) => new Set(texts.join(' ').match(/(?<= )--?[a-zA-Z][\w-]*/g));
-  expect(flags([...remedies, ...problems]).size).toBeGreaterThan(10);
-  expect(flags([...remedies, ...problems].map(inFormWords))).toEqual(new Set(['--allow-network']));
-});
 
 test('whatever may become a link is a web address to a browser', () => {
   const pieces = fc.constantFrom(

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import { labelOfReason } from '../../src/model/reasons.ts';
 import { useVisit } from '../accounts/session.ts';
 import { usePages } from '../api/queries.ts';
 import type { Finding } from '../api/schema';
 import { Fold, howOften, LinkEvidence, LinkSummary, PlaceText } from '../links/link-row.tsx';
-import { reasonOf } from '../links/wording.ts';
 import { RegionAnswers } from '../regions/regions.tsx';
 import { Pager } from '../ui/controls.tsx';
 import { counted } from '../ui/format.ts';
@@ -54,7 +54,7 @@ function historyOf(finding: Finding): Record<string, ReactNode> {
     Flapping:
       finding.flapping &&
       `It keeps breaking and recovering, and ${worksNow(finding) ? 'worked' : 'did not work'} at the latest check. It stays open, and raises no more alerts, until it is stable.`,
-    'Latest check': doubt && `It could not tell: ${reasonOf(doubt)}.`,
+    'Latest check': doubt && `It could not tell: ${labelOfReason(doubt)}.`,
     Silence: finding.probablyDead && 'It has given no answer for seven days.',
     'First seen': <Time at={finding.firstSeen} />,
     // A host that keeps asking for a pause gets no request.

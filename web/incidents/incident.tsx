@@ -6,7 +6,6 @@ import { DeliveryTable } from '../alerts/deliveries.tsx';
 import { call } from '../api/client.ts';
 import { IDLE, useAction, useGet, usePages } from '../api/queries.ts';
 import type { Delivery, Incident } from '../api/schema';
-import { inFormWords } from '../links/wording.ts';
 import { statusOf } from '../monitors/status.tsx';
 import { Button, Pager } from '../ui/controls.tsx';
 import { usePathId } from '../ui/filters.ts';
@@ -54,7 +53,7 @@ function Timeline({ incident: { id, monitorName } }: { incident: Incident }): Re
           <ol className="timeline">
             {items.map((entry) => (
               <li key={entry.id} className={EVENT_TONES[entry.event] ?? 'plain'}>
-                <p>{capitalized(inFormWords(entry.text.replace(`${monitorName}: `, '')))}</p>
+                <p>{capitalized(entry.text.replace(`${monitorName}: `, ''))}</p>
                 <p className="muted small">
                   {labelOf(entry.event)} · {dateTime(entry.at)}
                 </p>

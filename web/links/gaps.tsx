@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { NotChecked } from '../api/schema';
 import { WebLink } from '../ui/text.tsx';
-import { gapOf, inFormWords } from './wording.ts';
+import { gapOf } from './wording.ts';
 
 /** What was not checked, why, and what to do about it. */
 export function Gaps({ gaps }: { gaps: NotChecked[] }): ReactNode {
@@ -10,7 +10,7 @@ export function Gaps({ gaps }: { gaps: NotChecked[] }): ReactNode {
       {gaps.map((gap) => (
         <li key={gap.reason} className="padded">
           <p className="strong">{gapOf(gap)}</p>
-          <p className="muted">{inFormWords(gap.remedy)}</p>
+          <p className="muted">{gap.remedy}</p>
           {gap.examples?.map((url) => (
             <p key={url}>
               <WebLink url={url} />

@@ -1,9 +1,10 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { labelOfReason } from '../../src/model/reasons.ts';
 import type { ScanLink } from '../api/schema';
 import { counted } from '../ui/format.ts';
 import { Address, Badge, Facts, WebLink } from '../ui/text.tsx';
-import { inFormWords, NOTES, reasonOf, type Standing, SUGGESTIONS } from './wording.ts';
+import { NOTES, type Standing, SUGGESTIONS } from './wording.ts';
 
 interface FoldProps {
   /** Stands before the button, such as a checkbox. */
@@ -41,7 +42,7 @@ export function LinkSummary({
   line?: string;
   aside?: ReactNode;
 }): ReactNode {
-  const said = line ?? (link.evidence && inFormWords(link.evidence)) ?? (link.notes[0] && NOTES[link.notes[0]]);
+  const said = line ?? link.evidence ?? (link.notes[0] && NOTES[link.notes[0]]);
   return (
     <>
       <span className="standing">
@@ -102,9 +103,9 @@ export function LinkEvidence({ link, more }: { link: ScanLink; more?: Record<str
   ));
   const facts = {
     Link: <WebLink url={url} />,
-    Evidence: evidence && inFormWords(evidence),
+    Evidence: evidence,
     Notes: notes.map((note) => NOTES[note]).join(' '),
-    Answer: [reasonOf(reason), status && `status ${status}`, method && `asked with ${method}`].filter(Boolean).join(' · '),
+    Answer: [labelOfReason(reason), status && `status ${status}`, method && `asked with ${method}`].filter(Boolean).join(' · '),
     Redirects: hops,
     'Final URL': finalUrl !== url && <WebLink url={finalUrl} />,
     'Suggested fix': fixes.length > 0 && fixes,

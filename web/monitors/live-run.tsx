@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
+import { labelOfReason } from '../../src/model/reasons.ts';
 import { useVisit } from '../accounts/session.ts';
 import { call } from '../api/client.ts';
 import { useAction } from '../api/queries.ts';
 import type { RunBrief } from '../api/schema';
 import { Reserved } from '../credits/credits.tsx';
-import { reasonOf } from '../links/wording.ts';
 import { RunRegions } from '../regions/regions.tsx';
 import { Button } from '../ui/controls.tsx';
 import { counted, duration, grouped } from '../ui/format.ts';
@@ -45,7 +45,7 @@ export function LiveRun({ run, withSample }: { run: RunBrief; withSample: boolea
           {sample.map(({ url, reason, evidence }) => (
             <li key={url} className="padded line">
               <span className="standing">
-                <Badge tone="bad">{reasonOf(reason)}</Badge>
+                <Badge tone="bad">{labelOfReason(reason)}</Badge>
               </span>
               <span className="subject">
                 <Address url={url} />

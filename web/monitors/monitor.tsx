@@ -8,7 +8,6 @@ import { IDLE, LIVE, refresh, useAction, useGet } from '../api/queries.ts';
 import type { Monitor } from '../api/schema';
 import { Estimate, OutOfCredits } from '../credits/credits.tsx';
 import { Acknowledge } from '../incidents/incident.tsx';
-import { inFormWords } from '../links/wording.ts';
 import { ShareButton } from '../reports/share.tsx';
 import { FIRST_TAB } from '../shell/sections.tsx';
 import { Button } from '../ui/controls.tsx';
@@ -66,7 +65,7 @@ function Bar({ monitor }: { monitor: Monitor }): ReactNode {
       {lastRun && (
         <p className="card-note">
           Last run <Time at={lastRun.finishedAt} />:{' '}
-          {monitor.trouble?.message === lastRun.sentence ? 'the site could not be checked.' : inFormWords(lastRun.sentence ?? '')}
+          {monitor.trouble?.message === lastRun.sentence ? 'the site could not be checked.' : (lastRun.sentence ?? '')}
         </p>
       )}
     </div>
@@ -90,7 +89,7 @@ function Notices({ monitor: { id, trouble, incident, regionsWithoutWorkers } }: 
     <>
       {trouble && (
         <Notice tone="warn" action={mayAccept && <AcceptSite id={id} />}>
-          {inFormWords(trouble.message)}
+          {trouble.message}
         </Notice>
       )}
       {!trouble && regionsWithoutWorkers.length > 0 && (

@@ -1,25 +1,26 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { labelOfReason, REASONS, verdictOf } from '../../src/model/reasons.ts';
 import type { Reason } from '../api/schema';
-import { reasonOf, VERDICTS } from '../links/wording.ts';
+import { VERDICTS } from '../links/wording.ts';
 import { Button } from '../ui/controls.tsx';
 import { Group, Input, Select } from '../ui/form.tsx';
 import { useRows } from '../ui/rows.ts';
 import type { Rule } from './settings-values.ts';
 
-// biome-ignore format: a list of words
-const FAILURES: Reason[] = [
-  'not-found', 'soft-404', 'client-error', 'server-error', 'forbidden', 'challenge', 'rate-limited', 'known-blocker',
-  'sign-in-page', 'sign-in-prompt', 'timeout', 'connection-lost', 'refused', 'no-such-host', 'dns-failure', 'bad-certificate',
-  'parked', 'missing-object', 'wrong-type', 'cdn-error', 'moved', 'redirected', 'redirect-loop', 'too-many-redirects',
-];
+/** Those that an answer can give. */
+const FAILURES: Reason[] = REASONS.filter(
+  (reason) => !['ok', 'skipped'].includes(verdictOf(reason)) && reason !== 'awaiting-confirmation',
+);
 
 const VERDICT_OPTIONS = Object.fromEntries(Object.entries(VERDICTS).map(([verdict, { label }]) => [verdict, label]));
 
 /** A rule made through the API may name a reason that is not offered here, and keeps it. */
 const reasonOptions = (own: Reason | undefined): Record<string, string> => ({
   '': 'Any',
-  ...Object.fromEntries([...FAILURES, ...(own ? [own] : [])].map((reason) => [reason, reasonOf(reason)])),
+  ...Object.fromEntries(
+    [...FAILURES, ...(own && !FAILURES.includes(own) ? [own] : [])].map((reason) => [reason, labelOfReason(reason)]),
+  ),
 });
 
 export function RuleFields({ rules, ...group }: { name: string; label: string; hint?: string; rules: Rule[] }): ReactNode {

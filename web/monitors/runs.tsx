@@ -4,7 +4,6 @@ import type { ReactNode } from 'react';
 import { usePages } from '../api/queries.ts';
 import type { RunBrief } from '../api/schema';
 import { CHANGES } from '../findings/views.ts';
-import { inFormWords } from '../links/wording.ts';
 import { RunRegions } from '../regions/regions.tsx';
 import { dateTime, duration, grouped, labelOf, percent } from '../ui/format.ts';
 import { Card, Empty } from '../ui/layout.tsx';
@@ -41,7 +40,7 @@ function Outcome({ run }: { run: RunBrief }): ReactNode {
     <>
       <span className="strong">{dateTime(startedAt ?? queuedAt)}</span> <span className="muted">· {trigger}</span>
       {state !== 'done' && <Badge tone={STATE_TONES[state]}>{labelOf(state)}</Badge>}
-      {sentence && <p className="muted small">{inFormWords(sentence)}</p>}
+      {sentence && <p className="muted small">{sentence}</p>}
       <RunRegions run={run} />
     </>
   );

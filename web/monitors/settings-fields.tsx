@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
+import { SECTIONS } from '../../src/model/settings/field.ts';
 import type { Kind, Monitor, Settings } from '../api/schema';
 import { keysOf } from '../ui/filters.ts';
 import { Checkbox, Checklist, Input, Lines, Select } from '../ui/form.tsx';
 import { PatternTester } from './pattern-tester.tsx';
 import { RuleFields } from './rule-fields.tsx';
-import { SECTIONS, SETTINGS, type SettingName } from './settings-table.ts';
+import { SETTINGS, type SettingName } from './settings-table.ts';
 import { fieldOf, NO_SITEMAP, usualOf } from './settings-values.ts';
 
 const KINDS: Record<Kind, string> = {

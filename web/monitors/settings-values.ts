@@ -1,8 +1,9 @@
 // Between a monitor's settings and the text of its form.
+import type { Field } from '../../src/model/settings/field.ts';
 import type { Settings } from '../api/schema';
 import { keysOf } from '../ui/filters.ts';
 import type { Values } from '../ui/form.tsx';
-import { SETTINGS, type Setting, type SettingName } from './settings-table.ts';
+import { SETTINGS, type SettingName } from './settings-table.ts';
 
 export type Rule = NonNullable<Settings['rules']>[number];
 
@@ -10,7 +11,7 @@ export const fieldOf = (name: SettingName): string => `settings.${name}`;
 export const NO_SITEMAP = 'noSitemap';
 
 /** What holds where nothing is chosen. */
-export function usualOf(setting: Setting): unknown {
+export function usualOf(setting: Field): unknown {
   if (setting.type === 'flag') return setting.usually ?? false;
   return setting.type === 'choice' ? choiceOf(Object.keys(setting.options)[0] ?? '') : undefined;
 }
@@ -59,7 +60,7 @@ export function readSettings(values: Values): Settings {
 const describeRule = ({ url, reason, status, verdict }: Rule): string =>
   `${[reason, status].filter(Boolean).join(' ')}${url ? ` at ${url}` : ''} is ${verdict}`;
 
-function describe(setting: Setting, value: unknown): string {
+function describe(setting: Field, value: unknown): string {
   if (setting.type === 'choice') return setting.options[String(value)] ?? String(value);
   if (setting.type === 'rules') return (value as Rule[]).map(describeRule).join('; ');
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';

@@ -7,7 +7,6 @@ import type { Answer } from '../api/client.ts';
 import { useGet, usePages } from '../api/queries.ts';
 import type { Run } from '../api/schema';
 import { Gaps } from '../links/gaps.tsx';
-import { inFormWords } from '../links/wording.ts';
 import { SearchBox } from '../ui/controls.tsx';
 import { useFilters } from '../ui/filters.ts';
 import { counted, grouped, spelledOut } from '../ui/format.ts';
@@ -23,7 +22,7 @@ function RunGaps({ run: { notices, notChecked, problem, summary } }: { run: Run 
   return (
     <>
       {notices.map((notice) => (
-        <Notice key={notice}>{inFormWords(notice)}</Notice>
+        <Notice key={notice}>{notice}</Notice>
       ))}
       <Card title="Not checked in the last run" about="These count neither as broken nor as working.">
         {notChecked.length > 0 && <Gaps gaps={notChecked} />}

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Answer } from '../api/client.ts';
 import { IDLE, usePages } from '../api/queries.ts';
 import type { Finding, RunBrief } from '../api/schema';
-import { inFormWords, VERDICTS } from '../links/wording.ts';
+import { VERDICTS } from '../links/wording.ts';
 import { Checklist } from '../ui/form.tsx';
 import { counted, grouped } from '../ui/format.ts';
 import { Card } from '../ui/layout.tsx';
@@ -23,7 +23,7 @@ export function RegionField({ regions, chosen }: { regions: Region[]; chosen: st
 export function RegionAnswers({ answers }: { answers: Finding['regions'] }): ReactNode {
   return answers.map(({ region, verdict, evidence }) => (
     <p key={region} className="region">
-      <Badge tone={VERDICTS[verdict].tone}>{`${region}: ${VERDICTS[verdict].label}`}</Badge> {evidence && inFormWords(evidence)}
+      <Badge tone={VERDICTS[verdict].tone}>{`${region}: ${VERDICTS[verdict].label}`}</Badge> {evidence}
     </p>
   ));
 }

@@ -1,10 +1,11 @@
 import { useParams } from '@tanstack/react-router';
 import { CircleCheck, Unlink } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { labelOfReason } from '../../src/model/reasons.ts';
 import { hasStatus } from '../api/client.ts';
 import { IDLE, useGet, usePages } from '../api/queries.ts';
 import type { PublicLink, PublicReport } from '../api/schema';
-import { gapOf, reasonOf, WHY_DOUBTS_DO_NOT_COUNT } from '../links/wording.ts';
+import { gapOf, WHY_DOUBTS_DO_NOT_COUNT } from '../links/wording.ts';
 import { headlineOf } from '../monitors/status.tsx';
 import { Frame } from '../shell/frame.tsx';
 import { counted, dateTime, grouped, percent, withoutScheme } from '../ui/format.ts';
@@ -44,7 +45,7 @@ const COLUMNS: Column<PublicLink>[] = [
       </>
     ),
   },
-  { name: 'Fault', cell: ({ reason }) => <Badge tone="bad">{reasonOf(reason)}</Badge> },
+  { name: 'Fault', cell: ({ reason }) => <Badge tone="bad">{labelOfReason(reason)}</Badge> },
   { name: 'Found on', look: 'long', cell: (link) => <FoundOn link={link} /> },
 ];
 
@@ -58,7 +59,7 @@ function Footnotes({ report: { doubtful, doubts, awaiting, setAside, notChecked 
           <ul>
             {doubts.map(({ url, reason }) => (
               <li key={url}>
-                <WebLink url={url} /> · {reasonOf(reason)}
+                <WebLink url={url} /> · {labelOfReason(reason)}
               </li>
             ))}
             {doubtful > doubts.length && <li>and {grouped(doubtful - doubts.length)} more</li>}

@@ -6,7 +6,6 @@ import { call } from '../api/client.ts';
 import { LIVE, useAction, useGet } from '../api/queries.ts';
 import type { Scan } from '../api/schema';
 import { Gaps } from '../links/gaps.tsx';
-import { inFormWords } from '../links/wording.ts';
 import { ShareButton } from '../reports/share.tsx';
 import { Button } from '../ui/controls.tsx';
 import { usePathId } from '../ui/filters.ts';
@@ -75,14 +74,14 @@ function ScanView({ scan }: { scan: Scan }): ReactNode {
         <Facts className="bar" of={facts} />
         {!finishedAt && <Progress done={checked} of={found} />}
       </div>
-      {error && <Notice tone="warn">{inFormWords(error)}</Notice>}
+      {error && <Notice tone="warn">{error}</Notice>}
       {!error && report?.summary.complete === false && (
         <Notice tone="warn">
           The scan was cut short. What it did not reach is listed under Not checked, and does not count as broken.
         </Notice>
       )}
       {report?.notices.map((notice) => (
-        <Notice key={notice}>{inFormWords(notice)}</Notice>
+        <Notice key={notice}>{notice}</Notice>
       ))}
       <ScanLinks links={report?.links ?? progress?.links ?? []} page={report?.site[0] ?? url} />
       {report && report.notChecked.length > 0 && (

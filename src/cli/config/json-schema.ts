@@ -1,9 +1,17 @@
 import * as z from 'zod/mini';
-import { DEFINITIONS, type Definition, SETTING_NAMES, type SettingName, settingsSchema } from '../../model/settings/schema.ts';
+import {
+  DEFINITIONS,
+  type Definition,
+  helpOf,
+  SETTING_NAMES,
+  type SettingName,
+  settingsSchema,
+} from '../../model/settings/schema.ts';
 import { CONFIG_VERSION, ONLY_WHEN_NAMED } from './config.ts';
 
 function descriptionOf(name: SettingName): string {
-  const { flag, help }: Definition = DEFINITIONS[name];
+  const { flag }: Definition = DEFINITIONS[name];
+  const help = helpOf(name);
   const sentence = flag?.startsWith('--no-') ? `False: ${help}.` : `${help[0]?.toUpperCase()}${help.slice(1)}.`;
   const named = (ONLY_WHEN_NAMED as readonly string[]).includes(name) ? ' Only in a config named with -c.' : '';
   return name === 'format' ? `Any of: ${help}.` : sentence + named;

@@ -1,9 +1,11 @@
 // Turns a finished crawl into its report.
+
+import type { Message } from '../../model/messages.ts';
 import type { Outcome } from '../../model/outcome.ts';
+import { hasTrait, type Reason, verdictOf } from '../../model/reasons.ts';
 import type { Problem, Report, ReportLink } from '../../model/report.ts';
 import { tally, worstFirst } from '../../model/summary.ts';
-import { DEFAULT_VERDICTS, type Gap, type Reason } from '../../model/vocabulary.ts';
-import { counted } from '../../util/plain-text.ts';
+import { cutOff as asCutOff } from '../probe/network-outage.ts';
 import { looksLikeFile } from '../verdict/kinds.ts';
 import type { Ledger } from './ledger.ts';
 import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
@@ -16,7 +18,7 @@ export interface Ending {
   opening: Opening;
   ledger: Ledger;
   /** The links to other sites that failed because this machine's network is down. */
-  cutOff: readonly Link[];
+  cutOff: readonly string[];
   copies: Iterable<[copy: Link, canonical: Link]>;
   startedAt: Date;
   seconds: number;
@@ -24,19 +26,7 @@ export interface Ending {
   interrupted: boolean;
 }
 
-const CUTS: readonly (Reason | Gap)[] = [
-  'over-limit',
-  'out-of-time',
-  'request-budget',
-  'out-of-credits',
-  'interrupted',
-  'site-down',
-  'partly-read',
-  'given-up',
-  'network-down',
-];
-const NOTHING_CHECKED: Problem = { kind: 'nothing-checked', message: 'Nothing was checked: every link was skipped.' };
-const UNREACHABLE = { reason: 'local-failure', evidence: 'This machine could reach no other site.' } as const;
+const NOTHING_CHECKED: Problem<Message> = { kind: 'nothing-checked', message: { code: 'nothing-checked' } };
 
 interface Survey {
   unread: string[];
@@ -81,16 +71,17 @@ function survey(links: Iterable<Link>, { graph, judge, mask }: Presenter): Surve
     const { verdict, reason } = link.clean ? ({ verdict: 'ok', reason: 'ok' } as const) : judge(url, outcome, true);
     if (verdict !== 'skipped') found.ownPages++;
     // Under `gone`, failures that the user chose not to count are no sign of blindness.
-    if (verdict === 'blocked' || (verdict === 'unverified' && DEFAULT_VERDICTS[reason] !== 'broken')) found.unseen.push(reason);
+    if (verdict === 'blocked' || (verdict === 'unverified' && verdictOf(reason) !== 'broken')) found.unseen.push(reason);
   }
   return found;
 }
 
-export function buildReport(presenter: Presenter, ending: Ending): Report {
+export function buildReport(presenter: Presenter, ending: Ending): Report<Message> {
   const { graph, rules, mask } = presenter;
   const { opening, ledger, cutOff } = ending;
-  for (const link of cutOff) {
-    if (link.outcome?.reason !== 'local-failure') link.outcome = { ...(link.outcome as Outcome), ...UNREACHABLE };
+  for (const url of cutOff) {
+    const link = graph.at(url);
+    link.outcome = asCutOff(link.outcome as Outcome);
   }
 
   const all: ReportLink[] = [];
@@ -108,16 +99,20 @@ export function buildReport(presenter: Presenter, ending: Ending): Report {
     'built-by-script': ledger.builtByScript.map(mask),
     'unread-sitemap': opening.unreadSitemaps.map(mask),
     'given-up': givenUp,
-    'network-down': cutOff.map(({ url }) => mask(url)),
+    'network-down': cutOff.map(mask),
   };
   const omitted = notChecked(links, { plan: rules.plan, addresses, overflow: graph.overflow, views, gaps, hitPageLimit });
-  const blind = opening.crawled ? blindness(unseen, ownPages) : undefined;
+  const blind = blindness(unseen, ownPages);
   const problem = opening.problem ?? siteDown(omitted) ?? blind ?? (counts.checked ? undefined : NOTHING_CHECKED);
-  const outage = `No other site could be reached from this machine, so ${counted(cutOff.length, 'link')} could not be verified.`;
+  const outage: Message = { code: 'network-down', links: cutOff.length };
   const onlyShells = ledger.pages > 0 && ledger.builtByScript.length === ledger.pages;
-  const isSite = opening.crawled && opening.site.some((start) => /^https?:\/\//.test(start));
+  const isSite = opening.site.some((start) => /^https?:\/\//.test(start));
   const complete =
-    !problem && !onlyShells && !ending.interrupted && !hitPageLimit && !omitted.some(({ reason }) => CUTS.includes(reason));
+    !problem &&
+    !onlyShells &&
+    !ending.interrupted &&
+    !hitPageLimit &&
+    !omitted.some(({ reason }) => hasTrait(reason, 'cuts-run'));
 
   return {
     version: 1,

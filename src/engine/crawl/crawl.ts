@@ -3,6 +3,8 @@
 import { type Cause, finalUrlOf, NOTHING, type Outcome, unanswered } from '../../model/outcome.ts';
 import type { Kind } from '../../model/vocabulary.ts';
 import type { Document } from '../extract/document.ts';
+import { factsOf, type PageFacts } from '../extract/facts.ts';
+import { INVALID_URL } from '../probe/gate.ts';
 import type { Probed } from '../probe/job.ts';
 import { Frontier } from './frontier.ts';
 import { takeIn } from './intake.ts';
@@ -13,7 +15,6 @@ import type { CrawlParts } from './parts.ts';
 import { Traps } from './traps.ts';
 import { nextWave } from './waves.ts';
 
-const INVALID: Cause = { reason: 'invalid-url', evidence: 'It is not a valid address, so a browser cannot open it.' };
 const OVER_LIMIT: Cause = { reason: 'over-limit', evidence: 'The limit on links was reached first.' };
 
 /** The outcome of the last URL of a chain, taken by itself. */
@@ -52,48 +53,45 @@ export class Crawl {
   }
 
   /** Marks a URL as one that the user named. */
-  name(url: string, kind: Kind, valid = true): Link {
-    const link = this.#parts.graph.at(url, valid);
+  name(url: string, kind: Kind): Link {
+    const link = this.#parts.graph.at(url);
     this.#parts.ledger.name(link);
     link.kinds |= KIND_BIT[kind];
     link.depth = 0;
     return link;
   }
 
-  /** Adds a URL that the user named, to be settled by `run`. `listed` says that an earlier crawl requested it. */
-  add(url: string, kind: Kind, valid = true, listed = false): void {
-    const link = this.name(url, kind, valid);
-    link.listed ||= listed && link.internal;
-    if (valid) this.#consider(link);
-    else this.#skip(link, INVALID);
+  /** Adds a URL that the user named, to be settled by `run`. */
+  add(url: string): void {
+    this.#consider(this.name(url, 'link'));
   }
 
   /** Settles a link, and takes in the document that it led to. */
-  land(link: Link, { outcome, document, anchors }: Probed): void {
-    const { graph, ledger, rules, variants } = this.#parts;
+  land(link: Link, { outcome, facts, anchors }: Probed, isStart = false): void {
+    const { graph, ledger, rules, variants, events } = this.#parts;
+    if (!link.internal && link.places) events.onExternalLink?.({ url: link.url, kind: link.kind, places: link.places });
     ledger.settle(link, outcome, anchors);
-    if (!document) return;
+    if (!facts) return;
     const page = outcome.redirects.length ? graph.at(finalUrlOf(link.url, outcome)) : link;
-    if (
-      page.reading === 'done' ||
-      page.reading === 'left-out' ||
-      (document.type === 'page' && ledger.pages >= rules.plan.maxPages)
-    )
+    this.#announce(page, facts, isStart);
+    if (page.reading === 'done' || page.reading === 'left-out' || (facts.type === 'page' && ledger.pages >= rules.plan.maxPages))
       return;
     if (page.state !== 'running' && page.state !== 'settled') ledger.settle(page, arrivedAt(outcome), anchors);
     page.depth = Math.min(page.depth, link.depth);
-    if (document.type === 'page' && this.#isFoundPage(page) && variants.leavesOut(page, document)) {
+    if (facts.type === 'page' && this.#isFoundPage(page) && variants.leavesOut(page, facts)) {
       page.reading = 'left-out';
       return;
     }
-    ledger.read(page, document);
-    this.#take(page, document, page.depth + (document.type === 'page' ? 1 : 0));
+    ledger.read(page, facts);
+    this.#take(page, facts, page.depth + (facts.type === 'page' ? 1 : 0));
   }
 
   takeSitemap(url: string, sitemap: Document): void {
     const link = this.#parts.graph.at(url);
+    const facts = factsOf(sitemap, url);
     link.reading = 'done';
-    this.#take(link, sitemap, 0);
+    this.#announce(link, facts, false);
+    this.#take(link, facts, 0);
   }
 
   /** Settles everything that has been found, and all that it leads to. */
@@ -107,6 +105,11 @@ export class Crawl {
     const { network } = this.#parts;
     const cause = network.stopped ?? network.overBudget ?? OVER_LIMIT;
     for (const link of this.#held) if (link.state === 'held') this.#skip(link, cause);
+  }
+
+  #announce({ url, internal }: Link, facts: PageFacts, isStart: boolean): void {
+    const { events, mask } = this.#parts;
+    events.onPage?.({ url, label: mask(url), internal: internal || isStart, isStart, facts });
   }
 
   #advance(): void {
@@ -132,11 +135,11 @@ export class Crawl {
     return toRead.length + toCheck.length > 0;
   }
 
-  #take(page: Link, document: Document, depth: number): void {
-    const { changed, risen, invalid, newPages } = takeIn(this.#parts, this.#finder, page, document, depth);
-    if (document.type === 'page') this.#traps.observe(page.url, document, newPages);
-    if (document.type === 'page' && page.internal) this.#parts.variants.observe(page, document, newPages);
-    for (const link of invalid) this.#skip(link, this.#parts.rules.gate.unwanted(link.url) ?? INVALID);
+  #take(page: Link, facts: PageFacts, depth: number): void {
+    const { changed, risen, invalid, newPages } = takeIn(this.#parts, this.#finder, page, facts, depth);
+    if (facts.type === 'page') this.#traps.observe(page.url, facts, newPages);
+    if (facts.type === 'page' && page.internal) this.#parts.variants.observe(page, facts, newPages);
+    for (const link of invalid) this.#skip(link, this.#parts.rules.gate.unwanted(link.url) ?? INVALID_URL);
     for (const link of risen) this.#queue(link);
     for (const link of changed) this.#consider(link);
   }

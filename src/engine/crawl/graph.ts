@@ -3,7 +3,8 @@
 import type { Outcome } from '../../model/outcome.ts';
 import type { Place } from '../../model/report.ts';
 import type { Kind } from '../../model/vocabulary.ts';
-import { type Document, detached, locator, type Position, type Reference } from '../extract/document.ts';
+import { detached } from '../extract/document.ts';
+import { type PlacedReference, textOf } from '../extract/facts.ts';
 import { type Anchors, hasAnchor, namedPart } from '../extract/fragments.ts';
 import { mustNotBePage } from '../verdict/kinds.ts';
 import { Link } from './link.ts';
@@ -13,8 +14,6 @@ export interface Source {
   id: number;
   /** Its URL, fit to be shown. */
   label: string;
-  document: Document;
-  locate: (offset: number) => Position;
 }
 
 /** Further ones are counted, but tell nobody anything new. */
@@ -76,11 +75,11 @@ export class Graph {
     return link;
   }
 
-  source(page: Link, document: Document): Source {
-    return { id: page.id, label: this.#mask(page.url), document, locate: locator(document.source) };
+  source(page: Link): Source {
+    return { id: page.id, label: this.#mask(page.url) };
   }
 
-  refer(link: Link, source: Source, reference: Reference, fragment: string): void {
+  refer(link: Link, source: Source, reference: PlacedReference, fragment: string): void {
     const { kind } = reference;
     link.count++;
     if (link.lastPage !== source.id) {
@@ -93,8 +92,8 @@ export class Graph {
     if (link.clean && !isAtFault(link, source.label, kind, missing)) return;
     if (link.count > MOST_PLACES_ON_A_PAGE && link.places?.at(-MOST_PLACES_ON_A_PAGE)?.page === source.label) return;
 
-    const { line, column } = source.locate(reference.offset);
-    const found = source.document.textOf(reference);
+    const { line, column } = reference;
+    const found = textOf(reference);
     const before = link.places?.at(-1)?.text;
     // A menu's link has the same text on every page.
     const text = found === before ? before : detached(this.#mask(found));

@@ -1,5 +1,6 @@
 // Adds a document's references to the graph, and tells which links that has changed.
-import type { Document, Mark } from '../extract/document.ts';
+import type { Mark } from '../extract/document.ts';
+import type { PageFacts } from '../extract/facts.ts';
 import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
 import type { LinkFinder } from './link-finder.ts';
 import type { CrawlParts } from './parts.ts';
@@ -24,14 +25,14 @@ export function takeIn(
   { graph, rules, ledger, variants }: CrawlParts,
   finder: LinkFinder,
   page: Link,
-  document: Document,
+  facts: PageFacts,
   depth: number,
 ): Intake {
-  const find = finder.in(page, document);
-  const source = graph.source(page, document);
+  const find = finder.in(page, facts);
+  const source = graph.source(page);
   const intake: Intake = { changed: [], risen: [], invalid: [], newPages: [] };
 
-  for (const reference of document.references) {
+  for (const reference of facts.references) {
     const found = find(reference);
     if (!found) continue;
     const { link } = found;
@@ -39,10 +40,10 @@ export function takeIn(
     graph.refer(link, source, reference, found.fragment);
     if (!reported) ledger.found(link);
     link.kinds |= KIND_BIT[reference.kind];
-    if (document.type === 'sitemap') link.listed = link.internal;
+    if (facts.type === 'sitemap' || facts.type === 'sitemap-index') link.listed = link.internal;
     else link.parent ??= page;
     if (reference.mark !== mark) {
-      const said = reference.mark === 'nofollow' && !variants.heedsNofollow(link, page, document) ? undefined : reference.mark;
+      const said = reference.mark === 'nofollow' && !variants.heedsNofollow(link, page, facts) ? undefined : reference.mark;
       link.mark = reported ? combined(mark, said) : said;
     }
     const nearer = depth < link.depth;

@@ -1,17 +1,14 @@
 // Makes each link's job for the prober, and keeps track of those that run, so that redirects can share them.
 import { type Cause, unanswered } from '../../model/outcome.ts';
 import type { Kind } from '../../model/vocabulary.ts';
-import { hostOf } from '../../util/url-parts.ts';
 import type { Job, Probed } from '../probe/job.ts';
+import { Robots } from '../probe/robots.ts';
 import { isFollowed } from '../verdict/kinds.ts';
 import { KIND_BIT, type Link } from './link.ts';
 import type { CrawlParts } from './parts.ts';
-import { Robots } from './robots.ts';
 
 /** A redirect's target gets a job of its own only this many times in a row, or an endless chain would never be cut. */
 const MOST_HANDOVERS = 2;
-
-const LONGEST_CRAWL_DELAY_S = 10;
 
 interface Running {
   done: Promise<Probed>;
@@ -42,13 +39,7 @@ export class Jobs {
   constructor(parts: CrawlParts, events: JobEvents) {
     this.#parts = parts;
     this.#events = events;
-    this.robots = new Robots(
-      (url) => this.fetch(url, true),
-      (origin, seconds) => {
-        const { pace } = parts.network.lane(hostOf(`${origin}/`));
-        pace.rate = Math.min(pace.rate ?? Infinity, 1 / Math.min(seconds, LONGEST_CRAWL_DELAY_S));
-      },
-    );
+    this.robots = new Robots(parts.network, (url) => this.fetch(url, true));
   }
 
   get idle(): boolean {

@@ -1,9 +1,9 @@
 // Books each link as it settles, and keeps the running totals.
 
 import { NOTHING, type Outcome } from '../../model/outcome.ts';
-import { DEFAULT_VERDICTS } from '../../model/vocabulary.ts';
+import { verdictOf } from '../../model/reasons.ts';
 import { hashOf } from '../../util/hash.ts';
-import type { Document } from '../extract/document.ts';
+import type { PageFacts } from '../extract/facts.ts';
 import type { Anchors } from '../extract/fragments.ts';
 import type { Judge } from '../verdict/policy.ts';
 import type { Graph } from './graph.ts';
@@ -60,15 +60,15 @@ export class Ledger {
     link.clean = false;
   }
 
-  read(link: Link, document: Document): void {
+  read(link: Link, facts: PageFacts): void {
     link.reading = 'done';
     if (link.internal) this.#readLinks++;
-    if (document.type !== 'page') return;
+    if (facts.type !== 'page') return;
     this.pages++;
-    link.application = document.application;
-    link.noindex = document.noindex === true;
-    link.titleHash = hashOf(document.title ?? '');
-    if (document.builtByScript) this.builtByScript.push(link.url);
+    link.application = facts.application;
+    link.noindex = facts.noindex;
+    link.titleHash = hashOf(facts.title ?? '');
+    if (facts.builtByScript) this.builtByScript.push(link.url);
   }
 
   room(plan: Plan, requestsLeft: number): Room {
@@ -84,7 +84,7 @@ export class Ledger {
   #count(link: Link, step: 1 | -1): void {
     const outcome = link.outcome as Outcome;
     this.totals.settled += step;
-    if (DEFAULT_VERDICTS[outcome.reason] === 'skipped' && !outcome.method) return;
+    if (verdictOf(outcome.reason) === 'skipped' && !outcome.method) return;
     this.totals.checked += step;
     if (!link.internal) this.totals.external += step;
     if (!link.clean && this.#judge(link.url, outcome, link.internal).verdict === 'broken') this.totals.broken += step;

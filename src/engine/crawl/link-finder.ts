@@ -1,10 +1,12 @@
 // From a reference to its link in the graph. The pages of one folder repeat the same menus, so a short memory of their
 // hrefs saves resolving, hashing and looking up most URLs.
-import { type Document, detached, type Reference } from '../extract/document.ts';
+
+import { MAX_URL_LENGTH } from '../../model/limits.ts';
+import { detached } from '../extract/document.ts';
+import type { PageFacts, PlacedReference } from '../extract/facts.ts';
 import { isPlainFragment, resolver } from '../extract/resolve.ts';
 import type { Link } from './link.ts';
 import type { CrawlParts } from './parts.ts';
-import { MAX_URL_LENGTH } from './plan.ts';
 import { withoutSession } from './sessions.ts';
 
 const MOST_REMEMBERED = 30_000;
@@ -25,10 +27,10 @@ export class LinkFinder {
   }
 
   /** For the references of one document. Undefined for one that is no link. */
-  in(page: Link, document: Document): (reference: Reference) => Found | undefined {
-    const lookUp = this.#lookUp(page, document);
-    if (document.base !== undefined || document.type === 'sitemap') return lookUp;
-    const known = this.#memoryOf(page.url, document.encoding);
+  in(page: Link, facts: PageFacts): (reference: PlacedReference) => Found | undefined {
+    const lookUp = this.#lookUp(page, facts);
+    if (facts.base !== undefined || facts.type.startsWith('sitemap')) return lookUp;
+    const known = this.#memoryOf(page.url, facts.encoding);
     return (reference) => {
       const href = reference.url;
       const hash = href.indexOf('#');
@@ -65,9 +67,9 @@ export class LinkFinder {
     return known;
   }
 
-  #lookUp(page: Link, document: Document): (reference: Reference) => Found | undefined {
+  #lookUp(page: Link, facts: PageFacts): (reference: PlacedReference) => Found | undefined {
     const { graph, rules, rewrite } = this.#parts;
-    const resolve = resolver(page.url, document.base, document.encoding);
+    const resolve = resolver(page.url, facts.base, facts.encoding);
     return (reference) => {
       const found = resolve(reference.url);
       // `url(#blur)` and `<use href="#icon">` point inside the document itself.
@@ -76,7 +78,7 @@ export class LinkFinder {
       const plain = valid && reference.url.includes('=') && rules.scope.has(found.url) ? withoutSession(found.url) : found.url;
       const url = valid ? rewrite(plain) + (reference.route ? `#${fragment}` : '') : plain;
       if (url === page.url) return { link: page, fragment, valid };
-      if (valid && !rules.counts(url, page, document)) return undefined;
+      if (valid && !rules.counts(url, page, facts)) return undefined;
       const link = graph.admit(url.length > MAX_URL_LENGTH ? `${url.slice(0, MAX_URL_LENGTH)}…` : url, valid);
       return link && { link, fragment, valid };
     };

@@ -1,7 +1,6 @@
 import type { Outcome } from '../../model/outcome.ts';
 import type { Place } from '../../model/report.ts';
 import { KINDS, type Kind } from '../../model/vocabulary.ts';
-import type { Application } from '../../sites/applications.ts';
 import type { Ranked } from '../../util/heap.ts';
 import type { Mark } from '../extract/document.ts';
 import type { Anchors } from '../extract/fragments.ts';
@@ -45,7 +44,7 @@ export class Link implements Ranked {
   /** `tried` once it has been requested in order to be read, `done` if it then was, and `left-out` if it turned out to be a view. */
   reading: 'no' | 'tried' | 'done' | 'left-out' = 'no';
   /** What the page said of itself, once it has been read. */
-  application: Application | undefined;
+  application: string | undefined;
   noindex = false;
   titleHash = 0;
 

@@ -1,32 +1,10 @@
 // What was not checked, and what to run instead.
+import type { Message } from '../../model/messages.ts';
+import type { Gap, Reason } from '../../model/reasons.ts';
 import type { NotChecked, ReportLink } from '../../model/report.ts';
-import type { Gap, Reason } from '../../model/vocabulary.ts';
 import type { Plan } from './plan.ts';
 
 const EXAMPLES = 5;
-
-const REMEDIES: Partial<Record<Reason | Gap, string>> = {
-  ignored: 'Drop the --ignore, --exclude-page or --kinds setting that leaves them out.',
-  'action-link': 'If one is safe to request, allow it with --allow-actions PATTERN.',
-  'carries-token': 'If one is safe to request, allow it with --allow-actions PATTERN.',
-  'application-view': 'Nobody wrote these. If one is a real page, name it with --page URL.',
-  'site-down': 'Run it again when the site is back.',
-  'unsafe-port': 'Serve them on another port.',
-  robots: "Run without --robots. Other sites' rules always hold for reading their pages.",
-  'external-off': 'Run without --no-external or --offline.',
-  'internal-off': 'Run without --no-internal.',
-  'out-of-time': 'Give it a longer --budget.',
-  'request-budget': 'Raise --max-requests.',
-  'out-of-credits': "Ask the server's operator for more credits.",
-  interrupted: 'Run it again, to its end.',
-  trap: 'If one is a real page, name it with --page URL.',
-  'outside-root': 'Name a folder that holds them with --root.',
-  'partly-read': 'They were too large, too slow or cut off; open them, or raise --timeout. With --render, -v says why.',
-  'built-by-script': 'Their links are written by script: run with --render auto.',
-  'unread-sitemap': 'Check that each is an XML or plain-text sitemap of at most 50 MB.',
-  'given-up': 'Their host kept asking for a pause: run it later, with a lower --rate.',
-  'network-down': "Check this machine's connection, DNS and proxy, and run it again.",
-};
 
 export interface Omissions {
   plan: Plan;
@@ -40,19 +18,14 @@ export interface Omissions {
   hitPageLimit: boolean;
 }
 
-function remedyFor(reason: Reason | Gap, { plan, addresses, hitPageLimit }: Omissions): string {
-  const sampled = plan.level === 'quick' || plan.level === 'surface';
-  if (reason === 'private-address') {
-    return `If they are yours, allow them with --allow-network ${[...addresses].sort().slice(0, EXAMPLES).join(',')}.`;
-  }
-  if (reason === 'over-limit')
-    return sampled ? 'Run with --level full.' : 'Raise --max-links or --max-external. No URL over 16 KB is requested.';
-  if (reason !== 'unread-pages') return REMEDIES[reason] ?? 'A rule in the settings skips them.';
-  if (plan.level !== 'full') return 'Their own links were not read: run with --level full.';
-  return `Their own links were not read: ${hitPageLimit ? 'raise --max-pages' : plan.depth < Infinity ? 'raise --depth' : 'widen --within'}.`;
+function remedyFor(reason: Reason | Gap, { plan, addresses, hitPageLimit }: Omissions): Message {
+  if (reason === 'private-address') return { code: 'allow-network', addresses: [...addresses].sort().slice(0, EXAMPLES) };
+  if (reason === 'over-limit' && (plan.level === 'quick' || plan.level === 'surface')) return { code: 'raise-level' };
+  const setting = plan.level !== 'full' ? 'level' : hitPageLimit ? 'maxPages' : plan.depth < Infinity ? 'depth' : undefined;
+  return reason === 'unread-pages' && setting ? { code: 'unread-pages', setting } : { code: 'remedy', reason };
 }
 
-export function notChecked(links: readonly ReportLink[], omissions: Omissions): NotChecked[] {
+export function notChecked(links: readonly ReportLink[], omissions: Omissions): NotChecked<Message>[] {
   const counts = new Map<Reason, number>(omissions.overflow ? [['over-limit', omissions.overflow]] : []);
   if (omissions.views) counts.set('application-view', omissions.views);
   for (const { verdict, reason } of links) if (verdict === 'skipped') counts.set(reason, (counts.get(reason) ?? 0) + 1);

@@ -1,5 +1,6 @@
 import type { Network } from '../net/network.ts';
 import type { Prober } from '../probe/job.ts';
+import type { CrawlEvents } from './events.ts';
 import type { Graph } from './graph.ts';
 import type { Ledger } from './ledger.ts';
 import type { Ranking } from './ranks.ts';
@@ -15,5 +16,7 @@ export interface CrawlParts {
   network: Network;
   probe: Prober;
   rank: Ranking;
+  events: CrawlEvents;
+  mask: (text: string) => string;
   rewrite: (url: string) => string;
 }

@@ -1,11 +1,9 @@
 // What the settings and the level come to, as numbers.
-import type { Settings } from '../../model/settings/schema.ts';
+import { type Settings, settingOf } from '../../model/settings/schema.ts';
 import type { Level } from '../../model/vocabulary.ts';
 
-export const MAX_PAGES = 250_000;
-export const MAX_URLS = 2_000_000;
-export const MAX_URL_LENGTH = 16 * 1024;
-export const MAX_PAGE_BYTES = 16 * 1024 * 1024;
+const MAX_PAGES = settingOf({}, 'maxPages');
+const MAX_URLS = settingOf({}, 'maxLinks');
 
 export interface Plan {
   level: Level;
@@ -33,7 +31,8 @@ const LEVELS: Record<Level, { depth: number; pages: number; others: number }> = 
 };
 
 export function planOf(settings: Settings): Plan {
-  const { level = 'full', maxLinks, maxExternal, maxRequests, maxPages } = settings;
+  const level = settingOf(settings, 'level');
+  const { maxLinks, maxExternal, maxRequests, maxPages } = settings;
   const preset = LEVELS[level];
   const depth = Math.min(settings.depth ?? Infinity, preset.depth);
   const sampled = preset.others < Infinity;

@@ -1,11 +1,13 @@
 // A link of the graph, as the report shows it.
-import { finalUrlOf, NOTHING, type Outcome, unanswered } from '../../model/outcome.ts';
+
+import { finalUrlOf, type Outcome, unanswered } from '../../model/outcome.ts';
 import type { Place, ReportLink } from '../../model/report.ts';
+import { pageCountOf } from '../../model/summary.ts';
 import type { Note } from '../../model/vocabulary.ts';
-import { pageCountOf } from '../../report/findings.ts';
 import { mustNotBePage } from '../verdict/kinds.ts';
 import type { Judge } from '../verdict/policy.ts';
 import { wrongType } from '../verdict/reading.ts';
+import { reportLinkOf } from '../verdict/report-link.ts';
 import type { Graph } from './graph.ts';
 import { FOLLOWED, type Link } from './link.ts';
 import type { Rules } from './rules.ts';
@@ -44,33 +46,20 @@ export function toReportLink(link: Link, { graph, rules, judge, mask }: Presente
   const settled = leftOut ? unanswered(leftOut) : (link.outcome as Outcome);
   const misused = misuses(link, settled);
   const outcome = misused ? { ...settled, ...wrongType((misused[0] as Place).kind) } : settled;
-  const { verdict, reason, evidence, notes } = judge(link.url, outcome, link.internal);
+  const shown = reportLinkOf(link.url, link.internal, outcome, judge, mask);
   const places = misused ?? link.places;
   const more: Note[] = [];
   if (!leftOut && places?.some((place) => place.missingFragment !== undefined)) more.push('missing-fragment');
   if (!leftOut && link.mixedContent) more.push('mixed-content');
 
-  const url = mask(link.url);
-  const redirected = outcome.redirects.length > 0;
   const finalUrl = finalUrlOf(link.url, link.outcome as Outcome);
-  return {
-    url,
-    internal: link.internal,
-    verdict,
-    reason,
-    status: outcome.status,
-    evidence: evidence && mask(evidence),
-    method: outcome.method,
-    redirects: redirected
-      ? outcome.redirects.map((hop) => ({ url: mask(hop.url), status: hop.status, to: mask(hop.to) }))
-      : NOTHING,
-    finalUrl: finalUrl === link.url ? url : mask(finalUrl),
-    notes: more.length ? [...notes, ...more] : notes,
-    count: misused?.length ?? link.count,
-    pageCount: misused ? new Set(misused.map(({ page }) => page)).size : link.pageCount,
-    foundOn: places?.sort(byPosition) ?? (link.clean && !leftOut ? undefined : []),
-    read: (finalUrl === link.url ? link : graph.get(finalUrl))?.reading === 'done' || undefined,
-  };
+  if (leftOut) shown.finalUrl = mask(finalUrl);
+  if (more.length) shown.notes = [...shown.notes, ...more];
+  shown.count = misused?.length ?? link.count;
+  shown.pageCount = misused ? pageCountOf(misused) : link.pageCount;
+  shown.foundOn = places?.sort(byPosition) ?? (link.clean && !leftOut ? undefined : []);
+  shown.read = (finalUrl === link.url ? link : graph.get(finalUrl))?.reading === 'done' || undefined;
+  return shown;
 }
 
 /** Links that differ only in a secret are one link once it is masked. The worse verdict stands. */

@@ -1,19 +1,18 @@
 // What the settings say about one link: whether it counts, is requested, and is read.
 
 import type { Cause } from '../../model/outcome.ts';
+import { hasTrait } from '../../model/reasons.ts';
 import type { Settings } from '../../model/settings/schema.ts';
-import { KINDS, type Kind, type Reason } from '../../model/vocabulary.ts';
+import { KINDS, type Kind } from '../../model/vocabulary.ts';
 import { hostOf, pathOf, targetOf, withoutWww } from '../../util/url-parts.ts';
-import type { Document } from '../extract/document.ts';
+import type { PageFacts } from '../extract/facts.ts';
+import type { ProbeContext } from '../probe/context.ts';
+import { type Gate, INTERNAL_OFF, OTHER_KIND } from '../probe/gate.ts';
+import type { Scope } from '../probe/scope.ts';
 import type { LinkContext } from '../verdict/harm.ts';
 import { looksLikeFile } from '../verdict/kinds.ts';
-import { Gate, INTERNAL_OFF, OTHER_KIND } from './gate.ts';
 import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
 import { type Plan, planOf } from './plan.ts';
-import { Scope } from './scope.ts';
-
-/** Outcomes that may no longer hold when more is known of a link. */
-const PROVISIONAL: readonly Reason[] = ['ignored', 'internal-off', 'action-link', 'carries-token', 'application-view'];
 
 const bare = (url: string): string => targetOf(url).replace(/\/(?=\?|$)/, '');
 
@@ -27,18 +26,18 @@ export class Rules {
   /** Other sites' pages that the site itself links to. Kept only when they will be read. */
   readonly #neighbours = new Set<Link>();
 
-  constructor(settings: Settings, fileOf?: Gate['fileOf'], isSignedIn: (url: string) => boolean = () => false) {
-    this.#isSignedIn = isSignedIn;
+  constructor(settings: Settings, { scope, gate, identity }: ProbeContext) {
     this.plan = planOf(settings);
-    this.scope = new Scope(settings.exactHost, settings.within);
-    this.gate = new Gate(settings, fileOf);
+    this.scope = scope;
+    this.gate = gate;
+    this.#isSignedIn = (url) => identity.isSignedIn(url);
     this.#settings = settings;
     const kinds: readonly Kind[] = settings.kinds?.length ? settings.kinds : KINDS;
     this.#wantedKinds = kinds.reduce((bits, kind) => bits | KIND_BIT[kind], 0);
   }
 
   /** Whether a reference to this URL is a link at all. */
-  counts(url: string, page: Link, document: Document): boolean {
+  counts(url: string, page: Link, facts: PageFacts): boolean {
     // Cloudflare writes these into pages, and its own script rewrites them before anybody clicks.
     if (
       url.includes('/cdn-cgi/') &&
@@ -46,7 +45,7 @@ export class Rules {
       (this.scope.has(url) || hostOf(url) === hostOf(page.url))
     )
       return false;
-    if (document.type !== 'sitemap' || (document as { isIndex?: boolean }).isIndex) return true;
+    if (facts.type !== 'sitemap') return true;
     return this.scope.has(url) ? this.scope.isWithin(url) : page.internal || page.given;
   }
 
@@ -122,7 +121,7 @@ export class Rules {
   deservesAnotherLook(link: Link): boolean {
     const { outcome } = link;
     if (!outcome) return true;
-    if (!outcome.method) return PROVISIONAL.includes(outcome.reason) && this.bar(link)?.reason !== outcome.reason;
+    if (!outcome.method) return hasTrait(outcome.reason, 'provisional') && this.bar(link)?.reason !== outcome.reason;
     if (link.reading !== 'no') return false;
     if (outcome.reason === 'wrong-type') return (link.kinds & FOLLOWED) !== 0;
     const readable = outcome.reason === 'ok' && this.readable(link);

@@ -1,10 +1,10 @@
 // Finds and reads the site's sitemaps.
 
 import { finalUrlOf } from '../../model/outcome.ts';
-import type { Reason } from '../../model/vocabulary.ts';
+import type { Reason } from '../../model/reasons.ts';
 import { decode } from '../extract/decode.ts';
+import type { Document } from '../extract/document.ts';
 import { resolver } from '../extract/resolve.ts';
-import type { Sitemap } from '../extract/sitemap.ts';
 import { inflate, isGzip } from '../net/inflate.ts';
 import type { Probed } from '../probe/job.ts';
 import { MAX_SITEMAP_BYTES } from '../probe/tries.ts';
@@ -52,14 +52,14 @@ export class Sitemaps {
     const probed = await this.#crawl.jobs.fetch(url, isGuess);
     const sitemap = await this.#parse(url, probed, isGuess);
     const finalUrl = finalUrlOf(url, probed.outcome);
-    if (sitemap?.isIndex) this.#takeIndex(finalUrl, sitemap);
+    if (sitemap?.type === 'sitemap-index') this.#takeIndex(finalUrl, sitemap);
     else if (sitemap) {
       this.entries += sitemap.references.length;
       this.#crawl.takeSitemap(finalUrl, sitemap);
     }
   }
 
-  async #parse(url: string, { answer, outcome }: Probed, isGuess: boolean): Promise<Sitemap | undefined> {
+  async #parse(url: string, { answer, outcome }: Probed, isGuess: boolean): Promise<Document | undefined> {
     if (isGuess && UNTOLD.includes(outcome.reason)) this.unread.push(url);
     if (!answer) return undefined;
     const { readSitemap } = await import('../extract/sitemap.ts');
@@ -71,7 +71,7 @@ export class Sitemaps {
     return sitemap;
   }
 
-  #takeIndex(url: string, index: Sitemap): void {
+  #takeIndex(url: string, index: Document): void {
     const resolve = resolver(url, undefined, index.encoding);
     this.#crawl.takeSitemap(url, index);
     for (const reference of index.references) {

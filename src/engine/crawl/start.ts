@@ -1,21 +1,22 @@
 // The opening of a crawl: where the start URLs land, which decides what the site is, and the other places to start from.
+
+import type { Message } from '../../model/messages.ts';
 import { finalUrlOf } from '../../model/outcome.ts';
 import type { Problem } from '../../model/report.ts';
 import { originOf, pathOf } from '../../util/url-parts.ts';
 import type { Probed } from '../probe/job.ts';
+import { sameDomain } from '../probe/scope.ts';
 import type { Crawl } from './crawl.ts';
+import type { AddressMap, LocalFiles } from './local.ts';
 import { startProblem } from './problems.ts';
 import { type Presenter, toReportLink } from './report-link.ts';
-import { sameDomain } from './scope.ts';
 import { Sitemaps } from './sitemaps.ts';
 
 export interface Opening {
   starts: readonly string[];
   site: string[];
-  /** False when only the given links were checked. */
-  crawled: boolean;
-  problem?: Problem;
-  notices: string[];
+  problem?: Problem<Message>;
+  notices: Message[];
   unreadSitemaps: readonly string[];
 }
 
@@ -28,10 +29,10 @@ export interface Seeds {
 
 const looksLikeSitemap = (url: string): boolean => /sitemap[^/]*\.(?:xml|txt)(?:\.gz)?$/i.test(pathOf(url));
 
-export async function open(crawl: Crawl, presenter: Presenter, seeds: Seeds): Promise<Opening> {
+async function openSite(crawl: Crawl, presenter: Presenter, seeds: Seeds, addresses: AddressMap | undefined): Promise<Opening> {
   const { graph, rules, mask } = presenter;
   const site = new Set<string>();
-  const opening: Opening = { starts: seeds.starts, site: [], crawled: true, notices: [], unreadSitemaps: [] };
+  const opening: Opening = { starts: seeds.starts, site: [], notices: [], unreadSitemaps: [] };
   const readsSite = rules.plan.level !== 'page';
   const startSitemaps = seeds.starts.filter((url) => readsSite && looksLikeSitemap(url));
   const starts = seeds.starts.filter((url) => !startSitemaps.includes(url));
@@ -46,7 +47,7 @@ export async function open(crawl: Crawl, presenter: Presenter, seeds: Seeds): Pr
     rules.scope.add(landing);
     site.add(originOf(landing));
     if (originOf(landing) !== originOf(visit.url))
-      opening.notices.push(`${mask(visit.url)} redirects, so the site is ${originOf(landing)}/.`);
+      opening.notices.push({ code: 'start-redirects', url: mask(visit.url), site: `${originOf(landing)}/` });
   }
   let stopped = 0;
   for (const { url, probed, left } of visits) {
@@ -57,28 +58,62 @@ export async function open(crawl: Crawl, presenter: Presenter, seeds: Seeds): Pr
       (readsSite && rules.plan.depth ? notAPage(start.url, probed) : undefined);
     opening.problem ??= problem;
     if (problem) stopped++;
-    crawl.land(link, problem ? { outcome: probed.outcome } : probed);
+    crawl.land(link, problem ? { outcome: probed.outcome } : probed, true);
   }
   opening.site = [...new Set(site.size ? site : seeds.starts.map(originOf))].map((origin) => `${origin}/`);
   if (stopped === seeds.starts.length) return opening;
 
-  for (const url of seeds.pages) crawl.add(url, 'link');
+  for (const url of seeds.pages) crawl.add(url);
   const sitemaps = new Sitemaps(crawl);
   const named = [...startSitemaps, ...(seeds.sitemaps || [])];
   for (const url of named) crawl.name(url, 'meta');
   if (named.length) await sitemaps.read(named);
   else if (readsSite && seeds.sitemaps !== false) for (const origin of site) await sitemaps.discover(origin);
+  // A site under a prefix keeps its sitemap there, and not at the top of the host.
+  const folder = readsSite && seeds.sitemaps !== false && !named.length && !opening.problem ? addresses?.folder?.() : undefined;
+  if (folder && pathOf(folder) !== '/' && !graph.get(`${folder}sitemap.xml`)?.outcome)
+    await sitemaps.discover(folder.slice(0, -1));
   opening.unreadSitemaps = sitemaps.unread;
   for (const url of sitemaps.entries ? [] : startSitemaps) {
     const link = graph.at(url);
     const start = toReportLink(link, presenter);
-    const empty: Problem = { kind: 'nothing-checked', message: `${start.url} is not a sitemap, or lists no pages.` };
+    const empty: Problem<Message> = { kind: 'nothing-checked', message: { code: 'start-is-no-sitemap', url: start.url } };
     opening.problem ??= startProblem(start, false, link.outcome?.address) ?? (start.verdict === 'broken' ? undefined : empty);
   }
   return opening;
 }
 
-function notAPage(url: string, { outcome }: Probed): Problem | undefined {
+function notAPage(url: string, { outcome }: Probed): Problem<Message> | undefined {
   if (outcome.reason !== 'ok' || outcome.isPage) return undefined;
-  return { kind: 'nothing-checked', message: `${url} works, but it is not an HTML page, so it has no links to check.` };
+  return { kind: 'nothing-checked', message: { code: 'start-is-no-page', url } };
+}
+
+/** Adds the local files to what the web starts, if there are any, have opened. */
+async function openFiles(crawl: Crawl, { rules }: Presenter, seeds: Seeds, local: LocalFiles, web?: Opening): Promise<Opening> {
+  for (const url of local.pages(rules.scope)) crawl.add(url);
+  const given = web ? [] : (seeds.sitemaps || []).map(crawl.rewrite);
+  for (const url of given) crawl.name(url, 'meta');
+  for (const url of web ? [] : seeds.pages) crawl.add(crawl.rewrite(url));
+  const sitemaps = new Sitemaps(crawl);
+  const found = seeds.sitemaps === false || rules.plan.level === 'page' ? [] : local.sitemaps();
+  await sitemaps.read(given.length ? given : found);
+  return {
+    problem: web?.problem,
+    notices: web?.notices ?? [],
+    starts: [...(web?.starts ?? []), ...local.labels],
+    site: [...(web?.site ?? []), ...local.labels],
+    unreadSitemaps: [...(web?.unreadSitemaps ?? []), ...sitemaps.unread],
+  };
+}
+
+export async function open(
+  crawl: Crawl,
+  presenter: Presenter,
+  seeds: Seeds,
+  { local, addresses }: { local?: LocalFiles; addresses?: AddressMap },
+): Promise<Opening> {
+  if (!local) return openSite(crawl, presenter, seeds, addresses);
+  const starts = seeds.starts.filter((url) => !local.isRoot(url));
+  const web = starts.length ? await openSite(crawl, presenter, { ...seeds, starts }, addresses) : undefined;
+  return openFiles(crawl, presenter, seeds, local, web);
 }

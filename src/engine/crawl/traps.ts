@@ -3,8 +3,7 @@
 import type { Cause } from '../../model/outcome.ts';
 import { hashOf } from '../../util/hash.ts';
 import { pathOf, queryOf, targetOf, withoutQuery } from '../../util/url-parts.ts';
-import type { Document } from '../extract/document.ts';
-import { outlineOf } from '../extract/outline.ts';
+import type { PageFacts } from '../extract/facts.ts';
 import { patternOf } from './waves.ts';
 
 const LONGEST_CHAIN = 1000;
@@ -53,10 +52,8 @@ function repeatsSegment(url: string): boolean {
   return [...counts].some(([segment, count]) => segment !== '' && count >= MOST_REPEATED_SEGMENTS);
 }
 
-/** Its text and what it refers to, for a gallery's pages differ only in their pictures. A link's query may be a session's. */
-function contentOf({ source, references }: Document): number {
-  return hashOf(outlineOf(source).text + references.map(({ url, kind }) => (kind === 'link' ? withoutQuery(url) : url)).join());
-}
+/** The same for a page that comes back unchanged at another address. */
+const echoOf = ({ size, title, references }: PageFacts): number => hashOf(`${size} ${title} ${references.map(({ url }) => url)}`);
 
 /** What a page inherits from the page that it was first found on. */
 interface Descent {
@@ -81,10 +78,10 @@ export class Traps {
   }
 
   /** Learns from a page that was read, and from the pages that were first found on it. */
-  observe(url: string, document: Document, found: readonly string[]): void {
+  observe(url: string, facts: PageFacts, found: readonly string[]): void {
     const descent = this.#descents.get(url);
     this.#descents.delete(url);
-    if (url.includes('?')) this.#compareText(url, document);
+    if (url.includes('?') && facts.fingerprint !== undefined) this.#compareText(url, facts.fingerprint);
     if (!found.length) return;
 
     const [first, ...others] = found as [string, ...string[]];
@@ -93,7 +90,7 @@ export class Traps {
     const pattern = isChain ? patternOf(first).replace(/^[^/?]*(?=\??$)/, '*') : undefined;
     const length = isChain && descent && descent.pattern === pattern ? descent.length + 1 : 1;
     const below = (next: string): boolean => url.endsWith('/') && next.endsWith('/') && next.startsWith(url);
-    const own = found.some(below) ? hashOf(document.source) : undefined;
+    const own = found.some(below) ? echoOf(facts) : undefined;
     const echoes = own !== undefined && descent?.parent === own && ++this.#echoes > MOST_ECHOES;
     for (const next of found) {
       if (isFarDate(next, this.#thisYear)) this.#farDates.set(next, (this.#farDates.get(url) ?? 0) + 1);
@@ -119,11 +116,10 @@ export class Traps {
     return this.#isSampled(url) ? undefined : VARIANT;
   }
 
-  #compareText(url: string, document: Document): void {
+  #compareText(url: string, content: number): void {
     const pattern = queryPattern(url);
     const texts = this.#texts.get(pattern) ?? { seen: new Set<number>(), repeats: 0 };
     this.#texts.set(pattern, texts);
-    const content = contentOf(document);
     texts.repeats = texts.seen.has(content) ? texts.repeats + 1 : 0;
     texts.seen.add(content);
   }

@@ -5,8 +5,7 @@ import type { Cause } from '../../model/outcome.ts';
 import { ownerOf } from '../../sites/applications.ts';
 import { hashOf } from '../../util/hash.ts';
 import { pathOf, queryOf, withoutQuery } from '../../util/url-parts.ts';
-import type { Document } from '../extract/document.ts';
-import { outlineOf } from '../extract/outline.ts';
+import type { PageFacts } from '../extract/facts.ts';
 import { resolver } from '../extract/resolve.ts';
 import { viewCause, viewOf } from '../verdict/harm.ts';
 import { isReadCommand, namesCommand, namesRevision, selectsPage, tracksVisitor } from '../verdict/parameters.ts';
@@ -45,17 +44,9 @@ const kindOf = (url: string): string =>
 
 const isVariant = (url: string): boolean => url.includes('?') && kindOf(url) !== '';
 
-/** Its words and the paths that it refers to, in any order, so that a sorted list is the same list. */
-function fingerprintOf({ source, references }: Document): number {
-  const targets = references.map(({ url, kind }) => (kind === 'link' ? withoutQuery(url) : url));
-  let sum = 0;
-  for (const part of new Set([...outlineOf(source).text.split(' '), ...targets])) sum = (sum + hashOf(part)) % 2 ** 30;
-  return sum;
-}
-
 /** A staging site may put nofollow on every link, which then says nothing about any one. */
-const marksEveryLink = ({ noindex, references }: Document): boolean =>
-  noindex === true && references.every(({ kind, mark }) => kind !== 'link' || mark === 'nofollow');
+const marksEveryLink = ({ noindex, references }: PageFacts): boolean =>
+  noindex && references.every(({ kind, mark }) => kind !== 'link' || mark === 'nofollow');
 
 const isIndexable = (page: Link | undefined): boolean => page?.reading === 'done' && !page.noindex;
 
@@ -72,10 +63,10 @@ export class Variants {
   }
 
   /** Whether nofollow on this link means that it leads to a variant. */
-  heedsNofollow(link: Link, page: Link, document: Document): boolean {
+  heedsNofollow(link: Link, page: Link, facts: PageFacts): boolean {
     const own = pairsOf(page.url);
     const added = link.internal ? pairsOf(link.url).filter((pair) => varies(pair) && !own.includes(pair)) : [];
-    if (!added.length || marksEveryLink(document)) return false;
+    if (!added.length || marksEveryLink(facts)) return false;
     const variesKnownPage = [withoutQuery(link.url), baseOf(link.url)].some((url) => this.#graph.get(url));
     return variesKnownPage || pathOf(link.url) === pathOf(page.url) || added.some((pair) => namesCommand(keyOf(pair)));
   }
@@ -85,26 +76,25 @@ export class Variants {
     if (!link.url.includes('?')) return undefined;
     const owner = ownerOf(link.url, 'index', link.parent?.application);
     if (owner) this.#index ??= link;
-    if (owner) return this.#index === link ? undefined : viewOf(owner);
+    if (owner) return this.#index === link ? undefined : viewOf(owner.name);
     return this.#isSampled(link) && (this.#useless.get(kindOf(link.url)) ?? 0) >= SAMPLE ? NOTHING_NEW : undefined;
   }
 
   /** Whether this own page, which was requested and works, is a view or a copy whose links should not be read. */
-  leavesOut(page: Link, document: Document): boolean {
-    const leftOut = this.#isView(page, document);
+  leavesOut(page: Link, facts: PageFacts): boolean {
+    const leftOut = this.#isView(page, facts);
     if (leftOut) this.#count(page, false);
     return leftOut;
   }
 
   /** Learns from an own page that was read, and from the pages that were first found on it. */
-  observe(page: Link, document: Document, found: readonly string[]): void {
-    const canonical = this.#canonicalOf(page, document);
+  observe(page: Link, facts: PageFacts, found: readonly string[]): void {
+    const canonical = this.#canonicalOf(page, facts);
     if (canonical) this.#copies.set(page, canonical);
-    const isSampled = page.url.includes('?') && this.#isSampled(page);
-    if (!isSampled && !found.some((url) => isVariant(url) && baseOf(url) === baseOf(page.url))) return;
+    const { fingerprint } = facts;
+    if (fingerprint === undefined) return;
     const base = baseOf(page.url);
     const seen = this.#fingerprints.get(base) ?? new Set<number>();
-    const fingerprint = fingerprintOf(document);
     const differs = seen.size ? !seen.has(fingerprint) : page.titleHash !== this.#graph.get(base)?.titleHash;
     this.#fingerprints.set(base, seen.add(fingerprint));
     this.#count(page, differs || !found.every(isVariant));
@@ -120,20 +110,20 @@ export class Variants {
     }
   }
 
-  #isView(page: Link, document: Document): boolean {
+  #isView(page: Link, facts: PageFacts): boolean {
     const { url } = page;
-    if (document.application && viewCause(url, document.application)) return true;
-    if (!isVariant(url)) return document.noindex === true && VIEW_SEGMENT.test(pathOf(url)) && isIndexable(page.parent);
+    if (facts.application && viewCause(url, facts.application)) return true;
+    if (!isVariant(url)) return facts.noindex && VIEW_SEGMENT.test(pathOf(url)) && isIndexable(page.parent);
     const base = this.#graph.get(baseOf(url));
     if (base && pairsOf(url).some((pair) => namesRevision(keyOf(pair)))) return true;
-    if (document.noindex && (isIndexable(page.parent) || isIndexable(base))) return true;
+    if (facts.noindex && (isIndexable(page.parent) || isIndexable(base))) return true;
     // Some templates drop the whole query from the canonical link, so the title has to agree.
-    const canonical = this.#graph.get(this.#canonicalOf(page, document) ?? '');
-    return canonical?.reading === 'done' && canonical.titleHash === hashOf(document.title ?? '');
+    const canonical = this.#graph.get(this.#canonicalOf(page, facts) ?? '');
+    return canonical?.reading === 'done' && canonical.titleHash === hashOf(facts.title ?? '');
   }
 
   /** Undefined when the page is its own. */
-  #canonicalOf(page: Link, { canonical, base, encoding }: Document): string | undefined {
+  #canonicalOf(page: Link, { canonical, base, encoding }: PageFacts): string | undefined {
     if (canonical === undefined || canonical === page.url) return undefined;
     const url = resolver(page.url, base, encoding)(canonical)?.url;
     return url === page.url ? undefined : this.#graph.get(url ?? '')?.url;

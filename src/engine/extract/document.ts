@@ -1,20 +1,10 @@
 import type { Kind } from '../../model/vocabulary.ts';
-import type { Application } from '../../sites/applications.ts';
 
 /**
  * What a page says of a link: robots should not follow it, a script submits it, it leads to a wiki page that nobody has
  * written, or to one of the application's own views.
  */
 export type Mark = 'nofollow' | 'submits' | 'unwritten' | 'view';
-
-/** What a page says of itself. */
-export interface PageFacts {
-  title: string | undefined;
-  /** The href of its canonical link. */
-  canonical: string | undefined;
-  noindex: boolean;
-  application: Application | undefined;
-}
 
 /** A link as it stands in a document. */
 export interface Reference {
@@ -33,8 +23,8 @@ export interface Reference {
 }
 
 /** A page, stylesheet or sitemap, read for its links. Its strings may be slices that keep the whole source alive. */
-export interface Document extends Partial<PageFacts> {
-  type: 'page' | 'stylesheet' | 'sitemap';
+export interface Document {
+  type: 'page' | 'stylesheet' | 'sitemap' | 'sitemap-index';
   source: string;
   encoding: string;
   /** In document order. */

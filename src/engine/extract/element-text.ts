@@ -16,6 +16,14 @@ export const readable = (markup: string): string => tidy(markup.includes('&') ? 
 
 const label = (tags: Tags): string => tags.get('alt') ?? tags.get('aria-label') ?? tags.get('title') ?? '';
 
+/** As much of the element at `start` as `elementText` reads: a link up to its end tag, and of any other its start tag. */
+export function elementMarkup(source: string, start: number): string {
+  const html = source.slice(start, start + WINDOW);
+  const isLink = (html.charCodeAt(1) | 32) === 97 && html.charCodeAt(2) <= 47;
+  const end = isLink ? html.indexOf('</a>') : html.indexOf('<', html.indexOf('>'));
+  return end < 0 ? html : html.slice(0, end);
+}
+
 /** What the link or heading that starts at `start` says; for any other element, or an empty one, its alt text or label. */
 export function elementText(source: string, start: number): string {
   const html = source.slice(start, start + WINDOW);

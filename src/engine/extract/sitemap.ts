@@ -2,11 +2,6 @@ import sax from 'sax';
 import type { Decoded } from './decode.ts';
 import type { Document, Reference } from './document.ts';
 
-export interface Sitemap extends Document {
-  /** Its entries are further sitemaps. */
-  isIndex: boolean;
-}
-
 const DEEPEST = 100;
 const PIECE = 16 * 1024;
 
@@ -41,20 +36,22 @@ function xmlEntries(source: string): { references: Reference[]; root: string | u
 }
 
 /** Reads an XML sitemap, a sitemap index or a plain list of URLs. Anything else is no sitemap. */
-export function readSitemap({ source, encoding }: Decoded): Sitemap | undefined {
+export function readSitemap({ source, encoding }: Decoded): Document | undefined {
   const sitemap = { type: 'sitemap', source, encoding, textOf: (): string => '' } as const;
   if (source.trimStart().startsWith('<')) {
     const { references, root } = xmlEntries(source);
-    return root === 'urlset' || root === 'sitemapindex' ? { ...sitemap, references, isIndex: root !== 'urlset' } : undefined;
+    return root === 'urlset' || root === 'sitemapindex'
+      ? { ...sitemap, references, type: root === 'urlset' ? 'sitemap' : 'sitemap-index' }
+      : undefined;
   }
   const references = lineReferences(source, /^[ \t]*(https?:\/\/.*)/gim, 'link');
-  return references.length ? { ...sitemap, references, isIndex: false } : undefined;
+  return references.length ? { ...sitemap, references } : undefined;
 }
 
 /** The sitemaps that a robots.txt names. */
-export function readRobotsSitemaps({ source, encoding }: Decoded): Sitemap {
+export function readRobotsSitemaps({ source, encoding }: Decoded): Document {
   const references = lineReferences(source, /^[ \t]*sitemap[ \t]*:[ \t]*([^\s#]+)/gim, 'meta');
-  return { type: 'sitemap', source, encoding, references, isIndex: true, textOf: () => '' };
+  return { type: 'sitemap-index', source, encoding, references, textOf: () => '' };
 }
 
 function lineReferences(source: string, line: RegExp, kind: Reference['kind']): Reference[] {

@@ -22,7 +22,7 @@ function hostsFileNames(): Set<string> {
 
 function failure(hostname: string, code: string): NetError {
   if (code === 'ENOTFOUND' || code === 'EBADNAME') return new NetError('no-such-host', `There is no host named ${hostname}.`);
-  if (code === 'ECONNREFUSED') return new NetError('local-failure', "This machine's name server cannot be reached.");
+  if (code === 'ECONNREFUSED') return new NetError('local-failure', "The checker's name server cannot be reached.");
   return new NetError('dns-failure', code === 'ENODATA' ? `${hostname} has no address.` : `The lookup of ${hostname} failed.`);
 }
 

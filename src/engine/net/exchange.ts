@@ -8,6 +8,8 @@ import type { QuickClient } from './quick-client.ts';
 import type { Message, Receiver, Transfer } from './wire.ts';
 
 export interface Request extends Message {
+  /** A second try after a timeout. It goes first, so that a silent host is given up before all its links have waited. */
+  isRetry?: boolean;
   timeoutMs: number;
   /** How many bytes of the body are wanted, after decompression. */
   wants(status: number, headers: Headers): number;

@@ -1,6 +1,6 @@
 // From an error of the network to the reason that it stands for.
 import type { Cause } from '../../model/outcome.ts';
-import type { Reason } from '../../model/vocabulary.ts';
+import type { Reason } from '../../model/reasons.ts';
 
 /** An error whose reason is already known. */
 export class NetError extends Error {
@@ -17,10 +17,10 @@ export const codeOf = (error: unknown): string => String((error as { code?: unkn
 const BY_CODE: readonly [code: RegExp, reason: Reason, evidence: string][] = [
   [/^ECONNREFUSED$/, 'refused', 'The server refused the connection.'],
   [/^ETIMEDOUT$/, 'timeout', 'The connection timed out.'],
-  [/^E(?:NETUNREACH|NETDOWN|ADDRNOTAVAIL|AFNOSUPPORT)$/, 'local-failure', 'This machine has no route to the server.'],
-  [/^EHOST(?:UNREACH|DOWN)$/, 'local-failure', 'The server cannot be reached from this machine.'],
-  [/^E(?:MFILE|NFILE|NOBUFS|NOMEM|ADDRINUSE)$/, 'local-failure', 'This machine ran out of sockets.'],
-  [/^E(?:ACCES|PERM)$/, 'local-failure', 'This machine does not allow the connection.'],
+  [/^E(?:NETUNREACH|NETDOWN|ADDRNOTAVAIL|AFNOSUPPORT)$/, 'local-failure', 'The checker has no route to the server.'],
+  [/^EHOST(?:UNREACH|DOWN)$/, 'local-failure', "The server cannot be reached from the checker's network."],
+  [/^E(?:MFILE|NFILE|NOBUFS|NOMEM|ADDRINUSE)$/, 'local-failure', 'The checker ran out of sockets.'],
+  [/^E(?:ACCES|PERM)$/, 'local-failure', "The checker's system does not allow the connection."],
   [/HEADERS?_OVERFLOW$/, 'protocol-error', 'The answer has more than 256 KB of headers.'],
   [/^ERR_(?:SSL|TLS|OSSL)_|^EPROTO$/, 'protocol-error', 'No secure connection could be agreed with the server.'],
   [/^HPE_|^ERR_HTTP2_/, 'protocol-error', 'The answer is not valid HTTP.'],

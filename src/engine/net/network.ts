@@ -59,12 +59,17 @@ export class Network {
     return new Promise((resolve) => {
       const early = this.#refusal(lane);
       if (early) return resolve(early);
-      this.#pacer.wait(lane, rank, (granted) => {
-        const refusal = this.#refusal(lane);
-        if (!refusal) return this.#run(lane, request, resolve);
-        if (granted) queueMicrotask(() => this.#pacer.release(lane));
-        resolve(refusal);
-      });
+      this.#pacer.wait(
+        lane,
+        rank,
+        (granted) => {
+          const refusal = this.#refusal(lane);
+          if (!refusal) return this.#run(lane, request, resolve);
+          if (granted) queueMicrotask(() => this.#pacer.release(lane));
+          resolve(refusal);
+        },
+        request.isRetry,
+      );
     });
   }
 

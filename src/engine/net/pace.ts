@@ -69,8 +69,8 @@ export class Pacer {
   }
 
   /** Calls `start` when it is this request's turn. A granted turn must be given back with `release`. */
-  wait(lane: Lane, rank: number, start: Waiter['start']): void {
-    lane.waiters.push({ rank, start });
+  wait(lane: Lane, rank: number, start: Waiter['start'], goesFirst = false): void {
+    lane.waiters[goesFirst ? 'unshift' : 'push']({ rank, start });
     this.#offer(lane);
     this.#pump();
   }

@@ -1,5 +1,5 @@
 import { isAnswer } from '../../model/outcome.ts';
-import type { Reason } from '../../model/vocabulary.ts';
+import type { Reason } from '../../model/reasons.ts';
 import { VERSION } from '../../util/version.ts';
 import type { ConnectorOptions } from './connector.ts';
 import { Network } from './network.ts';

@@ -5,8 +5,9 @@ import type { Page } from '../extract/html.ts';
 import { isAboutErrors } from '../verdict/soft-404.ts';
 import { statusText } from '../verdict/status.ts';
 import { challengeBy } from '../verdict/walls.ts';
+import type { ProbeContext } from './context.ts';
 import type { Job, Probed } from './job.ts';
-import { type ProbeContext, tryHop } from './tries.ts';
+import { tryHop } from './tries.ts';
 
 /** Where a chain ended: in a failure, in something that works, or at a URL that the crawl settles for itself. */
 export interface Ending {

@@ -1,7 +1,9 @@
 import type { Answer, Cause, Outcome } from '../../model/outcome.ts';
 import type { Kind } from '../../model/vocabulary.ts';
-import type { Document } from '../extract/document.ts';
+import type { PageFacts } from '../extract/facts.ts';
 import type { Anchors } from '../extract/fragments.ts';
+import type { Gate } from './gate.ts';
+import type { Scope } from './scope.ts';
 
 /** One URL to settle. */
 export interface Job {
@@ -28,7 +30,7 @@ export interface Job {
 export interface Probed {
   outcome: Outcome;
   /** When `links` were needed, and it is a page or a stylesheet. Its URL is the end of the chain. */
-  document?: Document;
+  facts?: PageFacts;
   /** When `links` or `anchors` were needed, and it is a page whose anchors are all known. */
   anchors?: Anchors;
   /** When `bytes` were needed, or the job keeps it. */
@@ -37,3 +39,16 @@ export interface Probed {
 
 /** Never rejects for the network's sake. Caches, local files and the browser each wrap one. */
 export type Prober = (job: Job) => Promise<Probed>;
+
+/** A job that belongs to no crawl: it reads nothing, and follows its own redirects. */
+export const singleJob = (url: string, kind: Kind, { scope, gate }: { scope: Scope; gate: Gate }): Job => ({
+  url,
+  kind,
+  internal: scope.has(url),
+  isStart: false,
+  rank: 0,
+  needs: () => undefined,
+  bar: (hop) => gate.bar(hop, kind, scope.has(hop)),
+  share: () => undefined,
+  stepAside: () => {},
+});

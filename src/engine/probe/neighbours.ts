@@ -4,9 +4,9 @@ import { originOf, pathOf } from '../../util/url-parts.ts';
 import { decode } from '../extract/decode.ts';
 import { Page } from '../extract/html.ts';
 import { isSamePage, likenessOf, type Suspicion } from '../verdict/soft-404.ts';
+import type { ProbeContext } from './context.ts';
 import { follow } from './follow.ts';
 import type { Job } from './job.ts';
-import type { ProbeContext } from './tries.ts';
 
 interface Neighbour {
   works: boolean;

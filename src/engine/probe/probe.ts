@@ -1,17 +1,19 @@
 // Settles one URL.
 
 import { type Answer, type Cause, NOTHING, type Outcome } from '../../model/outcome.ts';
-import { DEFAULT_VERDICTS, type Note } from '../../model/vocabulary.ts';
+import { verdictOf } from '../../model/reasons.ts';
+import type { Note } from '../../model/vocabulary.ts';
 import { announced } from '../extract/content-type.ts';
 import { readStylesheet } from '../extract/css.ts';
 import { decode } from '../extract/decode.ts';
+import { factsOf } from '../extract/facts.ts';
 import { packAnchors } from '../extract/fragments.ts';
 import { isFollowed, looksLikeFile } from '../verdict/kinds.ts';
 import { suspectSoft404 } from '../verdict/soft-404.ts';
+import type { ProbeContext } from './context.ts';
 import { type Ending, follow, tooManyRedirects } from './follow.ts';
 import type { Job, Probed, Prober } from './job.ts';
 import { Neighbours } from './neighbours.ts';
-import type { ProbeContext } from './tries.ts';
 
 const SIGN_IN_TEXT = 600;
 
@@ -25,7 +27,7 @@ function asksHeadFirst({ method }: ProbeContext, job: Job): boolean {
 /** Only a GET may condemn, and only a GET shows whether what calls itself a page is a wall, an error or a page to read. */
 function headSettles({ method }: ProbeContext, job: Job, { cause, answer, shared, url }: Ending): boolean {
   const reason = (shared?.outcome ?? cause)?.reason ?? 'ok';
-  if (reason !== 'ok') return DEFAULT_VERDICTS[reason] === 'skipped' || reason === 'rate-limited' || reason === 'no-such-host';
+  if (reason !== 'ok') return verdictOf(reason) === 'skipped' || reason === 'rate-limited' || reason === 'no-such-host';
   if (shared || announced(answer?.headers['content-type']) !== 'page') return true;
   return method === 'head' && !job.needs(url);
 }
@@ -40,7 +42,7 @@ function joined(end: Ending, { outcome, anchors }: Probed, maxRedirects: number)
 
 function outcomeOf(end: Ending, cause: Cause | undefined, notes: Note[]): Outcome {
   const { answer, redirects, page } = end;
-  const requested = answer !== undefined || redirects.length > 0 || DEFAULT_VERDICTS[cause?.reason ?? 'ok'] !== 'skipped';
+  const requested = answer !== undefined || redirects.length > 0 || verdictOf(cause?.reason ?? 'ok') !== 'skipped';
   if (answer?.incompleteChain) notes.push('incomplete-chain');
   const outcome: Outcome = {
     reason: 'ok',
@@ -69,7 +71,7 @@ function harvest(job: Job, end: Ending, answer: Answer): Probed {
   const knowsAnchors = needs && page && !answer.cut && !page.builtByScript;
   return {
     outcome: outcomeOf(end, undefined, partly ? ['partly-read'] : []),
-    document,
+    facts: document && factsOf(document, end.url, job.isStart),
     anchors: knowsAnchors ? packAnchors(page.anchors) : undefined,
     answer: needs === 'bytes' || job.keepsAnswer ? answer : undefined,
   };

@@ -1,27 +1,15 @@
 // One hop, asked until its answer can be believed: second tries, and waiting out a throttle.
 
 import { type Answer, type Cause, type Headers, isAnswer, type Method } from '../../model/outcome.ts';
-import type { Reason } from '../../model/vocabulary.ts';
+import { hasTrait } from '../../model/reasons.ts';
 import { hostOf } from '../../util/url-parts.ts';
 import { announced } from '../extract/content-type.ts';
-import type { Network } from '../net/network.ts';
 import { isFollowed } from '../verdict/kinds.ts';
 import { type Reading, readAnswer } from '../verdict/reading.ts';
 import { failingConnection, statusText } from '../verdict/status.ts';
-import type { Identity } from './identity.ts';
+import type { ProbeContext } from './context.ts';
 import type { Job } from './job.ts';
 import { Patience } from './patience.ts';
-
-export interface ProbeContext {
-  network: Network;
-  identity: Identity;
-  method: 'auto' | 'get' | 'head';
-  timeoutMs: number;
-  maxRedirects: number;
-  maxPageBytes: number;
-  /** Gets a sentence for each request, hop and signal. */
-  trace?: (url: string, line: string) => void;
-}
 
 export interface Tried {
   reading: Reading;
@@ -33,14 +21,6 @@ export const MAX_SITEMAP_BYTES = 50 * 1024 * 1024;
 const VERDICT_BYTES = 512 * 1024;
 const SNIFFED_BYTES = 2048;
 const SECOND_TRY_MS = 1500;
-const WORTH_A_SECOND_TRY: readonly Reason[] = [
-  'server-error',
-  'cdn-error',
-  'refused',
-  'connection-lost',
-  'dns-failure',
-  'local-failure',
-];
 
 function bytesWanted(job: Job, needs: ReturnType<Job['needs']>, maxPageBytes: number, status: number, headers: Headers): number {
   const content = announced(headers['content-type']);
@@ -71,7 +51,10 @@ export async function tryHop(context: ProbeContext, job: Job, url: string, metho
   let patience: Patience | undefined;
 
   for (;;) {
-    const result = await network.request({ url, method, headers, timeoutMs, wants, patient: needs !== undefined }, job.rank);
+    const result = await network.request(
+      { url, method, headers, timeoutMs, wants, patient: needs !== undefined, isRetry: timeoutMs > context.timeoutMs },
+      job.rank,
+    );
     trace?.(job.url, `${method} ${url} → ${describe(result)}`);
     const tried: Tried = isAnswer(result)
       ? { reading: readAnswer(url, result, job.kind, internal), answer: result }
@@ -96,7 +79,7 @@ export async function tryHop(context: ProbeContext, job: Job, url: string, metho
     } else if (mayTryAgain && reason === 'timeout') {
       timeoutMs *= 2;
       mayTryAgain = false;
-    } else if (mayTryAgain && WORTH_A_SECOND_TRY.includes(reason)) {
+    } else if (mayTryAgain && hasTrait(reason, 'retried')) {
       mayTryAgain = false;
       job.stepAside();
       await network.sleep(SECOND_TRY_MS);

@@ -1,43 +1,59 @@
 // Puts each kind of suggestion on the links that it is for.
 
+import type { Message } from '../../model/messages.ts';
+import { hasTrait } from '../../model/reasons.ts';
 import type { Report, ReportLink, Suggestion } from '../../model/report.ts';
+import type { Graph } from '../crawl/graph.ts';
 import type { Link } from '../crawl/link.ts';
-import type { Engine } from '../run.ts';
+import type { LocalFiles } from '../crawl/local.ts';
+import type { ProbeContext } from '../probe/context.ts';
 import { addCopies } from './archive.ts';
+import { possibleCatchAlls } from './catch-all.ts';
 import { fragmentSuggestions } from './fragments.ts';
 import { nearestPages } from './pages.ts';
 import { redirectSuggester } from './redirect.ts';
 import { withScheme } from './scheme.ts';
-import type { Suggesting } from './suggest.ts';
+
+export interface SuggestOptions {
+  /** Asks the Wayback Machine about dead pages; a URL names another service that speaks its API. */
+  archive?: boolean | string;
+  /** A redirect to a new name is sure only after a made-up address has shown that the site does not redirect everything. */
+  testsRedirects?: boolean;
+  /** robots.txt may forbid a made-up address, so none is requested. */
+  obeysRobots?: boolean;
+}
+
+export interface SuggestInput extends SuggestOptions {
+  graph: Graph;
+  context: ProbeContext;
+  local: LocalFiles | undefined;
+}
 
 /** Another address can help only where this one leads to nothing. */
 const isMissing = ({ internal, verdict, reason, url }: ReportLink): boolean =>
-  internal &&
-  verdict === 'broken' &&
-  ['not-found', 'soft-404', 'missing-object', 'wrong-type'].includes(reason) &&
-  !url.includes('***');
+  internal && verdict === 'broken' && hasTrait(reason, 'missing') && !url.includes('***');
 
-function* living(report: Report, { local }: Suggesting): Iterable<string> {
+function* living(report: Report<Message>, local: LocalFiles | undefined): Iterable<string> {
   for (const { internal, reason, url } of report.links) if (internal && reason === 'ok' && !url.includes('***')) yield url;
   yield* local?.known() ?? [];
 }
 
 export async function advise(
-  report: Report,
+  report: Report<Message>,
   faulty: readonly ReportLink[],
-  engine: Engine,
-  options: Suggesting,
-): Promise<Report> {
+  { graph, context, local, archive, testsRedirects, obeysRobots }: SuggestInput,
+): Promise<Report<Message>> {
   const inGraph = new Map<string, Link>();
-  for (const link of engine.graph.links) if (link.places || !link.clean) inGraph.set(engine.mask(link.url), link);
+  for (const link of graph.links) if (link.places || !link.clean) inGraph.set(context.mask(link.url), link);
 
   const redirectSuggestion = redirectSuggester(report.links);
+  const catchAlls = testsRedirects ? await possibleCatchAlls(report.links, context, !obeysRobots) : undefined;
   const lost: ReportLink[] = [];
   for (const link of faulty) {
     const { outcome, anchors } = inGraph.get(link.url) ?? {};
     const found: Suggestion[] = [...(link.suggestions ?? [])];
     const moved = redirectSuggestion(link, outcome);
-    if (moved) found.push(moved);
+    if (moved) found.push(catchAlls?.has(link.url) ? { ...moved, sure: false } : moved);
     if (anchors && link.notes.includes('missing-fragment')) found.push(...fragmentSuggestions(link, anchors));
     if (!found.length && isMissing(link)) {
       const url = withScheme(link.url, link.foundOn?.[0]?.page ?? '');
@@ -49,18 +65,18 @@ export async function advise(
 
   const pages = nearestPages(
     lost.map(({ url }) => url),
-    living(report, options),
-    options.local?.reaches,
+    living(report, local),
+    local?.reaches,
   );
   for (const link of lost) {
     const page = pages.get(link.url);
     if (page) link.suggestions = [page];
   }
-  if (!options.archive || report.interrupted) return report;
-  const notices = await addCopies(faulty, engine, options.archive === true ? undefined : options.archive);
+  if (!archive || report.interrupted) return report;
+  const notices = await addCopies(faulty, context, archive === true ? undefined : archive);
   return {
     ...report,
     notices: [...report.notices, ...notices],
-    summary: { ...report.summary, requests: engine.network.requests },
+    summary: { ...report.summary, requests: context.network.requests },
   };
 }

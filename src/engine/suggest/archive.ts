@@ -1,10 +1,10 @@
 // Copies of dead pages, from the Wayback Machine's availability API (https://archive.org/help/wayback_api.php).
 import { isIP } from 'node:net';
+import type { Message } from '../../model/messages.ts';
 import { isAnswer } from '../../model/outcome.ts';
 import type { ReportLink } from '../../model/report.ts';
-import { counted } from '../../util/plain-text.ts';
 import { hostnameOf, hostOf } from '../../util/url-parts.ts';
-import type { Engine } from '../run.ts';
+import type { ProbeContext } from '../probe/context.ts';
 import { statusText } from '../verdict/status.ts';
 
 const WAYBACK = 'https://archive.org/wayback/available';
@@ -25,7 +25,7 @@ function copyIn(text: string, endpoint: string): string | undefined {
 }
 
 /** Asking tells the archive the address, so it must be one that anybody could have visited. */
-function mayAsk({ url, verdict, reason }: ReportLink, { identity }: Engine, ownArchive: boolean): boolean {
+function mayAsk({ url, verdict, reason }: ReportLink, { identity }: ProbeContext, ownArchive: boolean): boolean {
   if (
     verdict !== 'broken' ||
     reason === 'invalid-url' ||
@@ -39,7 +39,11 @@ function mayAsk({ url, verdict, reason }: ReportLink, { identity }: Engine, ownA
 }
 
 /** Gives the dead links that have no other suggestion their copies, and resolves to a notice when some went unasked. */
-export async function addCopies(links: readonly ReportLink[], engine: Engine, mirror: string | undefined): Promise<string[]> {
+export async function addCopies(
+  links: readonly ReportLink[],
+  engine: ProbeContext,
+  mirror: string | undefined,
+): Promise<Message[]> {
   const endpoint = new URL(mirror ?? WAYBACK).href;
   const dead = links.filter((link) => !link.suggestions && mayAsk(link, engine, mirror !== undefined));
   const headers = { 'user-agent': engine.identity.userAgent, accept: 'application/json' };
@@ -70,7 +74,5 @@ export async function addCopies(links: readonly ReportLink[], engine: Engine, mi
       if (++failures >= FAILURES_TO_STOP || (isAnswer(result) && result.status === 429)) break;
     }
   }
-  return answered === dead.length
-    ? []
-    : [`The Wayback Machine gave no word on ${counted(dead.length - answered, 'dead link')}. ${why}`];
+  return answered === dead.length ? [] : [{ code: 'archive-unanswered', links: dead.length - answered, why }];
 }

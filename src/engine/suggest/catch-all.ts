@@ -1,36 +1,31 @@
 // Tells a renamed page from a site that redirects every unknown address to one page.
+
 import { randomInt } from 'node:crypto';
-import type { Report, ReportLink } from '../../model/report.ts';
+import { hasTrait } from '../../model/reasons.ts';
+import type { ReportLink } from '../../model/report.ts';
 import { originOf, pathOf } from '../../util/url-parts.ts';
+import type { ProbeContext } from '../probe/context.ts';
 import { follow } from '../probe/follow.ts';
-import type { Job } from '../probe/job.ts';
-import type { Engine } from '../run.ts';
+import { type Job, singleJob } from '../probe/job.ts';
 import { isRenamed, redirectSuggester } from './redirect.ts';
 
 /** Where a request for `url` ends. Undefined when it got no clear answer. */
-async function endOf(url: string, { method, internal }: ReportLink, engine: Engine): Promise<string | undefined> {
-  const job: Job = {
-    url,
-    kind: 'link',
-    internal,
-    isStart: false,
-    isGuess: true,
-    rank: 0,
-    needs: () => undefined,
-    bar: (hop) => engine.rules.barHop(hop, 'link'),
-    share: () => undefined,
-    stepAside: () => {},
-  };
+async function endOf(url: string, { method, internal }: ReportLink, engine: ProbeContext): Promise<string | undefined> {
+  const job: Job = { ...singleJob(url, 'link', engine), internal, isGuess: true };
   if (job.bar(url)) return undefined;
   const end = await follow(engine, job, method ?? 'GET');
-  return !end.cause || ['not-found', 'missing-object', 'soft-404'].includes(end.cause.reason) ? end.url : undefined;
+  return !end.cause || hasTrait(end.cause.reason, 'missing') ? end.url : undefined;
 }
 
 /**
  * The links whose redirect to a new name would be a sure fix, but may be a catch-all. A made-up address is requested once for
  * each folder, and must end somewhere else than the link does. With `mayAsk` false, none is requested and none passes.
  */
-export async function possibleCatchAlls({ links }: Report, engine: Engine, mayAsk: boolean): Promise<Set<string>> {
+export async function possibleCatchAlls(
+  links: readonly ReportLink[],
+  engine: ProbeContext,
+  mayAsk: boolean,
+): Promise<Set<string>> {
   const suggestionFor = redirectSuggester(links);
   const name = `linkproof-${randomInt(1e6)}`;
   const ends = new Map<string, Promise<string | undefined>>();

@@ -1,8 +1,9 @@
 // The fragment that a missing one was meant to be.
+
 import { unescape as percentDecode } from 'node:querystring';
 import type { ReportLink, Suggestion } from '../../model/report.ts';
-import { groupBy } from '../../report/findings.ts';
-import { isHtml } from '../../sources/files/names.ts';
+import { isHtml } from '../../util/file-names.ts';
+import { groupBy } from '../../util/group-by.ts';
 import { type Anchors, unpackAnchors } from '../extract/fragments.ts';
 import { numbersIn, Spellings } from './spelling.ts';
 

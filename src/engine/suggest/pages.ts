@@ -1,8 +1,8 @@
 // The living page that a missing one was meant to be. Addresses are URLs or paths; both are steps parted by slashes.
 import { unescape as percentDecode } from 'node:querystring';
 import type { Suggestion } from '../../model/report.ts';
+import type { LocalFiles } from '../crawl/local.ts';
 import { numbersIn, Spellings } from './spelling.ts';
-import type { LocalFiles } from './suggest.ts';
 
 /** A name that more pages than this share says nothing about which is meant. */
 const MOST_NAMESAKES = 20;

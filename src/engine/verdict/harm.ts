@@ -1,7 +1,7 @@
 // Why a URL that a person could follow is not requested: it would do something, or it is no page that anybody wrote.
 
 import type { Cause } from '../../model/outcome.ts';
-import { type Application, changedBy, isRedLink, ownerOf } from '../../sites/applications.ts';
+import { changedBy, isRedLink, ownerOf } from '../../sites/applications.ts';
 import { queryOf } from '../../util/url-parts.ts';
 import type { Mark } from '../extract/document.ts';
 import { actionIn, actionInQuery, logsOut } from './actions.ts';
@@ -19,9 +19,9 @@ export interface LinkContext {
   given: boolean;
   /** A sitemap lists it, or an earlier crawl requested it. */
   listed: boolean;
-  mark: Mark | undefined;
-  /** The application that made the page with the link. */
-  application: Application | undefined;
+  mark?: Mark;
+  /** The name of the application that made the page with the link. */
+  application?: string;
 }
 
 const SECRET: Cause = { reason: 'carries-token', evidence: 'It carries a secret, which a request might use up.' };
@@ -39,9 +39,9 @@ const action = (word: string): Cause => ({
   evidence: `It looks like an action (${word}), which a request would carry out.`,
 });
 
-export const viewOf = (application: Application | undefined): Cause => ({
+export const viewOf = (application: string | undefined): Cause => ({
   reason: 'application-view',
-  evidence: `It is an admin, edit, history or other view that ${application?.name ?? 'the application'} makes by itself.`,
+  evidence: `It is an admin, edit, history or other view that ${application ?? 'the application'} makes by itself.`,
 });
 
 const hasViewCommand = (url: string): boolean =>
@@ -49,9 +49,9 @@ const hasViewCommand = (url: string): boolean =>
   [...new URLSearchParams(queryOf(url).replaceAll(';', '&'))].some(([key, value]) => namesCommand(key) && isViewCommand(value));
 
 /** Whether an own URL is one of an application's views. Its list of all pages is not. */
-export function viewCause(url: string, application: Application | undefined): Cause | undefined {
+export function viewCause(url: string, application: string | undefined): Cause | undefined {
   const owner = ownerOf(url, 'views', application);
-  if (owner) return ownerOf(url, 'index', application) ? undefined : viewOf(owner);
+  if (owner) return ownerOf(url, 'index', application) ? undefined : viewOf(owner.name);
   return hasViewCommand(url) ? viewOf(application) : undefined;
 }
 
@@ -61,7 +61,7 @@ export function harmCause(url: string, listed = false): Cause | undefined {
   if (word) return action(word);
   if (carriesSecret(url)) return SECRET;
   const application = changedBy(url);
-  return application && viewOf(application);
+  return application && viewOf(application.name);
 }
 
 function redLinkCause(url: string, { given, mark, application }: LinkContext): Cause | undefined {

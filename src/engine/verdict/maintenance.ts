@@ -1,11 +1,12 @@
-// The page that a site shows in place of every other while it is being worked on.
+// Signs that a site shows one page in place of every other while it is being worked on. They are only suspicions, since a
+// page may be about maintenance: a page that worked before settles it.
 import { pathOf } from '../../util/url-parts.ts';
+import type { PageFacts } from '../extract/facts.ts';
 
-const NOTICE =
-  /maint?enance|back (?:soon|shortly|in a)|right back|temporarily (?:unavailable|down|offline)|briefly unavailable|site (?:is )?(?:offline|updating)|service unavailable|wartung|mantenimiento|manutenzione|manutenção|onderhoud|vedlikehold|underhåll/i;
+const TITLE = /maintenance|service unavailable|wartung|mantenimiento|manutenzione|manutenção|onderhoud|vedlikehold|underhåll/i;
 const ADDRESS = /\/(?:maintenance|offline|unavailable|wartung|50[023])[\w.-]*\/?$/i;
 
-/** Only a suspicion, since an article may be about maintenance. A page that worked before settles it. */
-export const mayBeMaintenancePage = (title: string | undefined): boolean => title !== undefined && NOTICE.test(title);
+export const mayBeMaintenancePage = (facts: PageFacts | undefined): boolean =>
+  facts !== undefined && (facts.placeholder === 'notice' || TITLE.test(facts.title ?? ''));
 
 export const mayBeMaintenanceUrl = (url: string): boolean => ADDRESS.test(pathOf(url));

@@ -1,8 +1,10 @@
 // From a reason to a verdict.
+
 import { finalUrlOf, type Outcome } from '../../model/outcome.ts';
+import { hasTrait, type Reason, verdictOf } from '../../model/reasons.ts';
 import { matcher, subjectOf } from '../../model/settings/patterns.ts';
 import type { Rule } from '../../model/settings/schema.ts';
-import { DEFAULT_VERDICTS, type Note, type Policy, type Reason, type Verdict } from '../../model/vocabulary.ts';
+import type { Note, Policy, Verdict } from '../../model/vocabulary.ts';
 import { chainCause, landsOnHome } from './chain.ts';
 import { isGone } from './status.ts';
 
@@ -13,14 +15,12 @@ export interface Judgement {
   notes: readonly Note[];
 }
 
-const NO_ANSWER: readonly Reason[] = ['timeout', 'connection-lost', 'dns-failure', 'protocol-error', 'redirect-unanswered'];
-
 export function verdictUnder(policy: Policy, reason: Reason, status: number | null): Verdict {
-  const usual = DEFAULT_VERDICTS[reason];
+  const usual = verdictOf(reason);
   if (policy === 'gone') return usual === 'broken' && !isGone(status) ? 'unverified' : usual;
   if (policy === 'visitor' || reason === 'rate-limited' || reason === 'awaiting-confirmation') return usual;
   const silentBlocker = reason === 'known-blocker' && status === null;
-  return (status ?? 0) >= 400 || silentBlocker || NO_ANSWER.includes(reason) || reason === 'private-address' ? 'broken' : usual;
+  return (status ?? 0) >= 400 || silentBlocker || hasTrait(reason, 'strict') ? 'broken' : usual;
 }
 
 export type Judge = (url: string, outcome: Outcome, internal: boolean) => Judgement;

@@ -5,8 +5,6 @@ import { DEFINITIONS, type Definition, SETTING_NAMES, type SettingName, type Set
 /** How an error names a setting: by its key, or on the command line by its flag. */
 export type Naming = (name: SettingName) => string;
 
-export const byFlag: Naming = (name) => DEFINITIONS[name].flag?.match(/--[\w-]+/)?.[0] ?? name;
-
 /** Checks settings from any source. Throws a UsageError that names the first fault, and never repeats a secret. */
 export function parseSettings(input: unknown, naming: Naming = (name) => name): Settings {
   const result = settingsSchema().safeParse(input, { reportInput: true });

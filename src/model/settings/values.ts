@@ -1,5 +1,4 @@
 // The small value types that settings are made of. Each message completes "<setting> …".
-import { isIP } from 'node:net';
 import * as z from 'zod/mini';
 
 const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 } as const;
@@ -45,7 +44,8 @@ export const webUrl = textThat(
 
 export const network = textThat((value) => {
   const [address = '', bits = '0', extra] = value.split('/');
-  return isIP(address) !== 0 && extra === undefined && /^\d+$/.test(bits) && Number(bits) <= (isIP(address) === 4 ? 32 : 128);
+  const size = z.ipv4().safeParse(address).success ? 32 : z.ipv6().safeParse(address).success ? 128 : -1;
+  return extra === undefined && /^\d+$/.test(bits) && Number(bits) <= size;
 }, 'takes an address or a range, such as 10.0.0.0/8');
 
 const HEADER_VALUE = /^[\t\x20-\x7e\x80-\xff]*$/;

@@ -1,4 +1,4 @@
-import type { Reason } from '../../model/vocabulary.ts';
+import type { Reason } from '../../model/reasons.ts';
 import type { Cause, Group } from '../nouns.ts';
 
 export const ALERT_EVENTS = [

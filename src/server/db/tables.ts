@@ -2,9 +2,10 @@
 // times are milliseconds, flags are 0 or 1, and structures are JSON text. Every table's key is `id`.
 
 import type { Kysely } from 'kysely';
+import type { Reason } from '../../model/reasons.ts';
 import type { NotChecked, Place, Problem, Progress, Report, ReportLink, Summary } from '../../model/report.ts';
 import type { Settings } from '../../model/settings/schema.ts';
-import type { Kind, Reason } from '../../model/vocabulary.ts';
+import type { Kind } from '../../model/vocabulary.ts';
 import type { Alert, AlertEvent } from '../alerts/alert.ts';
 import type { CreditTables } from '../credits/tables.ts';
 import type { Flaps } from '../findings/flapping.ts';

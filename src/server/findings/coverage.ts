@@ -1,11 +1,13 @@
 // Which pages a run can speak for, and why a link is no longer seen on them. Pure.
-import { UNREADABLE } from '../../engine/crawl/robots.ts';
-import { Scope } from '../../engine/crawl/scope.ts';
+
+import { UNREADABLE } from '../../engine/probe/robots.ts';
+import { Scope } from '../../engine/probe/scope.ts';
 import { holdsToken } from '../../engine/verdict/secrets.ts';
+import type { Gap, Reason } from '../../model/reasons.ts';
+import { hasTrait, REASONS } from '../../model/reasons.ts';
 import type { Report, ReportLink } from '../../model/report.ts';
 import { matcher } from '../../model/settings/patterns.ts';
 import type { Settings } from '../../model/settings/schema.ts';
-import type { Gap, Reason } from '../../model/vocabulary.ts';
 import { originOf } from '../../util/url-parts.ts';
 import type { StoredOutline } from '../db/tables.ts';
 import type { Closing } from '../nouns.ts';
@@ -57,7 +59,7 @@ export const NO_COVERAGE: Coverage = {
 };
 
 /** These end a run at a point that differs from one run to the next. */
-const STOPS: readonly (Reason | Gap)[] = ['out-of-time', 'request-budget', 'out-of-credits', 'interrupted', 'site-down'];
+const STOPS: readonly Reason[] = REASONS.filter((reason) => hasTrait(reason, 'stop'));
 /** After this long, a placeholder is the page's content. */
 const PLACEHOLDER_LASTS = 7 * DAY;
 

@@ -1,7 +1,7 @@
 // What one more check of a link does to its finding. Pure.
 
+import { hasTrait, verdictOf } from '../../model/reasons.ts';
 import type { Settings } from '../../model/settings/schema.ts';
-import { DEFAULT_VERDICTS, type Reason } from '../../model/vocabulary.ts';
 import { hostnameOf, withoutWww } from '../../util/url-parts.ts';
 import { fromJson, toJson } from '../db/json.ts';
 import type { FindingRow, Observed } from '../db/tables.ts';
@@ -19,9 +19,6 @@ export interface Check {
   intervalMs: number;
 }
 
-const SILENCES: readonly Reason[] = ['timeout', 'connection-lost', 'dns-failure'];
-/** What a restart or a busy moment causes on the own site. */
-const MAY_PASS: readonly Reason[] = [...SILENCES, 'server-error', 'refused', 'cdn-error', 'protocol-error', 'local-failure'];
 const LONG_ENOUGH = 7 * DAY;
 
 export const works = ({ verdict }: Observed): boolean => verdict === 'ok' || verdict === 'redirect';
@@ -40,13 +37,13 @@ export const isFixed = (before: FindingRow, after: FindingRow): boolean =>
 export const passesBySettings = (before: FindingRow, link: Observed): boolean =>
   works(link) &&
   link.reason !== 'ok' &&
-  (DEFAULT_VERDICTS[link.reason] !== 'redirect' || (isFailing(before) && link.reason === fromJson(before.observed).reason));
+  (verdictOf(link.reason) !== 'redirect' || (isFailing(before) && link.reason === fromJson(before.observed).reason));
 
 /** A host that keeps asking for a pause gets no request. */
 const wasRequested = ({ reason, status }: Observed): boolean => reason !== 'rate-limited' || status !== null;
 
 export const isProbablyDead = ({ doubt, doubtSince, lastChecked }: FindingRow): boolean =>
-  doubt !== null && SILENCES.includes(doubt) && lastChecked - (doubtSince as number) >= LONG_ENOUGH;
+  doubt !== null && hasTrait(doubt, 'silent') && lastChecked - (doubtSince as number) >= LONG_ENOUGH;
 
 /** A masked secret or an invalid URL cannot be requested from here, and a note or a wiki's red link is about the page that holds the link. */
 export const canRecheck = (finding: Pick<FindingRow, 'closedAt' | 'group' | 'url' | 'observed'>): boolean =>
@@ -88,7 +85,7 @@ export const isDisputed = ({ verdict, regions }: Observed): boolean => verdict !
 
 function countsAtOnce({ reason, internal, url, finalUrl, regions }: Observed): boolean {
   if (reason === 'no-such-host' || reason === 'invalid-url' || reason === 'unwritten-page' || failsInTwo(regions)) return true;
-  return internal && siteOf(finalUrl) === siteOf(url) && !MAY_PASS.includes(reason);
+  return internal && siteOf(finalUrl) === siteOf(url) && !hasTrait(reason, 'may-pass');
 }
 
 function groupOf(before: FindingRow, link: Observed): Group {
@@ -99,12 +96,12 @@ function groupOf(before: FindingRow, link: Observed): Group {
 function doubtOf(before: FindingRow, link: Observed, now: number): Pick<FindingRow, 'doubt' | 'doubtSince'> {
   const { reason, verdict } = link;
   // A verdict that the user's policy chose is no doubt.
-  const unsure = (verdict === 'blocked' || verdict === 'unverified') && DEFAULT_VERDICTS[reason] === verdict;
+  const unsure = (verdict === 'blocked' || verdict === 'unverified') && verdictOf(reason) === verdict;
   if (!unsure || isDisputed(link)) return { doubt: null, doubtSince: null };
   const goesOn =
     before.doubt !== null &&
-    DEFAULT_VERDICTS[before.doubt] === verdict &&
-    SILENCES.includes(before.doubt) === SILENCES.includes(reason);
+    verdictOf(before.doubt) === verdict &&
+    hasTrait(before.doubt, 'silent') === hasTrait(reason, 'silent');
   return { doubt: reason, doubtSince: goesOn ? before.doubtSince : now };
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { REASONS } from '../../model/reasons.ts';
 import { duration } from '../../model/settings/values.ts';
-import { KINDS, NOTES, REASONS, VERDICTS } from '../../model/vocabulary.ts';
+import { KINDS, NOTES, VERDICTS } from '../../model/vocabulary.ts';
 import { id, several, time } from '../http/route.ts';
 import { groupCounts } from '../monitors/schemas.ts';
 import { CHANGES, CLOSINGS, FINDING_STATES, GROUPS } from '../nouns.ts';

@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { Gate } from '../../engine/crawl/gate.ts';
+import { Gate } from '../../engine/probe/gate.ts';
 import type { Matcher } from '../../model/settings/patterns.ts';
 import { batches } from '../db/rows.ts';
 import { Refusal } from '../http/problem.ts';

@@ -1,6 +1,7 @@
 // Turns what a person sent into a monitor's row.
-import { Scope } from '../../engine/crawl/scope.ts';
+
 import { seedsOf } from '../../engine/crawl/seeds.ts';
+import { Scope } from '../../engine/probe/scope.ts';
 import type { Settings } from '../../model/settings/schema.ts';
 import { UsageError } from '../../util/usage-error.ts';
 import type { Context } from '../context.ts';

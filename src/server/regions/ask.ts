@@ -1,7 +1,7 @@
 // Has each of a monitor's regions check single links again, so that a recheck is decided as a run is.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Report } from '../../model/report.ts';
-import { tally } from '../../model/summary.ts';
 import type { Context } from '../context.ts';
 import { fromJson, toJson } from '../db/json.ts';
 import { isOutage } from '../db/outage.ts';
@@ -9,7 +9,7 @@ import { saveRows } from '../db/rows.ts';
 import type { MonitorRow } from '../db/tables.ts';
 import { newId } from '../ids.ts';
 import type { JobKind } from '../jobs/jobs.ts';
-import { iso } from '../time.ts';
+import { listReport } from '../runs/report.ts';
 import { checkAfresh } from '../verifier/run.ts';
 import { earlierAnswers, mergeReports } from './merge.ts';
 import { awaitedRegions, loadWorkers } from './presence.ts';
@@ -18,17 +18,6 @@ import type { AskedLinks } from './rows.ts';
 const POLL_MS = 250;
 
 export const regionsOf = (monitor: Pick<MonitorRow, 'regions'>): string[] => fromJson(monitor.regions);
-
-const emptyReport = (now: number): Report => ({
-  version: 1,
-  start: [],
-  site: [],
-  startedAt: iso(now),
-  summary: { ...tally([]), pages: 0, complete: false, seconds: 0, requests: 0 },
-  notices: [],
-  links: [],
-  notChecked: [],
-});
 
 async function isAwaited({ db, now }: Context, ids: string[]): Promise<boolean> {
   const open = await db.selectFrom('asks').select('region').where('id', 'in', ids).where('answeredAt', 'is', null).execute();
@@ -56,7 +45,7 @@ export async function askRegions(
     while (await isAwaited(context, ids)) await sleep(POLL_MS, undefined, { signal });
     const rows = await db.selectFrom('asks').select(['region', 'report']).where('id', 'in', ids).orderBy('region').execute();
     const [first, ...others] = rows.flatMap(({ region, report }) => (report ? [{ region, report: fromJson(report) }] : []));
-    if (!first) return emptyReport(now());
+    if (!first) return listReport([], now());
     return mergeReports([first, ...others], {
       answers: await earlierAnswers(db, monitor.id, regions),
       now: now(),

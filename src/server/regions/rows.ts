@@ -1,4 +1,4 @@
-import type { Harness } from '../../engine/run.ts';
+import type { ListedLink } from '../../engine/check-links.ts';
 import type { Report, Summary } from '../../model/report.ts';
 import type { Json } from '../db/json.ts';
 import type { Flag, RunProgress } from '../db/tables.ts';
@@ -31,7 +31,7 @@ export interface PartRow {
   report: Json<Report> | null;
 }
 
-export type AskedLinks = NonNullable<Harness['only']>;
+export type AskedLinks = readonly ListedLink[];
 
 /** Single links that a region is to check again, until whoever asked has the answer. */
 export interface AskRow {

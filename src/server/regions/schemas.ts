@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { REASONS, VERDICTS } from '../../model/vocabulary.ts';
+import { REASONS } from '../../model/reasons.ts';
+import { VERDICTS } from '../../model/vocabulary.ts';
 import { time } from '../http/route.ts';
 import { REGION_NAME, REGION_NAME_RULE } from './names.ts';
 

@@ -51,7 +51,7 @@ async function crawlSite(context: Context, attempt: Attempt, stop: AbortSignal):
   const task = {
     url: monitor.url,
     settings: await engineSettings(context, monitor),
-    harness: { lastRead: wasCut ? memory.pages : undefined },
+    lastRead: wasCut ? memory.pages : undefined,
   };
   const progress: RunProgress = { pages: 0, found: 0, checked: 0, broken: 0, waiting: 0, requests: 0, seconds: 0, sample: [] };
   const ending = new AbortController();

@@ -1,7 +1,9 @@
 // Reports that have no problem and no broken link, and still do not show that all is well. Pure.
 
+import type { Audience } from '../../model/audience.ts';
+import { inWords } from '../../model/messages.ts';
+import type { Gap } from '../../model/reasons.ts';
 import type { Report } from '../../model/report.ts';
-import type { Gap } from '../../model/vocabulary.ts';
 import { counted } from '../../util/plain-text.ts';
 import type { Trouble } from '../db/tables.ts';
 import type { RunReport } from './report.ts';
@@ -11,16 +13,16 @@ const EXAMPLES = 5;
 const countOf = ({ notChecked }: Report, gap: Gap): number => notChecked.find(({ reason }) => reason === gap)?.count ?? 0;
 
 /** For a run or a scan that was to read at least one page, and whose start URL works. */
-export function noLinksSeen(report: Report, remedy: string): Pick<Trouble, 'kind' | 'message'> | undefined {
+export function noLinksSeen(report: Report, audience: Audience): Pick<Trouble, 'kind' | 'message'> | undefined {
   const { pages } = report.summary;
   if (pages === 0) return { kind: 'no-links', message: 'The address works, but it is not an HTML page, so no link was seen.' };
-  const message = `No link to a page was seen, because the links are written by script. ${remedy}`;
+  const message = inWords({ code: 'no-links-without-script' }, audience);
   return countOf(report, 'built-by-script') >= pages ? { kind: 'no-links', message } : undefined;
 }
 
 export function networkDown(report: Report): Pick<Trouble, 'kind' | 'message'> | undefined {
   const count = countOf(report, 'network-down');
-  const message = `The server could reach no other site, so ${counted(count, 'link')} could not be verified.`;
+  const message = inWords({ code: 'network-down', links: count }, 'monitor');
   return count > 0 ? { kind: 'network-down', message } : undefined;
 }
 

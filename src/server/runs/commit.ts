@@ -20,8 +20,6 @@ import { sentenceOf } from './sentence.ts';
 import { isLoss } from './site-loss.ts';
 
 const RECENT_RUNS = 20;
-const RENDER = 'To read its pages in a browser, run with --render auto.';
-
 /** False, with nothing written, if the run has been cancelled or a later attempt has claimed it. */
 export async function writeIfCurrent(db: Db, run: RunRow, fields: Partial<RunRow>): Promise<boolean> {
   const update = db
@@ -54,7 +52,7 @@ export async function commitReport(context: Context, run: RunRow, crawled: RunRe
   const sentence = await withMonitor(context, run.monitorId, async (trx, monitor) => {
     const now = context.now();
     if (!(await writeIfCurrent(trx, run, { state: 'done', progress: null, finishedAt: now }))) return undefined;
-    const noLinks = sawSite(crawled) && settingsInForce(monitor).depth !== 0 ? noLinksSeen(crawled, RENDER) : undefined;
+    const noLinks = sawSite(crawled) && settingsInForce(monitor).depth !== 0 ? noLinksSeen(crawled, 'monitor') : undefined;
     const { added, fixed, leftOut, awaiting, flapping, ended, coverage } = await recordReport(trx, monitor, run, crawled, now);
     await saveLinks(trx, monitor.id, crawled, coverage, now);
     const report = withHiddenPages(noLinks ? withoutHealth(crawled) : crawled, coverage.hiddenPages);

@@ -1,49 +1,55 @@
 // The engine, in a thread of its own: a crawl never holds up a request, and its memory goes when it ends.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import type { Prober } from '../../engine/probe/job.ts';
-import type { Engine } from '../../engine/run.ts';
-import { runCheck } from '../../engine/run.ts';
-import { suggesting } from '../../engine/suggest/suggest.ts';
+import { checkLinks } from '../../engine/check-links.ts';
+import { crawlSite } from '../../engine/crawl-site.ts';
+import type { RunOptions } from '../../engine/run.ts';
+import { reportInWords } from '../../model/messages.ts';
+import type { Report } from '../../model/report.ts';
 import { verifying } from '../../sources/verifier/layer.ts';
+import { withBrowser } from '../../sources/with-browser.ts';
 import { caller } from '../verifier/calls.ts';
 import { citing } from '../watch/citing.ts';
-import type { CrawlMessage, ThreadTask } from './crawl.ts';
+import type { CrawlMessage, ListTask, ThreadTask } from './crawl.ts';
 import { holdingGuard } from './holding-guard.ts';
 import { outlining } from './outlining.ts';
+import { listReport } from './report.ts';
 
-const { url, settings, harness, stream, site = [], trust, cites, outlines, holdingGuard: guard } = workerData as ThreadTask;
+const task = workerData as ThreadTask;
+const { url, settings, stream, trust } = task;
 const port = parentPort as MessagePort;
 const post = (message: CrawlMessage): void => port.postMessage(message);
 
 const stopping = new AbortController();
 port.on('message', (message) => message === 'stop' && stopping.abort());
 
-/** As if the start URL had just led there: those pages are the site's own, and get its credentials as far as a run's would. */
-function atHome(next: Prober, { rules, identity }: Engine): Prober {
-  for (const landing of site) {
-    rules.scope.add(landing);
-    identity.followStart(url, landing);
-  }
-  return next;
+async function crawl(options: RunOptions): Promise<Report> {
+  const citations = task.cites ? citing() : undefined;
+  const outline = task.outlines ? outlining() : undefined;
+  const crawled = await crawlSite([url], settings, {
+    ...options,
+    lastRead: task.lastRead,
+    suggest: { archive: settings.archive },
+    onProgress: (progress) => post({ progress }),
+    onPage: outline?.onPage,
+    onExternalLink: citations?.onExternalLink,
+  });
+  const report = reportInWords(crawled, task.audience ?? 'monitor');
+  if (citations) post({ cited: citations.citedIn(report) });
+  return { ...report, ...outline?.result() };
 }
 
-const observers = [...(cites ? [citing((cited) => post({ cited }))] : []), ...(outlines ? [outlining()] : [])];
-const layers = [
-  atHome,
-  ...(trust ? [verifying(caller(port), settings, trust)] : []),
-  ...(guard ? [holdingGuard(url, guard.start)] : []),
-  ...observers.map(({ layer }) => layer),
-];
-const amend = [suggesting({ archive: settings.archive }), ...observers.map((observer) => observer.amend)];
+async function check({ links, controls, landings, start }: ListTask, options: RunOptions): Promise<Report> {
+  const sources = [...(options.sources ?? []), holdingGuard(url, start)];
+  return listReport(await checkLinks(url, links, settings, { ...options, sources, controls, landings }), Date.now());
+}
 
-const report = await runCheck(
-  [url],
-  {
-    ...settings,
+const report = await withBrowser(settings, (browser) => {
+  const options: RunOptions = {
     signal: stopping.signal,
-    onProgress: (progress) => post({ progress }),
+    policy: task.policy,
+    sources: [...browser, ...(trust ? [verifying(caller(port), settings, trust)] : [])],
     onLink: stream && ((link) => (stream === 'all' || link.verdict === 'broken') && post({ link })),
-  },
-  { ...harness, trustStart: false, layers, amend },
-);
+  };
+  return task.list ? check(task.list, options) : crawl(options);
+});
 post({ report });

@@ -1,5 +1,7 @@
 import { Worker } from 'node:worker_threads';
-import type { Harness } from '../../engine/run.ts';
+import type { ListedLink } from '../../engine/check-links.ts';
+import type { NetworkPolicy } from '../../engine/probe/context.ts';
+import type { Audience } from '../../model/audience.ts';
 import type { Progress, Report, ReportLink } from '../../model/report.ts';
 import type { Settings } from '../../model/settings/schema.ts';
 import type { Trust } from '../../sources/verifier/layer.ts';
@@ -10,18 +12,29 @@ import type { Cited } from '../watch/citing.ts';
 import type { PageSummary } from './page-summary.ts';
 import type { RunReport } from './report.ts';
 
+/** A check of these links alone, which does not visit the start URL. */
+export interface ListTask {
+  links: readonly ListedLink[];
+  /** Links to other sites that worked lately. */
+  controls?: readonly string[];
+  /** Where the start URL last led. */
+  landings?: readonly string[];
+  /** The start page as it was last seen, to tell it from a holding page. */
+  start?: PageSummary;
+}
+
 export interface CrawlTask {
   url: string;
   settings: Settings;
-  harness: Omit<Harness, 'trustStart'>;
+  policy?: Omit<NetworkPolicy, 'trustStart'>;
+  /** Who reads the report's advice. A monitor's owner by default. */
+  audience?: Audience;
+  list?: ListTask;
+  lastRead?: ReadonlyMap<string, number>;
   /** Which links `onLink` hears of as they settle. */
   stream?: 'all' | 'broken';
-  /** For a check of single links, which does not visit the start URL: where that last led. */
-  site?: string[];
   /** For a monitor's crawl: the report gets the site's outline. */
   outlines?: boolean;
-  /** For a check of single links: a holding page is no answer. `start` is the start page as it was last seen. */
-  holdingGuard?: { start?: PageSummary };
 }
 
 /** What the thread is told of its hooks. */

@@ -1,28 +1,27 @@
 // A check of single links sees no other page, so a maintenance page served at every path would pass for a repair.
 
-import type { Job, Probed, Prober } from '../../engine/probe/job.ts';
-import type { Engine } from '../../engine/run.ts';
+import type { Source } from '../../engine/probe/context.ts';
+import type { Job, Probed } from '../../engine/probe/job.ts';
 import { isFollowed } from '../../engine/verdict/kinds.ts';
 import { type Cause, finalUrlOf, unanswered } from '../../model/outcome.ts';
-import { type PageSummary, pageOf, placeholderOf, signatureOf } from './page-summary.ts';
+import { type PageSummary, signatureOf } from './page-summary.ts';
 
 const HOLDING: Cause = { reason: 'site-down', evidence: 'The site answers with a holding page.' };
 
 /** Undefined for what is not an HTML page. */
-const signatureIn = ({ document }: Probed): string | undefined =>
-  document?.type === 'page' ? signatureOf(pageOf(document)) : undefined;
+const signatureIn = ({ facts }: Probed): string | undefined => (facts?.type === 'page' ? signatureOf(facts) : undefined);
 
 /** Leaves a link of the own site unjudged if it shows a notice, or the page that has replaced the start page `known`. */
-export function holdingGuard(startUrl: string, known: PageSummary | undefined): (next: Prober, engine: Engine) => Prober {
-  return (next, { rules }) => {
+export function holdingGuard(startUrl: string, known: PageSummary | undefined): Source {
+  return (next, { scope }) => {
     const read = (job: Job): Promise<Probed> =>
-      next({ ...job, share: () => undefined, needs: (url) => (rules.scope.has(url) ? 'links' : job.needs(url)) });
+      next({ ...job, share: () => undefined, needs: (url) => (scope.has(url) ? 'links' : job.needs(url)) });
     let start: Promise<Probed> | undefined;
 
     async function isHolding(probed: Probed, job: Job): Promise<boolean> {
       const signature = signatureIn(probed);
       if (known && signature === known.signature) return false;
-      if (probed.document?.type === 'page' && placeholderOf(pageOf(probed.document)) === 'notice') return true;
+      if (probed.facts?.placeholder === 'notice') return true;
       if (!known || job.url === startUrl) return false;
       start ??= read({ ...job, url: startUrl, kind: 'link', isStart: true });
       const control = await start;
@@ -33,7 +32,7 @@ export function holdingGuard(startUrl: string, known: PageSummary | undefined): 
       if (!job.internal || !isFollowed(job.kind) || job.needs(job.url)) return next(job);
       const probed = await read(job);
       const { outcome, anchors } = probed;
-      const worksHere = outcome.reason === 'ok' && rules.scope.has(finalUrlOf(job.url, outcome));
+      const worksHere = outcome.reason === 'ok' && scope.has(finalUrlOf(job.url, outcome));
       return worksHere && (await isHolding(probed, job)) ? { outcome: unanswered(HOLDING) } : { outcome, anchors };
     };
   };

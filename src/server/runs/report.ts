@@ -1,6 +1,10 @@
 // The engine's report, with what the server adds to it for a monitor.
+
+import type { Placeholder } from '../../engine/extract/placeholder.ts';
 import type { Report, ReportLink } from '../../model/report.ts';
-import type { PageSummary, Placeholder } from './page-summary.ts';
+import { tally } from '../../model/summary.ts';
+import { iso } from '../time.ts';
+import type { PageSummary } from './page-summary.ts';
 
 export interface RunLink extends ReportLink {
   /** When it was requested, if the verifier answered from memory. */
@@ -33,3 +37,15 @@ export interface RunReport extends Report {
   /** Says that this run takes a loss as the site's new state. */
   acceptance?: string;
 }
+
+/** A check of single links, in the shape in which regions exchange and merge their results. */
+export const listReport = (links: ReportLink[], now: number): Report => ({
+  version: 1,
+  start: [],
+  site: [],
+  startedAt: iso(now),
+  summary: { ...tally(links), pages: 0, complete: false, seconds: 0, requests: 0 },
+  notices: [],
+  links,
+  notChecked: [],
+});

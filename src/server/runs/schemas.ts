@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { GAPS, REASONS } from '../../model/vocabulary.ts';
+import { GAPS, REASONS } from '../../model/reasons.ts';
 import { id, time } from '../http/route.ts';
 import { PART_STATES, RUN_STATES, TRIGGERS } from '../nouns.ts';
 

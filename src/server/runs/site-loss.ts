@@ -1,12 +1,12 @@
 // Whether a run saw the site that earlier runs saw, or a holding page or a remnant of it. Pure.
 
+import { SHORT_TEXT } from '../../engine/extract/placeholder.ts';
 import { looksLikeFile } from '../../engine/verdict/kinds.ts';
 import { counted, grouped } from '../../util/plain-text.ts';
 import type { Trouble } from '../db/tables.ts';
 import { isCutShort, type SiteMemory, sortPages, startFailed } from '../findings/coverage.ts';
 import { works } from '../findings/judge.ts';
 import { DAY } from '../time.ts';
-import { SHORT_TEXT } from './page-summary.ts';
 import type { RunReport, SiteLoss, SiteOutline } from './report.ts';
 
 /** A site that stays smaller for this long has shrunk. A holding page is accepted only by a person. */

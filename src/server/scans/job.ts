@@ -69,7 +69,7 @@ async function scanPage(context: Context, scan: ScanRow, stop: AbortSignal): Pro
 /** The summary stays in `progress`, so that a list of scans reads no report. */
 function ending(outcome: Report | Error): Updateable<ScanRow> {
   if (outcome instanceof Error) return { state: 'failed', progress: null, error: 'The scan could not be finished.' };
-  const noLinks = obstacleOf(outcome) ? undefined : noLinksSeen(outcome, 'A monitor can read the page in a browser.');
+  const noLinks = obstacleOf(outcome) ? undefined : noLinksSeen(outcome, 'scan');
   const report = noLinks ? withoutHealth(outcome) : outcome;
   const obstacle = obstacleOf(outcome) ?? (noLinks ?? networkDown(outcome))?.message;
   return { state: 'done', progress: toJson(report.summary), report: toJson(report), error: obstacle && storable(obstacle) };

@@ -4,7 +4,7 @@ import type { CrawlTask } from '../runs/crawl.ts';
 const MEGABYTE = 1024 * 1024;
 
 export function memberTask(url: string, allowNetwork: string[]): CrawlTask {
-  return { url, settings: { level: 'page', maxLinks: 5000, maxRequests: 15_000, budget: '5m', allowNetwork }, harness: {} };
+  return { url, settings: { level: 'page', maxLinks: 5000, maxRequests: 15_000, budget: '5m', allowNetwork }, audience: 'scan' };
 }
 
 /** A stranger chose the page, and with it every host that is asked. */
@@ -12,6 +12,7 @@ export function visitorTask(url: string): CrawlTask {
   return {
     url,
     settings: { level: 'page', maxLinks: 200, maxRequests: 400, budget: '60s', concurrency: 16, hostConcurrency: 4 },
-    harness: { standardPorts: true, maxPageBytes: 2 * MEGABYTE },
+    audience: 'visitor',
+    policy: { standardPorts: true, maxPageBytes: 2 * MEGABYTE },
   };
 }

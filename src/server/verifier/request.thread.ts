@@ -1,13 +1,8 @@
 // The verifier's requests, in a thread of their own: reading other people's pages never holds up the API.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { Graph } from '../../engine/crawl/graph.ts';
-import { MAX_PAGE_BYTES } from '../../engine/crawl/plan.ts';
-import { Rules } from '../../engine/crawl/rules.ts';
-import { Network } from '../../engine/net/network.ts';
-import { Identity } from '../../engine/probe/identity.ts';
-import type { Job, Prober } from '../../engine/probe/job.ts';
+import { createContext } from '../../engine/probe/context.ts';
+import { type Job, type Prober, singleJob } from '../../engine/probe/job.ts';
 import { prober } from '../../engine/probe/probe.ts';
-import type { Engine } from '../../engine/run.ts';
 import { isFollowed, looksLikeFile } from '../../engine/verdict/kinds.ts';
 import { maskSecrets as mask } from '../../engine/verdict/secrets.ts';
 import { finalUrlOf, type Outcome } from '../../model/outcome.ts';
@@ -20,23 +15,14 @@ import type { Errand, Result } from './requester.ts';
 import { NOT_FOLLOWED } from './rules.ts';
 
 const allowNetwork = workerData as string[];
-const network = new Network({
+const context = createContext({
   allowNetwork,
   concurrency: 512,
-  forHost: () => ({ own: false, concurrency: USUAL.hostConcurrency }),
-});
-const engine: Engine = {
-  network,
-  identity: new Identity({}, []),
-  rules: new Rules({}),
-  graph: new Graph(() => false, mask, 0),
-  mask,
-  method: 'auto',
-  timeoutMs: USUAL.timeoutMs,
+  hostConcurrency: USUAL.hostConcurrency,
   maxRedirects: MOST_HOPS,
-  maxPageBytes: MAX_PAGE_BYTES,
-};
-const plain = prober(engine);
+});
+const { network } = context;
+const plain = prober(context);
 
 let browser: OpenBrowser | undefined;
 let opening: Promise<Prober> | undefined;
@@ -44,8 +30,12 @@ let opening: Promise<Prober> | undefined;
 /** Without a browser here, an answer stays unmarked, and the run that wanted one uses its own. */
 async function withBrowser(): Promise<Prober> {
   const { openBrowser } = await import('../../sources/browser/index.ts');
-  browser = await openBrowser({ secondOpinion: true, allowNetwork }, {}).catch(() => undefined);
-  return browser?.layer(plain, engine) ?? plain;
+  try {
+    browser = openBrowser({ secondOpinion: true, allowNetwork });
+    return browser.source(plain, context);
+  } catch {
+    return plain;
+  }
 }
 
 const masked = (outcome: Outcome): Outcome => ({
@@ -57,20 +47,13 @@ const masked = (outcome: Outcome): Outcome => ({
 async function request({ url, kind, browser: hadBrowser }: Errand): Promise<Result> {
   let handedOver: string | undefined;
   const job: Job = {
-    url,
-    kind,
-    internal: false,
-    isStart: false,
-    rank: 0,
-    needs: () => undefined,
-    bar: (hop) => engine.rules.barHop(hop, kind),
+    ...singleJob(url, kind, context),
     share(hop) {
       // Only a GET may condemn, and it has to start from the link itself, so a file's chain is followed here.
       if (hop === url || !isFollowed(kind) || looksLikeFile(url) || !isShareable(hop, kind)) return undefined;
       handedOver = hop;
       return Promise.resolve({ outcome: NOT_FOLLOWED });
     },
-    stepAside: () => {},
   };
   if (hadBrowser) opening ??= withBrowser();
   const probe = (hadBrowser && (await opening)) || plain;

@@ -3,7 +3,8 @@
 import { chainCause } from '../../engine/verdict/chain.ts';
 import { isFollowed } from '../../engine/verdict/kinds.ts';
 import { NOTHING, type Outcome } from '../../model/outcome.ts';
-import { DEFAULT_VERDICTS, type Kind } from '../../model/vocabulary.ts';
+import { verdictOf } from '../../model/reasons.ts';
+import type { Kind } from '../../model/vocabulary.ts';
 import { isInDoubt, isShareable, type Question } from '../../sources/verifier/question.ts';
 import { idOf } from '../ids.ts';
 import { DAY, HOUR, MINUTE } from '../time.ts';
@@ -60,9 +61,7 @@ export function joined(before: Outcome | undefined, next: Outcome): Outcome {
 /** Working, redirecting or broken, by a chain that may be shared. Only that costs a credit. */
 export function isSettled({ url, kind }: Question, outcome: Outcome): boolean {
   const { reason } = chainCause(url, outcome, false) ?? outcome;
-  return (
-    ['ok', 'redirect', 'broken'].includes(DEFAULT_VERDICTS[reason]) && outcome.redirects.every(({ to }) => isShareable(to, kind))
-  );
+  return ['ok', 'redirect', 'broken'].includes(verdictOf(reason)) && outcome.redirects.every(({ to }) => isShareable(to, kind));
 }
 
 /** Stands in for the rest of a chain. */

@@ -1,6 +1,6 @@
 // A monitor's crawls and rechecks, with their external links handed to the verifier.
 import { type SqlBool, sql } from 'kysely';
-import { withAdvice } from '../../sources/verifier/advice.ts';
+import { blockedLinksNotice } from '../../model/messages.ts';
 import { requestsAsUsual } from '../../sources/verifier/layer.ts';
 import type { Ask } from '../../sources/verifier/question.ts';
 import type { Context } from '../context.ts';
@@ -71,11 +71,9 @@ export async function crawlForRun(context: Context, part: RunPart, task: CrawlTa
   };
   const since = await freshnessFor(context, run, monitor);
   const crawled = await crawlAsking(context, monitor, { ...task, outlines: true }, { ...hooks, onCited }, since, reservation?.id);
-  const advised = withAdvice(crawled, [
-    !task.settings.secondOpinion && 'a browser (the secondOpinion setting)',
-    'a worker in another region',
-  ]);
-  const report = withLoss(advised, memory, fromJson(monitor.trouble), context.now());
+  const untried = task.settings.secondOpinion ? (['region'] as const) : (['browser', 'region'] as const);
+  crawled.notices.push(...blockedLinksNotice(crawled, untried, 'monitor'));
+  const report = withLoss(crawled, memory, fromJson(monitor.trouble), context.now());
   await despiteOutage(hooks.signal, () => watchAfter(context, run, monitorId, sawSite(report) ? cited : undefined));
   return report;
 }
@@ -104,9 +102,12 @@ export async function checkAfresh(
   const task = {
     url: monitor.url,
     settings: await engineSettings(context, monitor),
-    harness: { only, controls: await controlsOf(context.db, monitor.id, only) },
-    site: await siteOf(context, monitor),
-    holdingGuard: { start: fromJson(monitor.outline)?.start },
+    list: {
+      links: only,
+      controls: await controlsOf(context.db, monitor.id, only),
+      landings: await siteOf(context, monitor),
+      start: fromJson(monitor.outline)?.start,
+    },
   };
   return crawlAsking(context, monitor, task, { signal }, () => since);
 }

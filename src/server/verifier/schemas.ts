@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { MAX_URL_LENGTH } from '../../engine/crawl/plan.ts';
+import { MAX_URL_LENGTH } from '../../model/limits.ts';
+import { REASONS } from '../../model/reasons.ts';
 import { duration } from '../../model/settings/values.ts';
-import { KINDS, NOTES, REASONS, VERDICTS } from '../../model/vocabulary.ts';
+import { KINDS, NOTES, VERDICTS } from '../../model/vocabulary.ts';
 import { MOST_QUESTIONS } from '../../sources/verifier/question.ts';
 import { time } from '../http/route.ts';
 

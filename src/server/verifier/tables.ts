@@ -1,5 +1,6 @@
 import type { Outcome } from '../../model/outcome.ts';
-import type { Kind, Reason } from '../../model/vocabulary.ts';
+import type { Reason } from '../../model/reasons.ts';
+import type { Kind } from '../../model/vocabulary.ts';
 import type { Json } from '../db/json.ts';
 import type { Flag } from '../db/tables.ts';
 

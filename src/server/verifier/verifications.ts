@@ -1,6 +1,7 @@
 // Verdicts on a list of URLs. Each workspace confirms its own failures.
-import { Gate } from '../../engine/crawl/gate.ts';
+
 import { resolver } from '../../engine/extract/resolve.ts';
+import { Gate } from '../../engine/probe/gate.ts';
 import { judging } from '../../engine/verdict/policy.ts';
 import { maskSecrets } from '../../engine/verdict/secrets.ts';
 import { type Cause, finalUrlOf, type Outcome, unanswered } from '../../model/outcome.ts';

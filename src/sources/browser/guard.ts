@@ -46,7 +46,7 @@ export class Guard {
   /** A start page is rendered before the site is known to be where it landed. */
   isOwn(url: string): boolean {
     const { purpose, url: first } = this.#errand;
-    return this.#stage.engine.rules.scope.has(url) || (purpose === 'render' && originOf(url) === originOf(first));
+    return this.#stage.engine.scope.has(url) || (purpose === 'render' && originOf(url) === originOf(first));
   }
 
   async admission(asked: PageRequest): Promise<Admission> {
@@ -62,7 +62,7 @@ export class Guard {
       intrudes: purpose === 'opinion' && own && !(job.internal && asked.inMainFrame && !this.#leftOrigin),
       staysOnHost: hostOf(url) === hostOf(this.#pageUrl),
       allowed: this.#allows(url),
-      bar: (kind) => engine.rules.gate.bar(url, kind, internal),
+      bar: (kind) => engine.gate.bar(url, kind, internal),
     });
     if (admission.type !== 'send') return admission;
     this.#requests++;

@@ -1,7 +1,6 @@
-// Rendering and second opinions in Chromium, as a layer around the prober.
-
+// Rendering and second opinions in Chromium, as a source of answers.
+import type { Source } from '../../engine/probe/context.ts';
 import type { Prober } from '../../engine/probe/job.ts';
-import type { Engine, Harness } from '../../engine/run.ts';
 import type { Settings } from '../../model/settings/schema.ts';
 import { findBrowser } from './find.ts';
 import { Pool } from './pool.ts';
@@ -13,19 +12,19 @@ export { findBrowser };
 
 export interface OpenBrowser {
   /** Does what `render` and `secondOpinion` ask for. It may wrap any number of probers, which share the pool. */
-  layer: (next: Prober, engine: Engine) => Prober;
+  source: Source;
   close(): Promise<void>;
 }
 
 /** Throws a UsageError if there is no browser. Chromium is started only when a page first needs it. */
-export async function openBrowser(settings: Settings, _harness: Harness): Promise<OpenBrowser> {
+export function openBrowser(settings: Settings): OpenBrowser {
   const pool = new Pool(findBrowser(settings.browser));
-  const layer: OpenBrowser['layer'] = (next, engine) => {
+  const source: Source = (next, engine) => {
     const stage = { settings, engine, pool, relay: new Relay(engine.network) };
     const renderer = settings.render && new Renderer(stage, next);
     const rendered: Prober = renderer ? (job) => renderer.probe(job) : next;
     const opinion = settings.secondOpinion && new SecondOpinion(stage, rendered);
     return opinion ? (job) => opinion.probe(job) : rendered;
   };
-  return { layer, close: () => pool.close() };
+  return { source, close: () => pool.close() };
 }

@@ -1,10 +1,11 @@
 // What a request that was held back or failed means for the page that made it.
-import type { Rules } from '../../engine/crawl/rules.ts';
+
 import { startsAsHtml } from '../../engine/extract/content-type.ts';
+import type { ProbeContext } from '../../engine/probe/context.ts';
 import { looksLikeFile } from '../../engine/verdict/kinds.ts';
 import { isGone, statusText } from '../../engine/verdict/status.ts';
 import { type Answer, type Cause, isAnswer } from '../../model/outcome.ts';
-import { DEFAULT_VERDICTS } from '../../model/vocabulary.ts';
+import { verdictOf } from '../../model/reasons.ts';
 import { queryOf } from '../../util/url-parts.ts';
 import type { Admission } from './admission.ts';
 import type { PageRequest } from './request.ts';
@@ -20,7 +21,12 @@ const named = ({ method, url, role }: PageRequest): string =>
   `${role === 'socket' ? 'a WebSocket to' : method} ${url.slice(0, 300)}`;
 
 /** Takes note of a request that was not sent. Returns a sentence for the trace, if it is worth one. */
-export function noteRefusal(sight: Sight, asked: PageRequest, admission: Admission, { scope, gate }: Rules): string | undefined {
+export function noteRefusal(
+  sight: Sight,
+  asked: PageRequest,
+  admission: Admission,
+  { scope, gate }: ProbeContext,
+): string | undefined {
   const { url, role } = asked;
   const own = scope.has(url);
   if (admission.type === 'spare' || admission.type === 'send') {
@@ -50,7 +56,7 @@ export function noteAnswer(sight: Sight, asked: PageRequest, result: Answer | Ca
   if (failed && method === 'GET' && (role === 'script' || role === 'style' || role === 'data'))
     sight.resources.set(url, role === 'style' ? role : 'script');
 
-  const isOurs = !isAnswer(result) && DEFAULT_VERDICTS[result.reason] === 'skipped';
+  const isOurs = !isAnswer(result) && verdictOf(result.reason) === 'skipped';
   const matters = awaitsAnswer(asked, own) || role === 'page' || (role === 'script' && (own || isOurs));
   if (!matters) return;
   if (!isAnswer(result)) sight.shortfall ??= `${named(asked)} got no answer. ${result.evidence}`;

@@ -1,5 +1,5 @@
 // What a sight says of a link, by the same rules as a plain answer.
-import type { Document } from '../../engine/extract/document.ts';
+import type { PageFacts } from '../../engine/extract/facts.ts';
 import { packAnchors } from '../../engine/extract/fragments.ts';
 import type { Page } from '../../engine/extract/html.ts';
 import { withoutFragment } from '../../engine/extract/resolve.ts';
@@ -77,12 +77,10 @@ export const partlyRead = (outcome: Outcome): Outcome =>
   outcome.notes.includes('partly-read') ? outcome : { ...outcome, notes: [...outcome.notes, 'partly-read'] };
 
 /** What the job needs of a page that works. */
-export function harvest(job: Job, outcome: Outcome, sight: Sight, read: () => Document): Probed {
+export function harvest(job: Job, outcome: Outcome, sight: Sight, read: () => PageFacts): Probed {
   const needs = sight.views.length ? job.needs(outcome.redirects.at(-1)?.to ?? job.url) : undefined;
   if (needs !== 'links' && needs !== 'anchors') return { outcome };
-  const document = read();
-  const anchors = document.anchors && packAnchors(document.anchors);
-  return needs === 'links'
-    ? { outcome: sight.shortfall ? partlyRead(outcome) : outcome, document, anchors }
-    : { outcome, anchors };
+  const facts = read();
+  const anchors = facts.anchors && packAnchors(facts.anchors);
+  return needs === 'links' ? { outcome: sight.shortfall ? partlyRead(outcome) : outcome, facts, anchors } : { outcome, anchors };
 }

@@ -1,15 +1,16 @@
 // The layer behind --render: reads the site's own pages in the browser, and judges them by what it shows.
-import { sameDomain } from '../../engine/crawl/scope.ts';
+
 import { decode } from '../../engine/extract/decode.ts';
 import { Page } from '../../engine/extract/html.ts';
 import { withoutFragment } from '../../engine/extract/resolve.ts';
 import type { Job, Probed, Prober } from '../../engine/probe/job.ts';
+import { sameDomain } from '../../engine/probe/scope.ts';
 import { isFollowed } from '../../engine/verdict/kinds.ts';
 import { type Answer, type Cause, finalUrlOf, type Outcome, type Redirect, unanswered } from '../../model/outcome.ts';
 import { originOf } from '../../util/url-parts.ts';
 import { MadeUp } from './made-up.ts';
 import { harvest, hopsOf, outcomeOf, partlyRead, readSight, type Seen } from './reading.ts';
-import { renderedDocument, routeOf } from './rendered.ts';
+import { renderedFacts, routeOf } from './rendered.ts';
 import type { Errand, Sight, Stage } from './sight.ts';
 import { visit } from './visit.ts';
 
@@ -47,18 +48,17 @@ export class Renderer {
     const probed = await this.#next(asked);
     const { outcome, answer } = probed;
     const url = finalUrlOf(asked.url, outcome);
-    const isOwn = this.#stage.engine.rules.scope.has(url) || (job.isStart && (await sameDomain(job.url, url)));
+    const isOwn = this.#stage.engine.scope.has(url) || (job.isStart && (await sameDomain(job.url, url)));
     // A route is not the page whose shell it shares.
     const plain = route ? { outcome, answer } : probed;
     const mayShow = outcome.reason === 'ok' ? outcome.isPage : outcome.reason === 'not-found';
     if (!answer || !isOwn || !mayShow) return plain;
 
-    const page =
-      probed.document instanceof Page ? probed.document : new Page(decode(answer.body, answer.headers['content-type'], true));
+    const page = new Page(decode(answer.body, answer.headers['content-type'], true));
     const isShell = page.builtByScript || route !== '';
     const isWanted =
       outcome.reason === 'ok'
-        ? isShell || (this.#stage.settings.render !== 'auto' && probed.document !== undefined)
+        ? isShell || (this.#stage.settings.render !== 'auto' && probed.facts !== undefined)
         : isShell && (await this.#works(job, page));
     if (!isWanted) return plain;
     const errand: Errand = { purpose: 'render', relayed: true, job, url: url + route, answer };
@@ -96,9 +96,11 @@ export class Renderer {
   }
 
   #harvest(job: Job, outcome: Outcome, sight: Sight, { page }: Served): Probed {
-    const { scope } = this.#stage.engine.rules;
+    const { scope } = this.#stage.engine;
     const isOwn = (url: string): boolean => scope.has(url) || url.startsWith(`${sight.url}#`);
-    return harvest(job, outcome, sight, () => renderedDocument(sight, sight.redirects.length ? undefined : page, isOwn));
+    return harvest(job, outcome, sight, () =>
+      renderedFacts(sight, sight.redirects.length ? undefined : page, isOwn, job.isStart),
+    );
   }
 
   /** Whether this very shell builds another page. A check of single links has no start page, so it tries the home page. */
@@ -141,9 +143,9 @@ export class Renderer {
 }
 
 /** Its source is all that there is to read, and advice to render it would be of no use. */
-const unrendered = ({ outcome, document }: Probed): Probed => ({
+const unrendered = ({ outcome, facts }: Probed): Probed => ({
   outcome: partlyRead(outcome),
-  document: document && Object.create(document, { builtByScript: { value: false } }),
+  facts: facts && { ...facts, builtByScript: false, placeholder: facts.placeholder === 'script' ? undefined : facts.placeholder },
 });
 
 /** A browser carries the fragment along a redirect. */

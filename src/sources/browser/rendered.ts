@@ -1,5 +1,7 @@
 // A page's references as a browser had them, placed in the page's source where they stand there too.
+
 import type { Document, Reference } from '../../engine/extract/document.ts';
+import { factsOf, type PageFacts } from '../../engine/extract/facts.ts';
 import { Page } from '../../engine/extract/html.ts';
 import { type Resolved, resolver } from '../../engine/extract/resolve.ts';
 import type { Sight, View } from './sight.ts';
@@ -33,10 +35,14 @@ function referencesOf(page: Page, url: string, base: string | undefined): Map<st
 }
 
 /** `served` is the page as the server sent it, if that is the one that was seen. `isOwn` says whose routes are pages. */
-export function renderedDocument(sight: Sight, served: Page | undefined, isOwn: (url: string) => boolean): Document {
+export function renderedFacts(
+  sight: Sight,
+  served: Page | undefined,
+  isOwn: (url: string) => boolean,
+  isStart = false,
+): PageFacts {
   const { blank, shown, url: shownAt } = sight.views[0] as View;
   const pages = sight.views.map((view) => ({ view, page: pageOf(view.html) }));
-  const { title, canonical, noindex, application } = (pages[0] as (typeof pages)[number]).page;
   const built = new Map(pages.flatMap(({ view, page }) => [...referencesOf(page, view.url, view.base)]));
   const written = served ? referencesOf(served, sight.url, served.base) : new Map<string, Placed[]>();
   const isWhole = !blank && !sight.shortfall && !sight.deprived;
@@ -64,17 +70,16 @@ export function renderedDocument(sight: Sight, served: Page | undefined, isOwn: 
   for (const [key, places] of built) for (const place of places.slice(written.get(key)?.length ?? 0)) add(key, place);
   for (const [url, kind] of sight.resources) if (!urls.has(url)) texts.set({ url, kind, offset: 0, element: -1 }, () => LOADED);
 
-  return {
+  const document: Document = {
     type: 'page',
-    title,
-    canonical,
-    noindex,
-    application,
-    // Offsets point into the first part. The second lets the search for traps tell one route's text from another's.
-    source: (served?.source ?? '') + shown,
+    source: served?.source ?? '',
     encoding: 'utf-8',
     references: [...texts.keys()],
     anchors: isWhole ? [...(served?.anchors ?? []), ...pages.flatMap(({ page }) => page.anchors)] : undefined,
     textOf: (reference) => texts.get(reference)?.() ?? '',
   };
+  // Offsets point into the served source, but what the page says is what the browser showed.
+  const head = (pages[0] as (typeof pages)[number]).page;
+  const facts = factsOf(document, sight.url, isStart, pageOf(shown));
+  return { ...facts, title: head.title, canonical: head.canonical, noindex: head.noindex, application: head.application?.name };
 }

@@ -1,14 +1,15 @@
 // The layer behind --second-opinion: opens what a plain request could not settle, as an ordinary browser would.
+
 import type { Page } from '../../engine/extract/html.ts';
 import type { Job, Probed, Prober } from '../../engine/probe/job.ts';
 import { isSignInUrl } from '../../engine/verdict/chain.ts';
 import { blockerOf } from '../../engine/verdict/known-blockers.ts';
 import { finalUrlOf, type Outcome } from '../../model/outcome.ts';
-import { DEFAULT_VERDICTS, type Reason } from '../../model/vocabulary.ts';
+import { hasTrait, type Reason, verdictOf } from '../../model/reasons.ts';
 import { hostOf } from '../../util/url-parts.ts';
 import { MadeUp } from './made-up.ts';
 import { harvest, hopsOf, outcomeOf, readSight, type Seen } from './reading.ts';
-import { renderedDocument } from './rendered.ts';
+import { renderedFacts } from './rendered.ts';
 import type { Errand, Sight, Stage } from './sight.ts';
 import { visit } from './visit.ts';
 
@@ -16,17 +17,15 @@ const FOR_EACH_HOST = 5;
 const RENEWED_MS = 60 * 60 * 1000;
 /** Bot checks take their time, on purpose. */
 const CHECK_MS = 8000;
-/** The browser would go out by the same door. */
-const OUR_OWN: readonly Reason[] = ['local-failure', 'dns-failure', 'awaiting-confirmation'];
 const DEAD: readonly Reason[] = ['not-found', 'parked'];
 const ASKS_FOR_PROOF =
   /captcha|(?:you|re) (?:are )?(?:a |not a )?(?:human|robot|bot)\b|checking your browser|just a moment|access denied|security check|unusual traffic/i;
 
 function isInDoubt({ outcome, answer }: Probed): boolean {
-  if (outcome.seenInBrowser || OUR_OWN.includes(outcome.reason)) return false;
+  if (outcome.seenInBrowser || hasTrait(outcome.reason, 'local')) return false;
   // A host that names a time to come back is taken at its word.
   if (outcome.reason === 'rate-limited' && (!answer || answer.headers['retry-after'])) return false;
-  return outcome.doubtful === true || ['blocked', 'unverified'].includes(DEFAULT_VERDICTS[outcome.reason]);
+  return outcome.doubtful === true || ['blocked', 'unverified'].includes(verdictOf(outcome.reason));
 }
 
 /** A check of a make that we do not know, which answers 200. */
@@ -94,7 +93,7 @@ export class SecondOpinion {
 
   async #weigh(errand: Errand, sight: Sight, probed: Probed): Promise<Probed> {
     const { job } = errand;
-    const { network, rules, identity } = this.#stage.engine;
+    const { network, scope, identity } = this.#stage.engine;
     if (sight.failure || (!sight.head && (network.stopped ?? network.overBudget))) return probed;
     const seen = readSight(sight, job);
     const redirects = hopsOf(job.url, sight);
@@ -116,8 +115,8 @@ export class SecondOpinion {
     if (probed.outcome.doubtful && final === finalUrlOf(job.url, probed.outcome))
       return { ...probed, outcome: { ...works, notes: probed.outcome.notes } };
     if (job.isStart) for (const hop of redirects) identity.followStart(hop.url, hop.to);
-    const isOwn = (url: string): boolean => Boolean(this.#stage.settings.render) && rules.scope.has(url);
-    return harvest(job, works, sight, () => renderedDocument(sight, undefined, isOwn));
+    const isOwn = (url: string): boolean => Boolean(this.#stage.settings.render) && scope.has(url);
+    return harvest(job, works, sight, () => renderedFacts(sight, undefined, isOwn, job.isStart));
   }
 }
 

@@ -1,7 +1,7 @@
 // What a visit is asked to open, and what it saw.
 
+import type { ProbeContext } from '../../engine/probe/context.ts';
 import type { Job } from '../../engine/probe/job.ts';
-import type { Engine } from '../../engine/run.ts';
 import type { Answer, Cause, Redirect } from '../../model/outcome.ts';
 import type { Settings } from '../../model/settings/schema.ts';
 import type { Kind } from '../../model/vocabulary.ts';
@@ -12,7 +12,7 @@ import type { Relay } from './relay.ts';
 /** What the visits of one run share. */
 export interface Stage {
   settings: Settings;
-  engine: Engine;
+  engine: ProbeContext;
   pool: Pool;
   relay: Relay;
 }

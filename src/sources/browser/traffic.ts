@@ -150,7 +150,7 @@ export class Traffic {
   }
 
   #refused(asked: PageRequest, admission: Admission): false {
-    const line = noteRefusal(this.sight, asked, admission, this.#stage.engine.rules);
+    const line = noteRefusal(this.sight, asked, admission, this.#stage.engine);
     if (line) this.#trace(line);
     return false;
   }

@@ -1,5 +1,5 @@
 // Gives a visit up when its page takes too long or too much, or the run stops.
-import type { Engine } from '../../engine/run.ts';
+import type { ProbeContext } from '../../engine/probe/context.ts';
 import type { Chromium } from './chromium.ts';
 import type { Traffic } from './traffic.ts';
 
@@ -20,7 +20,7 @@ export class Watch {
   readonly #timer: NodeJS.Timeout;
   #spentMs = 0;
 
-  constructor({ network, timeoutMs }: Engine, chromium: Chromium) {
+  constructor({ network, timeoutMs }: ProbeContext, chromium: Chromium) {
     this.#allowedMs = 2 * timeoutMs;
     this.failure = new Promise((resolve) => {
       this.fail = resolve;

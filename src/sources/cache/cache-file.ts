@@ -6,9 +6,9 @@ import * as z from 'zod/mini';
 import { decode } from '../../engine/extract/decode.ts';
 import { assertWritable, realTarget, writeAtomically } from '../../util/atomic-write.ts';
 import { causeOf } from '../../util/file-errors.ts';
+import { isPage } from '../../util/file-names.ts';
 import { isRecord } from '../../util/read-text.ts';
 import { UsageError } from '../../util/usage-error.ts';
-import { isPage } from '../files/names.ts';
 
 const VERSION = 1;
 const MOST_BYTES = 200e6;

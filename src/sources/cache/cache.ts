@@ -1,14 +1,13 @@
 // --cache: remembers the links to other sites that work, and answers for them where a request would give the same.
 import { createHash } from 'node:crypto';
 import { packAnchors, unpackAnchors } from '../../engine/extract/fragments.ts';
-import type { Job, Probed, Prober } from '../../engine/probe/job.ts';
-import type { Engine, Harness } from '../../engine/run.ts';
+import type { ProbeContext, Source } from '../../engine/probe/context.ts';
+import type { Job, Probed } from '../../engine/probe/job.ts';
 import { chainCause } from '../../engine/verdict/chain.ts';
 import { NOTHING, type Outcome, type Redirect } from '../../model/outcome.ts';
-import type { Report } from '../../model/report.ts';
-import type { Settings } from '../../model/settings/schema.ts';
+import { verdictOf } from '../../model/reasons.ts';
+import { ANSWER_SETTINGS, type Settings, settingOf } from '../../model/settings/schema.ts';
 import { toMilliseconds } from '../../model/settings/values.ts';
-import { DEFAULT_VERDICTS } from '../../model/vocabulary.ts';
 import { causeOf } from '../../util/file-errors.ts';
 import { type Entry, openCache, updateCache } from './cache-file.ts';
 
@@ -16,27 +15,32 @@ const MOST_ANCHOR_TEXT = 256 * 1024;
 
 export const chainOf = (url: string, redirects: readonly Redirect[]): string[] => [url, ...redirects.map(({ to }) => to)];
 
-/** The settings that change what a host answers, or whether it is asked. Runs that differ in them share no entry. */
-function profileOf({ method = 'auto', allowNetwork, caFile, proxy }: Settings, userAgent: string): string {
-  const agent = userAgent.replace(/Linkproof\/[^)\s]+/, '');
-  const facts = [method, agent, allowNetwork?.toSorted(), caFile, proxy && new URL(proxy).host];
-  return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 8);
+/** Runs that differ in a setting that changes answers share no entry. */
+function profileOf(settings: Settings, userAgent: string): string {
+  const { allowNetwork, proxy } = settings;
+  const normalised: Settings = {
+    ...settings,
+    method: settingOf(settings, 'method'),
+    userAgent: userAgent.replace(/Linkproof\/[^)\s]+/, ''),
+    allowNetwork: allowNetwork?.toSorted(),
+    proxy: proxy && new URL(proxy).host,
+  };
+  const values = ANSWER_SETTINGS.map((name) => normalised[name]);
+  return createHash('sha256').update(JSON.stringify(values)).digest('hex').slice(0, 8);
 }
 
 /** Whether a URL is another site's, and neither it nor the request for it holds a secret. */
-export function isPublic(url: string, { rules, identity, mask }: Engine): boolean {
+export function isPublic(url: string, { scope, identity, mask }: ProbeContext): boolean {
   const signedIn = Object.keys(identity.credentials(url, true) ?? {}).length > 0;
-  return !rules.scope.has(url) && !signedIn && mask(url) === url && !/^https?:\/\/[^/]*@/.test(url);
+  return !scope.has(url) && !signedIn && mask(url) === url && !/^https?:\/\/[^/]*@/.test(url);
 }
 
 function works(url: string, outcome: Outcome): boolean {
   const { reason } = chainCause(url, outcome, false) ?? outcome;
-  return (
-    ['ok', 'redirect'].includes(DEFAULT_VERDICTS[reason]) && !outcome.doubtful && !outcome.seenInBrowser && !outcome.notes.length
-  );
+  return ['ok', 'redirect'].includes(verdictOf(reason)) && !outcome.doubtful && !outcome.seenInBrowser && !outcome.notes.length;
 }
 
-async function serves({ redirects, anchors }: Entry, job: Job, engine: Engine): Promise<boolean> {
+async function serves({ redirects, anchors }: Entry, job: Job, engine: ProbeContext): Promise<boolean> {
   if (redirects.length > engine.maxRedirects) return false;
   for (const url of chainOf(job.url, redirects)) {
     const needs = job.needs(url);
@@ -52,12 +56,18 @@ function fromEntry({ at: _, anchors, ...facts }: Entry, job: Job): Probed {
   return { outcome, anchors: anchors && job.needs(job.url) ? packAnchors(anchors) : undefined };
 }
 
-function toEntry({ outcome, anchors }: Probed, job: Job, engine: Engine, at: number): Entry | undefined {
+function toEntry({ outcome, anchors }: Probed, job: Job, engine: ProbeContext, at: number): Entry | undefined {
   const { status, method, redirects, isPage, asksPassword, dropsFragment } = outcome;
   if (status === null || !method || !works(job.url, outcome) || (anchors?.names.length ?? 0) > MOST_ANCHOR_TEXT) return undefined;
   if (!chainOf(job.url, redirects).every((url) => isPublic(url, engine))) return undefined;
   const known = anchors ? unpackAnchors(anchors) : job.needs(job.url) && !isPage ? null : undefined;
   return { at, status, method, redirects: [...redirects], isPage, asksPassword, dropsFragment, anchors: known };
+}
+
+export interface Cache {
+  source: Source;
+  /** Resolves to a notice if the file could not be written. */
+  save(): Promise<string[]>;
 }
 
 export async function caching(
@@ -66,15 +76,15 @@ export async function caching(
   /** A baseline's links. Those that failed there are requested, since an entry may be older than the failure. */
   baseline: readonly { url: string; verdict: string }[] = [],
   now: () => number = Date.now,
-): Promise<Pick<Harness, 'layers' | 'amend'>> {
+): Promise<Cache> {
   const stored = await openCache(path);
   const failed = new Set(baseline.flatMap(({ url, verdict }) => (verdict === 'broken' ? url : [])));
-  const lifetime = toMilliseconds(settings.cacheTtl ?? '7d');
+  const lifetime = toMilliseconds(settingOf(settings, 'cacheTtl'));
   const isFresh = ({ at }: Entry): boolean => at <= now() && now() - at < lifetime;
   /** What this run saw for itself. Undefined stands for a link that is not to be kept. */
   const seen = new Map<string, Entry | undefined>();
 
-  const layer = (next: Prober, engine: Engine): Prober => {
+  const source: Source = (next, engine) => {
     const profile = profileOf(settings, engine.identity.userAgent);
     const settle = async (job: Job): Promise<Probed> => {
       const key = `${profile} ${job.kind} ${job.url}`;
@@ -85,23 +95,23 @@ export async function caching(
       }
       const probed = await next(job);
       // The end of a chain may itself have come from the cache, and must not grow younger by it.
-      if (!probed.outcome.cached && DEFAULT_VERDICTS[probed.outcome.reason] !== 'skipped')
+      if (!probed.outcome.cached && verdictOf(probed.outcome.reason) !== 'skipped')
         seen.set(key, toEntry(probed, job, engine, now()));
       return probed;
     };
     return (job) => (job.internal || job.kind === 'meta' ? next(job) : settle(job));
   };
 
-  const save = async (report: Report): Promise<Report> => {
+  const save = async (): Promise<string[]> => {
     try {
       await updateCache(path, (entries) => {
         for (const [key, entry] of entries) if (!isFresh(entry) || seen.has(key)) entries.delete(key);
         for (const [key, entry] of seen) if (entry) entries.set(key, entry);
       });
-      return report;
+      return [];
     } catch (error) {
-      return { ...report, notices: [...report.notices, `The cache ${path} could not be written: ${causeOf(error)}.`] };
+      return [`The cache ${path} could not be written: ${causeOf(error)}.`];
     }
   };
-  return { layers: [layer], amend: [save] };
+  return { source, save };
 }

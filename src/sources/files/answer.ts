@@ -1,15 +1,17 @@
 // The layer that answers for local files, with the status that a server would give.
+
 import { join } from 'node:path';
 import type { Document } from '../../engine/extract/document.ts';
+import { factsOf } from '../../engine/extract/facts.ts';
 import { type Anchors, packAnchors } from '../../engine/extract/fragments.ts';
-import type { Job, Probed, Prober } from '../../engine/probe/job.ts';
+import type { Source } from '../../engine/probe/context.ts';
+import type { Job, Probed } from '../../engine/probe/job.ts';
 import { MAX_SITEMAP_BYTES } from '../../engine/probe/tries.ts';
-import type { Engine } from '../../engine/run.ts';
 import { mustNotBePage } from '../../engine/verdict/kinds.ts';
 import { type Cause, NOTHING, type Outcome, unanswered } from '../../model/outcome.ts';
 import { causeOf } from '../../util/file-errors.ts';
+import { isHtml, isMarkdown, isPage, isStylesheet } from '../../util/file-names.ts';
 import type { LocalSite, Target } from './local-site.ts';
-import { isHtml, isMarkdown, isPage, isStylesheet } from './names.ts';
 import { readDocument, readStart } from './read.ts';
 
 /** The files whose links are checked, each with the URL that a leading `/` stands for in it. */
@@ -36,7 +38,7 @@ function rooted(document: Document, top: string): void {
   }
 }
 
-export function answering(site: LocalSite, reading: Reading): (next: Prober, engine: Engine) => Prober {
+export function answering(site: LocalSite, reading: Reading): Source {
   return (next, engine) => {
     const anchorsOf = ({ anchors, builtByScript }: Document, cut: boolean, ...more: string[]): Anchors | undefined =>
       anchors && !cut && !builtByScript ? packAnchors([...anchors, ...more]) : undefined;
@@ -71,7 +73,7 @@ export function answering(site: LocalSite, reading: Reading): (next: Prober, eng
       if (top && isMarkdown(path)) rooted(document, top);
       return {
         outcome: { ...FOUND, isPage: top !== undefined, notes: cut && wanted ? ['partly-read'] : NOTHING },
-        document: wanted ? document : undefined,
+        facts: wanted ? factsOf(document, job.url) : undefined,
         anchors: anchorsOf(document, cut),
       };
     };

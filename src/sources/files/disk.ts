@@ -1,9 +1,10 @@
 // Names are looked up in their folder's listing, never opened on trust. So letter case counts on every system, and no
 // spelling of a path can leave the root.
+
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import { groupBy } from '../../report/findings.ts';
 import { causeOf } from '../../util/file-errors.ts';
+import { groupBy } from '../../util/group-by.ts';
 
 /** A folder that nothing is read outside of. */
 export interface Root {

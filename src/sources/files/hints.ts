@@ -1,5 +1,5 @@
 // When many links are missing for one cause, the setting that removes it.
-import { groupBy } from '../../report/findings.ts';
+import { groupBy } from '../../util/group-by.ts';
 import { counted } from '../../util/plain-text.ts';
 import { pathOf } from '../../util/url-parts.ts';
 import type { LocalSite, Mount } from './local-site.ts';

@@ -2,13 +2,13 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { runInNewContext } from 'node:vm';
-import { MAX_PAGE_BYTES } from '../../engine/crawl/plan.ts';
 import { readStylesheet } from '../../engine/extract/css.ts';
 import { type Decoded, decode } from '../../engine/extract/decode.ts';
 import type { Document } from '../../engine/extract/document.ts';
 import { Page } from '../../engine/extract/html.ts';
 import { REFRESH_HOP_SECONDS } from '../../engine/extract/refresh.ts';
-import { isHtml, isMarkdown, isMdx } from './names.ts';
+import { MAX_PAGE_BYTES } from '../../model/limits.ts';
+import { isHtml, isMarkdown, isMdx } from '../../util/file-names.ts';
 
 const MAX_MARKDOWN_BYTES = 4 * 1024 * 1024;
 /** Thousands of nested brackets take the parser minutes. */

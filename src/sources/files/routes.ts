@@ -1,7 +1,8 @@
 // Which file answers for an address.
+
+import { isHtml, isMarkdown } from '../../util/file-names.ts';
 import type { Disk, Entry, Root } from './disk.ts';
 import { stepsTo } from './disk.ts';
-import { isHtml, isMarkdown } from './names.ts';
 
 /** `site` is served as a static host does, `repository` as GitHub shows it, and `source` as a site generator builds it. */
 export type Style = 'site' | 'repository' | 'source';

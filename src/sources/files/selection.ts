@@ -2,9 +2,9 @@
 import { accessSync, constants, existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { causeOf } from '../../util/file-errors.ts';
+import { isHtml, isMarkdown, isPage } from '../../util/file-names.ts';
 import { UsageError } from '../../util/usage-error.ts';
 import { type Disk, stepsTo } from './disk.ts';
-import { isHtml, isMarkdown, isPage } from './names.ts';
 import { pagesUnder } from './walk.ts';
 
 export interface Selected {

@@ -1,8 +1,8 @@
 // Which of the targets are on this machine.
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { isPage } from '../../util/file-names.ts';
 import { UsageError } from '../../util/usage-error.ts';
-import { isPage } from './names.ts';
 
 /** No host is meant by `dist`, `docs/intro`, `./site` or `READM.md`. */
 function looksLikePath(text: string): boolean {

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { decode } from '../../engine/extract/decode.ts';
+import { isPage } from '../../util/file-names.ts';
 import { type Disk, stepsTo } from './disk.ts';
-import { isPage } from './names.ts';
 
 const NEVER = new Set(['.git', 'node_modules']);
 

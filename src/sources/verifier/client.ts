@@ -3,8 +3,7 @@ import * as z from 'zod/mini';
 import { planOf } from '../../engine/crawl/plan.ts';
 import { addressGuard } from '../../engine/net/addresses.ts';
 import { endpointOf } from '../../engine/net/proxy.ts';
-import type { Engine, Harness } from '../../engine/run.ts';
-import type { Report } from '../../model/report.ts';
+import type { ProbeContext, Source } from '../../engine/probe/context.ts';
 import type { Settings } from '../../model/settings/schema.ts';
 import { gathering } from '../../util/gather.ts';
 import { counted, grouped } from '../../util/plain-text.ts';
@@ -25,7 +24,7 @@ const ended = z.object({ charged: z.int(), balance: z.nullable(z.int()) });
 const isPublicAddress = addressGuard();
 
 /** A name that does not resolve here may be an intranet's, whatever the run is allowed to reach. */
-async function isOnInternet(url: string, { network }: Engine): Promise<boolean> {
+async function isOnInternet(url: string, { network }: ProbeContext): Promise<boolean> {
   const addresses = await network.connector.names.resolve(endpointOf(url).hostname).catch(() => []);
   return addresses.length > 0 && addresses.every(isPublicAddress);
 }
@@ -98,22 +97,25 @@ class Visit {
   }
 }
 
-const noting =
-  (notices: () => Promise<string[]> | string[]) =>
-  async (report: Report): Promise<Report> => ({ ...report, notices: [...report.notices, ...(await notices())] });
+export interface RemoteVerifier {
+  source?: Source;
+  /** Resolves to what the report should say. */
+  end(): Promise<string[]>;
+}
 
 /** What a stored login adds to a run. */
-export async function signedIn(settings: Settings): Promise<Pick<Harness, 'layers' | 'amend'>> {
+export async function signedIn(settings: Settings): Promise<RemoteVerifier> {
   const { level = 'full', offline, external } = settings;
-  if ((level !== 'surface' && level !== 'full') || offline || external === false || !requestsAsUsual(settings)) return {};
+  if ((level !== 'surface' && level !== 'full') || offline || external === false || !requestsAsUsual(settings))
+    return { end: async () => [] };
   const login = await readLogin();
   if (!login) {
     const notice = `${loginPath()} holds no login, so all was checked from this machine. Run linkproof login, or logout.`;
-    return { amend: [noting(() => [notice])] };
+    return { end: async () => [notice] };
   }
   const visit = new Visit(login, settings);
   const askFor =
-    (engine: Engine): Ask =>
+    (engine: ProbeContext): Ask =>
     async (question) => {
       const reply = (await isOnInternet(question.url, engine)) ? await visit.ask(question) : DECLINED;
       // The server may be allowed into networks that this run is not, so a hop into one is left to the run's own guard.
@@ -123,7 +125,7 @@ export async function signedIn(settings: Settings): Promise<Pick<Harness, 'layer
       return reply;
     };
   return {
-    layers: [(next, engine) => verifying(askFor(engine), settings, 'working')(next, engine)],
-    amend: [noting(() => visit.end())],
+    source: (next, engine) => verifying(askFor(engine), settings, 'working')(next, engine),
+    end: () => visit.end(),
   };
 }

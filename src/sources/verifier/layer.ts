@@ -1,13 +1,13 @@
 // The layer that hands a run's external links to the verifier, and checks for itself what that does not settle.
 
+import type { Source } from '../../engine/probe/context.ts';
 import { forHost, Identity } from '../../engine/probe/identity.ts';
-import type { Job, Prober } from '../../engine/probe/job.ts';
-import type { Engine } from '../../engine/run.ts';
+import type { Job } from '../../engine/probe/job.ts';
 import { chainCause } from '../../engine/verdict/chain.ts';
 import { type Cause, NOTHING, type Outcome, unanswered } from '../../model/outcome.ts';
-import type { Settings } from '../../model/settings/schema.ts';
+import { verdictOf } from '../../model/reasons.ts';
+import { ANSWER_SETTINGS, DEFINITIONS, type Settings } from '../../model/settings/schema.ts';
 import { toMilliseconds } from '../../model/settings/values.ts';
-import { DEFAULT_VERDICTS } from '../../model/vocabulary.ts';
 import { hostOf } from '../../util/url-parts.ts';
 import { chainOf, isPublic } from '../cache/cache.ts';
 import { type Ask, isInDoubt, isShareable, LATE, MOST_HOPS, type Reply } from './question.ts';
@@ -26,20 +26,20 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Whether a run with these settings would see of other sites what the verifier sees, and is no gentler to them. */
 export function requestsAsUsual(settings: Settings): boolean {
-  const { method = 'auto', timeout, hostConcurrency = USUAL.hostConcurrency, proxy, caFile } = settings;
+  const { timeout, hostConcurrency = USUAL.hostConcurrency } = settings;
+  // The verifier is told the run's networks, and a header may name the agent too.
+  const others = ANSWER_SETTINGS.filter((name) => name !== 'allowNetwork' && name !== 'userAgent');
   return (
+    others.every((name) => settings[name] === undefined || settings[name] === DEFINITIONS[name].default) &&
     new Identity(settings, []).userAgent === new Identity({}, []).userAgent &&
-    method === 'auto' &&
     (timeout === undefined || toMilliseconds(timeout) === USUAL.timeoutMs) &&
-    hostConcurrency >= USUAL.hostConcurrency &&
-    !proxy &&
-    !caFile
+    hostConcurrency >= USUAL.hostConcurrency
   );
 }
 
 function stands(url: string, outcome: Outcome, trust: Trust, browser: boolean): boolean {
   const { reason } = chainCause(url, outcome, false) ?? outcome;
-  const verdict = DEFAULT_VERDICTS[reason];
+  const verdict = verdictOf(reason);
   if (verdict === 'skipped' || reason === 'local-failure') return false;
   if (browser && isInDoubt(outcome) && !outcome.seenInBrowser) return false;
   return trust === 'all' || verdict === 'ok' || verdict === 'redirect';
@@ -51,7 +51,7 @@ function cutAt(hop: number, { redirects, method }: Outcome, cause: Cause): Outco
   return { ...cause, status: taken.at(-1)?.status ?? null, method, redirects: taken, notes: NOTHING, isPage: false };
 }
 
-export function verifying(ask: Ask, settings: Settings, trust: Trust): (next: Prober, engine: Engine) => Prober {
+export function verifying(ask: Ask, settings: Settings, trust: Trust): Source {
   const browser = settings.secondOpinion === true;
   return (next, engine) => {
     const { network, trace } = engine;

@@ -1,9 +1,10 @@
 // What a run asks the verifier, and what it is told. The same in a monitor's thread and over HTTP.
 import * as z from 'zod/mini';
-import { Gate } from '../../engine/crawl/gate.ts';
+import { Gate } from '../../engine/probe/gate.ts';
 import { holdsToken } from '../../engine/verdict/secrets.ts';
 import type { Outcome } from '../../model/outcome.ts';
-import { DEFAULT_VERDICTS, KINDS, type Kind, NOTES, REASONS } from '../../model/vocabulary.ts';
+import { REASONS, verdictOf } from '../../model/reasons.ts';
+import { KINDS, type Kind, NOTES } from '../../model/vocabulary.ts';
 
 export const LONGEST_URL = 2048;
 export const MOST_HOPS = 20;
@@ -60,4 +61,4 @@ export const isShareable = (url: string, kind: Kind): boolean =>
 
 /** A browser may know better. */
 export const isInDoubt = ({ reason, doubtful }: Outcome): boolean =>
-  doubtful === true || DEFAULT_VERDICTS[reason] === 'blocked' || DEFAULT_VERDICTS[reason] === 'unverified';
+  doubtful === true || verdictOf(reason) === 'blocked' || verdictOf(reason) === 'unverified';

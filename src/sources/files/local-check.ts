@@ -1,10 +1,11 @@
 // What the engine needs to check folders and files.
+
 import { isAbsolute, join, resolve } from 'node:path';
-import { Sitemaps } from '../../engine/crawl/sitemaps.ts';
-import { open } from '../../engine/crawl/start.ts';
-import type { Harness } from '../../engine/run.ts';
-import type { LocalFiles } from '../../engine/suggest/suggest.ts';
+import type { AddressMap, LocalFiles } from '../../engine/crawl/local.ts';
+import type { Source } from '../../engine/probe/context.ts';
+import type { Report } from '../../model/report.ts';
 import type { Settings } from '../../model/settings/schema.ts';
+import { isHtml, isMdx } from '../../util/file-names.ts';
 import { originOf, pathOf, targetOf } from '../../util/url-parts.ts';
 import { UsageError } from '../../util/usage-error.ts';
 import { amended } from './amend.ts';
@@ -12,13 +13,16 @@ import { answering } from './answer.ts';
 import { baseOf, below } from './base-url.ts';
 import { stepsTo } from './disk.ts';
 import { LocalSite, type Mount, type Target } from './local-site.ts';
-import { isHtml, isMdx } from './names.ts';
 import { select } from './selection.ts';
 
-export interface LocalCheck extends LocalFiles {
+export interface LocalCheck {
   /** One URL for each root, to be checked in the paths' stead. */
   starts: string[];
-  harness: Harness;
+  source: Source;
+  local: LocalFiles;
+  addresses: AddressMap;
+  /** Adds what only the disk can tell, such as a file's real letter case. */
+  amend(report: Report): Report;
 }
 
 const SITEMAP = /^sitemap.*\.xml(?:\.gz)?$/i;
@@ -62,47 +66,31 @@ export function localCheck(paths: readonly string[], settings: Settings): LocalC
           .map((name) => site.urlOf(mount, join(mount.folder, name)))
       : [];
 
-  const openAll: typeof open = async (crawl, presenter, seeds) => {
-    const starts = seeds.starts.filter((url) => !site.mountOf(url));
-    const web = starts.length ? await open(crawl, presenter, { ...seeds, starts }) : undefined;
-    const { scope, plan } = presenter.rules;
-    for (const { url, mount, path } of files) {
-      // --within takes a path from the root, with the prefix or without.
-      const fromRoot = site.urlOf({ ...mount, url: `${originOf(url)}/` }, path);
-      if (scope.isWithin(fromRoot) || scope.isWithin(url)) crawl.add(url, 'link');
-    }
-    const sitemaps = new Sitemaps(crawl);
-    const given = web ? [] : (seeds.sitemaps || []).map(crawl.rewrite);
-    for (const url of given) crawl.name(url, 'meta');
-    for (const url of web ? [] : seeds.pages) crawl.add(crawl.rewrite(url), 'link');
-    const found = seeds.sitemaps === false || plan.level === 'page' ? [] : site.mounts.flatMap(sitemapsOf);
-    await sitemaps.read(given.length ? given : found);
-    const labels = named.map((path) => site.labelOf(path));
-    return {
-      ...web,
-      crawled: true,
-      notices: web?.notices ?? [],
-      starts: [...starts, ...labels],
-      site: [...(web?.site ?? []), ...labels],
-      unreadSitemaps: [...(web?.unreadSitemaps ?? []), ...sitemaps.unread],
-    };
-  };
-
   return {
     starts: site.mounts.map(({ url }) => url),
-    known: function* () {
-      for (const path of site.disk.seen()) yield site.labelOf(path);
-    },
-    reaches: (missing, other) => {
-      const mount = site.missing(missing)?.mount;
-      return mount !== undefined && !/^https?:\/\//.test(other) && stepsTo(mount.folder, resolve(other)) !== undefined;
-    },
-    harness: {
-      layers: [answering(site, new Map(files.map(({ path, top }) => [path, top])))],
-      rewrite,
+    source: answering(site, new Map(files.map(({ path, top }) => [path, top]))),
+    addresses: { rewrite },
+    amend: (report) => amended(report, site),
+    local: {
       fileOf: (url) => site.at(url)?.label,
-      open: openAll,
-      amend: [(report) => amended(report, site)],
+      isRoot: (url) => site.mountOf(url) !== undefined,
+      labels: named.map((path) => site.labelOf(path)),
+      // --within takes a path from the root, with the prefix or without.
+      pages: (scope) =>
+        files
+          .filter(
+            ({ url, mount, path }) =>
+              scope.isWithin(url) || scope.isWithin(site.urlOf({ ...mount, url: `${originOf(url)}/` }, path)),
+          )
+          .map(({ url }) => url),
+      sitemaps: () => site.mounts.flatMap(sitemapsOf),
+      known: function* () {
+        for (const path of site.disk.seen()) yield site.labelOf(path);
+      },
+      reaches: (missing, other) => {
+        const mount = site.missing(missing)?.mount;
+        return mount !== undefined && !/^https?:\/\//.test(other) && stepsTo(mount.folder, resolve(other)) !== undefined;
+      },
     },
   };
 }

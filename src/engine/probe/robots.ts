@@ -1,11 +1,13 @@
 import type { Cause } from '../../model/outcome.ts';
-import { originOf } from '../../util/url-parts.ts';
+import { hostOf, originOf } from '../../util/url-parts.ts';
 import { decode } from '../extract/decode.ts';
-import type { Probed } from '../probe/job.ts';
+import type { Network } from '../net/network.ts';
+import type { Probed } from './job.ts';
 
 const AGENT = 'Linkproof';
 /** RFC 9309 asks crawlers to read at least this much. */
 const MOST_BYTES = 500 * 1024;
+const LONGEST_CRAWL_DELAY_S = 10;
 const FORBIDDEN: Cause = { reason: 'robots', evidence: "The site's robots.txt asks robots to stay away from it." };
 export const UNREADABLE: Cause = {
   reason: 'robots',
@@ -17,13 +19,13 @@ type Rules = (url: string) => Cause | undefined;
 /** Each origin's robots.txt, fetched once. */
 export class Robots {
   readonly #fetch: (url: string) => Promise<Probed>;
-  readonly #onDelay: (origin: string, seconds: number) => void;
+  readonly #network: Network;
   readonly #files = new Map<string, Promise<Probed>>();
   readonly #rules = new Map<string, Promise<Rules>>();
 
-  constructor(fetch: (url: string) => Promise<Probed>, onDelay: (origin: string, seconds: number) => void) {
+  constructor(network: Network, fetch: (url: string) => Promise<Probed>) {
     this.#fetch = fetch;
-    this.#onDelay = onDelay;
+    this.#network = network;
   }
 
   file(origin: string): Promise<Probed> {
@@ -44,7 +46,10 @@ export class Robots {
     const parse = (await import('robots-parser')).default as unknown as typeof import('robots-parser').default;
     const robots = parse(`${origin}/robots.txt`, decode(answer.body.subarray(0, MOST_BYTES)).source);
     const delay = robots.getCrawlDelay(AGENT);
-    if (delay && delay > 0) this.#onDelay(origin, delay);
+    if (delay && delay > 0) {
+      const { pace } = this.#network.lane(hostOf(`${origin}/`));
+      pace.rate = Math.min(pace.rate ?? Infinity, 1 / Math.min(delay, LONGEST_CRAWL_DELAY_S));
+    }
     return (url) => (robots.isAllowed(url, AGENT) === false ? FORBIDDEN : undefined);
   }
 }

@@ -1,26 +1,13 @@
 // Tells the site being away, as during a deploy, from its links being broken. A failure of an own link is held back until
 // the site is seen to be up. If it is not, the crawl waits for it and asks for those links again.
-import { type Cause, finalUrlOf, unanswered } from '../../model/outcome.ts';
-import { DEFAULT_VERDICTS, type Reason } from '../../model/vocabulary.ts';
-import { hostOf } from '../../util/url-parts.ts';
-import type { Job, Probed, Prober } from '../probe/job.ts';
-import type { ProbeContext } from '../probe/tries.ts';
-import { mayBeMaintenancePage, mayBeMaintenanceUrl } from '../verdict/maintenance.ts';
 
-/** How a site that is away may answer for every page. */
-const SYMPTOMS: readonly Reason[] = [
-  'not-found',
-  'soft-404',
-  'server-error',
-  'missing-object',
-  'refused',
-  'timeout',
-  'connection-lost',
-  'dns-failure',
-  'no-such-host',
-  'bad-certificate',
-  'protocol-error',
-];
+import { type Cause, finalUrlOf, unanswered } from '../../model/outcome.ts';
+import { hasTrait, verdictOf } from '../../model/reasons.ts';
+import { hostOf } from '../../util/url-parts.ts';
+import { mayBeMaintenancePage, mayBeMaintenanceUrl } from '../verdict/maintenance.ts';
+import type { ProbeContext } from './context.ts';
+import type { Job, Probed, Prober } from './job.ts';
+
 /** Failures with no working page between them. The figure doubles while the site turns out to be up. */
 const CLUSTER = { least: 3, most: 100 };
 /** A crawl of fewer pages is over too soon for a deploy to fall into it, so a missing page or two need no control. */
@@ -41,11 +28,11 @@ interface Held {
   release(): void;
 }
 
-function looksAway(url: string, { outcome, document }: Probed): boolean {
+function looksAway(url: string, { outcome, facts }: Probed): boolean {
   const { reason, status, redirects } = outcome;
   if (reason === 'rate-limited') return status === 503;
   if (redirects.length && mayBeMaintenanceUrl(finalUrlOf(url, outcome))) return true;
-  return reason === 'ok' ? mayBeMaintenancePage(document?.title) : SYMPTOMS.includes(reason);
+  return reason === 'ok' ? mayBeMaintenancePage(facts) : hasTrait(reason, 'outage');
 }
 
 /** Watches one host of the site. */
@@ -105,10 +92,10 @@ class SiteWatch {
   }
 
   #passed(job: Job, probed: Probed, at: number): void {
-    const { outcome, document } = probed;
+    const { outcome, facts } = probed;
     // Files may come from another server than pages, so only a page shows that the site is up.
     const url = finalUrlOf(job.url, outcome);
-    if (outcome.reason === 'ok' && document?.type === 'page' && hostOf(url) === this.#host && !looksAway(url, probed)) {
+    if (outcome.reason === 'ok' && facts?.type === 'page' && hostOf(url) === this.#host && !looksAway(url, probed)) {
       this.#pages++;
       if (this.#controls.push(url === job.url ? job : { ...job, url }) > 3) this.#controls.splice(1, 1);
       if (this.#held.length < CLUSTER.least) this.#release((held) => held.at <= at);
@@ -213,15 +200,15 @@ class SiteWatch {
     const probed = await this.#next(once);
     const { reason } = probed.outcome;
     if (looksAway(job.url, probed) || reason === 'forbidden' || (reason === 'rate-limited' && this.#asksForPause)) return false;
-    return DEFAULT_VERDICTS[reason] === 'ok' ? true : undefined;
+    return verdictOf(reason) === 'ok' ? true : undefined;
   }
 }
 
-/** The layer that watches each of the site's hosts. */
-export function watchingSite(next: Prober, context: ProbeContext, isLocalFile: (url: string) => boolean): Prober {
+/** Watches each of the site's hosts. */
+export function watchingSite(next: Prober, context: ProbeContext): Prober {
   const watches = new Map<string, SiteWatch>();
   return (job) => {
-    if (!job.internal || isLocalFile(job.url)) return next(job);
+    if (!job.internal || context.gate.fileOf(job.url) !== undefined) return next(job);
     const host = hostOf(job.url);
     if (!watches.has(host)) watches.set(host, new SiteWatch(next, context, host));
     return (watches.get(host) as SiteWatch).probe(job);

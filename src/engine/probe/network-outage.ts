@@ -1,35 +1,34 @@
 // Tells this machine's network being down from other sites being dead, by asking a URL that is known to work.
-import { isAnswer, type Outcome } from '../../model/outcome.ts';
-import { DEFAULT_VERDICTS, type Reason } from '../../model/vocabulary.ts';
-import { hostnameOf, originOf } from '../../util/url-parts.ts';
-import type { Prober } from '../probe/job.ts';
-import type { ProbeContext } from '../probe/tries.ts';
-import type { Graph } from './graph.ts';
-import type { Link } from './link.ts';
 
-const NO_ANSWER: readonly Reason[] = [
-  'no-such-host',
-  'refused',
-  'timeout',
-  'connection-lost',
-  'dns-failure',
-  'local-failure',
-  'known-blocker',
-];
+import { isAnswer, type Outcome } from '../../model/outcome.ts';
+import { hasTrait, type Reason, verdictOf } from '../../model/reasons.ts';
+import { hostnameOf, originOf } from '../../util/url-parts.ts';
+import type { ProbeContext } from './context.ts';
+import type { Prober } from './job.ts';
+
 const MOST_CONTROLS = 3;
 /** How many domains must fail before the network is suspected. */
 const DOMAINS = { afterAnAnswer: 5, inconclusive: 2, noNameResolves: 5, otherwise: 20 };
 
+interface Failure {
+  url: string;
+  reason: Reason;
+}
+
 const domainOf = (url: string): string => hostnameOf(url).split('.').slice(-2).join('.');
-const domainsIn = (links: readonly Link[]): number => new Set(links.map(({ url }) => domainOf(url))).size;
-const reasonOf = (link: Link): Reason => (link.outcome as Outcome).reason;
+const domainsIn = (failed: readonly Failure[]): number => new Set(failed.map(({ url }) => domainOf(url))).size;
+
+/** The outcome of a link that failed because of the network. */
+export const cutOff = (outcome: Outcome): Outcome =>
+  outcome.reason === 'local-failure'
+    ? outcome
+    : { ...outcome, reason: 'local-failure', evidence: 'No other site could be reached.' };
 
 /** With no control to ask, the failures themselves are the only evidence. */
-function looksLikeOutage(failed: readonly Link[], namesResolve: boolean): boolean {
-  const isLocal = (link: Link): boolean =>
-    reasonOf(link) === 'local-failure' || (reasonOf(link) === 'dns-failure' && !namesResolve);
+function looksLikeOutage(failed: readonly Failure[], namesResolve: boolean): boolean {
+  const isLocal = (link: Failure): boolean => link.reason === 'local-failure' || (link.reason === 'dns-failure' && !namesResolve);
   if (failed.every(isLocal)) return true;
-  if (failed.every((link) => DEFAULT_VERDICTS[reasonOf(link)] === 'unverified')) return domainsIn(failed) >= DOMAINS.inconclusive;
+  if (failed.every((link) => verdictOf(link.reason) === 'unverified')) return domainsIn(failed) >= DOMAINS.inconclusive;
   return domainsIn(failed) >= (namesResolve ? DOMAINS.otherwise : DOMAINS.noNameResolves);
 }
 
@@ -46,7 +45,7 @@ export class NetworkWatch {
   /** A URL that answered, for each of a few origins. */
   readonly #controls = new Map<string, string>();
   /** The URLs that got no answer since the last one that did. */
-  readonly #unanswered = new Set<string>();
+  readonly #unanswered = new Map<string, Reason>();
   #reachedAny = false;
 
   constructor(context: ProbeContext, { known = [], site }: Controls) {
@@ -55,7 +54,7 @@ export class NetworkWatch {
     for (const url of known) this.#addControl(url);
   }
 
-  layer(next: Prober): Prober {
+  wrap(next: Prober): Prober {
     return (job) =>
       job.internal
         ? next(job)
@@ -65,10 +64,10 @@ export class NetworkWatch {
           });
   }
 
-  /** The links to other sites that failed because of this machine's network. */
-  async cutOffLinks(graph: Graph): Promise<Link[]> {
-    const failed = [...this.#unanswered].flatMap((url) => graph.get(url) ?? []).filter((link) => link.reported);
-    return failed.length && (await this.#isDown(failed)) ? failed : [];
+  /** Of the URLs that count, those that failed because of this machine's network. */
+  async cutOffUrls(counts: (url: string) => boolean): Promise<string[]> {
+    const failed = [...this.#unanswered].flatMap(([url, reason]) => (counts(url) ? { url, reason } : []));
+    return failed.length && (await this.#isDown(failed)) ? failed.map(({ url }) => url) : [];
   }
 
   #addControl(url: string): void {
@@ -76,15 +75,15 @@ export class NetworkWatch {
   }
 
   #record(url: string, { reason, method, status, redirects, cached }: Outcome): void {
-    if (!method || DEFAULT_VERDICTS[reason] === 'skipped') return;
-    if (status === null && !redirects.length && NO_ANSWER.includes(reason)) return void this.#unanswered.add(url);
+    if (!method || verdictOf(reason) === 'skipped') return;
+    if (status === null && !redirects.length && hasTrait(reason, 'unreachable')) return void this.#unanswered.set(url, reason);
     if (status !== null) this.#addControl(url);
     if (cached) return;
     this.#reachedAny = true;
     this.#unanswered.clear();
   }
 
-  async #isDown(failed: readonly Link[]): Promise<boolean> {
+  async #isDown(failed: readonly Failure[]): Promise<boolean> {
     if (this.#reachedAny && domainsIn(failed) < DOMAINS.afterAnAnswer) return false;
     const answers: (boolean | undefined)[] = [];
     for (const url of this.#controls.values()) {
@@ -93,7 +92,7 @@ export class NetworkWatch {
     }
     if (answers.includes(false)) return true;
     if (this.#reachedAny || !looksLikeOutage(failed, this.#context.network.connector.names.hasResolved)) return false;
-    return !this.#site || failed.every((link) => reasonOf(link) === 'local-failure') || !(await this.#answers(this.#site));
+    return !this.#site || failed.every((link) => link.reason === 'local-failure') || !(await this.#answers(this.#site));
   }
 
   /** Undefined when the request was not made, as after a stop. It goes past the cache and the verifier. */
@@ -103,6 +102,6 @@ export class NetworkWatch {
     const result = await network.request({ url, method: 'GET', headers, timeoutMs, wants: () => 0 });
     trace?.(url, `Asked to see whether the network is up: ${isAnswer(result) ? 'it answers.' : result.evidence}`);
     if (isAnswer(result)) return true;
-    return NO_ANSWER.includes(result.reason) ? false : undefined;
+    return hasTrait(result.reason, 'unreachable') ? false : undefined;
   }
 }

@@ -1,4 +1,6 @@
 // Which URLs are never requested, by the user's wish or to do no harm. Links and every hop pass through here.
+
+import { MAX_URL_LENGTH } from '../../model/limits.ts';
 import type { Cause } from '../../model/outcome.ts';
 import { type Matcher, matcher, subjectOf } from '../../model/settings/patterns.ts';
 import type { Settings } from '../../model/settings/schema.ts';
@@ -7,10 +9,10 @@ import { ownerOf } from '../../sites/applications.ts';
 import { harmCause, type LinkContext, linkCause, viewOf } from '../verdict/harm.ts';
 import { isFollowed } from '../verdict/kinds.ts';
 import { blockerOf } from '../verdict/known-blockers.ts';
-import { MAX_URL_LENGTH } from './plan.ts';
 
 export const INTERNAL_OFF: Cause = { reason: 'internal-off', evidence: "The site's own links were left out." };
 export const OTHER_KIND: Cause = { reason: 'ignored', evidence: 'This kind of link was left out.' };
+export const INVALID_URL: Cause = { reason: 'invalid-url', evidence: 'It is not a valid address, so a browser cannot open it.' };
 const EXTERNAL_OFF: Cause = { reason: 'external-off', evidence: 'Links to other sites were left out.' };
 const IGNORED: Cause = { reason: 'ignored', evidence: 'It matches an ignore pattern.' };
 const EXCLUDED: Cause = { reason: 'ignored', evidence: 'It is an excluded page.' };
@@ -49,6 +51,6 @@ export class Gate {
     if (isFollowed(kind)) return context ? linkCause(url, context) : harmCause(url);
     // Every visitor's browser requests images, scripts and styles anyway, but those that start a job are of no use to check.
     const owner = internal ? ownerOf(url, 'jobs', context?.application) : undefined;
-    return owner && viewOf(owner);
+    return owner && viewOf(owner.name);
   }
 }

@@ -1,0 +1,96 @@
+// What a crawl keeps of a page, stylesheet or sitemap: one plain value, with no source and no functions, that can be
+// stored or sent to another thread.
+import { hashOf } from '../../util/hash.ts';
+import { pathOf, withoutQuery } from '../../util/url-parts.ts';
+import { type Document, locator, type Position, type Reference } from './document.ts';
+import { elementMarkup, elementText } from './element-text.ts';
+import { Page } from './html.ts';
+import { outlineOf } from './outline.ts';
+import { type Placeholder, placeholderOf } from './placeholder.ts';
+
+export interface PlacedReference extends Reference, Position {
+  /** The element as written, or else its `text`. Most links are never reported, so `textOf` reads the markup late. */
+  markup?: string;
+  text?: string;
+}
+
+export interface PageFacts {
+  type: Document['type'];
+  encoding: string;
+  base: string | undefined;
+  /** In document order. */
+  references: PlacedReference[];
+  /** The fragments that lead somewhere. Absent when they cannot be known. */
+  anchors: string[] | undefined;
+  title: string | undefined;
+  /** The first few top headings. */
+  headings: string[];
+  /** The href of its canonical link. */
+  canonical: string | undefined;
+  noindex: boolean;
+  /** The name of the known application that made it. */
+  application: string | undefined;
+  builtByScript: boolean;
+  placeholder: Placeholder | undefined;
+  /** The length of its source. */
+  size: number;
+  /** The length of its own text, without menus and footers. Only for a start page, since it takes a slower pass. */
+  textLength: number | undefined;
+  /** The same for pages with the same content. Only for a page that has a query or links to itself with one, for that reason too. */
+  fingerprint: number | undefined;
+}
+
+export const textOf = ({ markup, text }: PlacedReference): string => text ?? (markup ? elementText(markup, 0) : '');
+
+/** Its words and the paths that it refers to, in any order, so that a sorted list is the same list. A link's query may be a session's. */
+function fingerprintOf(text: string, references: readonly Reference[]): number {
+  const targets = references.map(({ url, kind }) => (kind === 'link' ? withoutQuery(url) : url));
+  let sum = 0;
+  for (const part of new Set([...text.split(' '), ...targets])) sum = (sum + hashOf(part)) % 2 ** 30;
+  return sum;
+}
+
+function hasVariants(url: string, references: readonly Reference[]): boolean {
+  if (url.includes('?')) return true;
+  const name = `${pathOf(url).replace(/^.*\/(?=.)/, '')}?`;
+  return references.some(({ url, kind }) => kind === 'link' && (url.startsWith('?') || url.includes(name)));
+}
+
+/** Adds the place to each reference itself, since a large site has millions. */
+function placed(document: Document): PlacedReference[] {
+  const { source } = document;
+  const locate = locator(source);
+  const isHtml = document instanceof Page;
+  for (const reference of document.references as PlacedReference[]) {
+    const { line, column } = locate(reference.offset);
+    reference.line = line;
+    reference.column = column;
+    if (!isHtml) reference.text = document.textOf(reference);
+    else if (reference.element >= 0) reference.markup = elementMarkup(source, reference.element);
+  }
+  return document.references as PlacedReference[];
+}
+
+/** `page` is the HTML behind a document that is not a `Page` itself, such as what a browser showed. */
+export function factsOf(document: Document, url: string, isStart = false, page?: Page): PageFacts {
+  const html = page ?? (document instanceof Page ? document : undefined);
+  const { type, encoding, base, anchors, source, builtByScript = false } = document;
+  const text = (): string => (html?.outline ?? outlineOf(source)).text;
+  return {
+    type,
+    encoding,
+    base,
+    references: placed(document),
+    anchors,
+    title: html?.title,
+    headings: html?.headings ?? [],
+    canonical: html?.canonical,
+    noindex: html?.noindex ?? false,
+    application: html?.application?.name,
+    builtByScript,
+    placeholder: (html && placeholderOf(html)) ?? (builtByScript ? 'script' : undefined),
+    size: source.length,
+    textLength: isStart && html ? text().length : undefined,
+    fingerprint: html && hasVariants(url, document.references) ? fingerprintOf(text(), document.references) : undefined,
+  };
+}

@@ -1,0 +1,91 @@
+// What the requests of one run share.
+import { MAX_PAGE_BYTES } from '../../model/limits.ts';
+import { type Settings, settingOf } from '../../model/settings/schema.ts';
+import { toMilliseconds } from '../../model/settings/values.ts';
+import { Network } from '../net/network.ts';
+import type { HostPace } from '../net/pace.ts';
+import { masker } from '../verdict/secrets.ts';
+import { Gate } from './gate.ts';
+import { forHost, Identity } from './identity.ts';
+import type { Prober } from './job.ts';
+import { Scope } from './scope.ts';
+
+/** What only the command and the server's operator may decide, and never a user's settings. */
+export interface NetworkPolicy {
+  /** Allows the start URL's own host and port even if they are private. Never for a URL that a stranger chose. */
+  trustStart?: boolean;
+  /** Allows only ports 80 and 443. */
+  standardPorts?: boolean;
+  /** The most that is read of a page, after decompression. */
+  maxPageBytes?: number;
+  /** More certificate authorities, in PEM. */
+  authorities?: string;
+  /** Asks these name servers, and not the system's. */
+  nameServers?: readonly string[];
+}
+
+export interface ProbeContext {
+  network: Network;
+  identity: Identity;
+  scope: Scope;
+  gate: Gate;
+  /** A URL or a text as the report shows it. */
+  mask: (text: string) => string;
+  method: 'auto' | 'get' | 'head';
+  timeoutMs: number;
+  maxRedirects: number;
+  maxPageBytes: number;
+  /** Gets a sentence for each request, hop and signal. */
+  trace?: (url: string, line: string) => void;
+}
+
+/** Something else than the network that can answer for a URL. It answers a job itself, or hands it to `next`. */
+export type Source = (next: Prober, context: ProbeContext) => Prober;
+
+export interface ContextOptions {
+  /** The URLs that say what the site is. */
+  starts?: readonly string[];
+  /** By origin, the user:password that a start URL was typed with. */
+  signIns?: ReadonlyMap<string, string>;
+  policy?: NetworkPolicy;
+  /** The path of the local file that a URL stands for. */
+  fileOf?: (url: string) => string | undefined;
+  onTrace?: (event: { url: string; line: string }) => void;
+}
+
+const HOST_CONCURRENCY = { own: 32, other: 4 };
+
+function hostPace(settings: Settings, host: string, own: boolean): HostPace {
+  const named = forHost(settings.hosts, host);
+  const concurrency = named?.concurrency ?? settings.hostConcurrency ?? HOST_CONCURRENCY[own ? 'own' : 'other'];
+  return { own, concurrency, rate: named?.rate };
+}
+
+/** Call `network.stop()` when it is no longer needed. */
+export function createContext(settings: Settings, options: ContextOptions = {}): ProbeContext {
+  const { starts = [], signIns, policy = {}, fileOf, onTrace } = options;
+  const identity = new Identity(settings, starts, signIns);
+  const scope = new Scope(settings.exactHost, settings.within);
+  for (const start of starts) scope.add(start);
+  const hide = masker(identity.secrets.filter((secret) => !starts.some((start) => start.includes(secret))));
+  const mask = fileOf ? (text: string): string => hide(fileOf(text) ?? text) : hide;
+  const network = new Network({
+    ...policy,
+    ...settings,
+    concurrency: settingOf(settings, 'concurrency'),
+    trusted: policy.trustStart ? starts : [],
+    forHost: (host) => hostPace(settings, host, scope.hasHost(host)),
+  });
+  return {
+    network,
+    identity,
+    scope,
+    gate: new Gate(settings, fileOf),
+    mask,
+    method: settingOf(settings, 'method'),
+    timeoutMs: toMilliseconds(settingOf(settings, 'timeout')),
+    maxRedirects: settingOf(settings, 'maxRedirects'),
+    maxPageBytes: policy.maxPageBytes ?? MAX_PAGE_BYTES,
+    trace: onTrace && ((url, line) => onTrace({ url: mask(url), line: mask(line) })),
+  };
+}

@@ -1,0 +1,34 @@
+import { finalUrlOf, NOTHING, type Outcome } from '../../model/outcome.ts';
+import type { ReportLink } from '../../model/report.ts';
+import type { Judge } from './policy.ts';
+
+/** A link as a report shows it, judged and masked, without its places. */
+export function reportLinkOf(
+  url: string,
+  internal: boolean,
+  outcome: Outcome,
+  judge: Judge,
+  mask: (text: string) => string,
+): ReportLink {
+  const { verdict, reason, evidence, notes } = judge(url, outcome, internal);
+  const { status, method, redirects } = outcome;
+  const shown = mask(url);
+  return {
+    url: shown,
+    internal,
+    verdict,
+    reason,
+    status,
+    evidence: evidence && mask(evidence),
+    method,
+    redirects: redirects.length
+      ? redirects.map((hop) => ({ url: mask(hop.url), status: hop.status, to: mask(hop.to) }))
+      : NOTHING,
+    finalUrl: redirects.length ? mask(finalUrlOf(url, outcome)) : shown,
+    notes,
+    count: 0,
+    pageCount: 0,
+    foundOn: undefined,
+    read: undefined,
+  };
+}
