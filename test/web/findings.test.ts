@@ -48,14 +48,20 @@ test('findings are paged, filtered through the address, and triaged beyond the p
 
 test("another site's failure reads as likely broken, and a cut run is never All OK", async () => {
   const other = await serveSite({}, { host: '127.0.0.2' });
-  const site = await serveSite({ '/': linksTo(`${other.url}gone`), '/big': linksTo('/a', '/b', '/c'), '*': article() });
+  const site = await serveSite({
+    '/': linksTo(`${other.url}gone`),
+    '/sound': linksTo('/a'),
+    '/big': linksTo('/a', '/b', '/c'),
+    '*': article(),
+  });
   const { page, api } = await openDashboard();
-  await api.monitor(`${site.url}a`, { name: 'A sound site' });
+  await api.monitor(`${site.url}sound`, { name: 'A sound site' });
+  await api.monitor(`${site.url}a`, { name: 'Without links' });
   await api.monitor(`${site.url}big`, { name: 'Cut', settings: { maxLinks: 2 } });
   await api.monitor(site.url, { name: 'Waiting' });
   await page.goto('/');
-  await page.texts('.row-link').toEqual(['Waiting', 'A sound site', 'Cut']);
-  await page.texts('tbody .badge').toEqual(['1 likely broken', 'All OK', 'OK so far']);
+  await page.texts('.row-link').toEqual(['Waiting', 'A sound site', 'Cut', 'Without links']);
+  await page.texts('tbody .badge').toEqual(['1 likely broken', 'All OK', 'OK so far', 'No links seen']);
   await page.link('Waiting').click();
   await page.texts('.fold .badge').toEqual(['Likely broken']);
 });
