@@ -102,6 +102,18 @@ test('findings on the views of an application, and behind them, are left out onc
   expect(await api.run(monitor)).toMatchObject({ problem: null, fixed: 0, leftOut: 2 });
 });
 
+test('a known page that is now a red link is gone, and hides no other', async () => {
+  const site = await serveSite({ '/': linksTo('/fig', '/hub'), '/fig': page(), '/hub': linksTo('/dead') });
+  const { api } = await serve();
+  const monitor = await api.monitor(site.url);
+  site.routes['/'] = page(
+    '<a href="/fig" class="wikilink2" rel="nofollow">Fig</a>',
+    '<meta name="generator" content="DokuWiki">',
+  );
+  await api.run(monitor);
+  expect(await api.findings(monitor)).toMatchObject([{ reason: 'unwritten-page', canRecheck: false }]);
+});
+
 test('a robots.txt that fails for a while leaves nothing out', async () => {
   const other = await serveOther({});
   const site = await serveSite({ '/': linksTo(`${other.origin}/dead`) });

@@ -79,7 +79,7 @@ export const isCutShort = (report: Report, settings: Settings): boolean =>
   (lists(report, 'unread-pages') && report.summary.pages >= (settings.maxPages ?? Number.POSITIVE_INFINITY));
 
 const isDead = ({ verdict, reason }: ReportLink): boolean =>
-  verdict !== 'ok' && verdict !== 'skipped' && (reason === 'not-found' || reason === 'soft-404');
+  verdict !== 'ok' && verdict !== 'skipped' && ['not-found', 'soft-404', 'unwritten-page'].includes(reason);
 
 const isLeftOut = ({ verdict, reason, evidence }: ReportLink): boolean =>
   verdict === 'skipped' && reason !== 'over-limit' && !STOPS.includes(reason) && evidence !== UNREADABLE.evidence;
