@@ -13,6 +13,7 @@ import { escalationRoutes } from './incidents/escalation-routes.ts';
 import { incidentRoutes } from './incidents/routes.ts';
 import { monitorRoutes } from './monitors/routes.ts';
 import { operationRoutes } from './operations/routes.ts';
+import { statusRoutes } from './operations/status-routes.ts';
 import { regionRoutes } from './regions/routes.ts';
 import { runRoutes } from './runs/routes.ts';
 import { scanRoutes } from './scans/routes.ts';
@@ -22,6 +23,7 @@ import { watchRoutes } from './watch/routes.ts';
 
 export const ROUTES: Routes[] = [
   operationRoutes,
+  statusRoutes,
   sessionRoutes,
   workspaceRoutes,
   memberRoutes,

@@ -56,8 +56,25 @@ export type Verdict = 'broken' | 'blocked' | 'unverified' | 'redirect' | 'skippe
 export type Group = 'broken' | 'awaiting' | 'blocked' | 'unverified' | 'noted';
 
 export interface Routes {
-  'GET /status': {answer: {diskFull: boolean}};
   'GET /openapi.json': {answer: unknown};
+  'GET /status': {
+    answer: {
+      diskFull: boolean;
+      failingJobs: {
+        id: string;
+        kind: string;
+        label: string;
+        monitor: {id: string; name: string} | null;
+        error: string;
+        attempts: number;
+        gaveUp: boolean;
+        since: string;
+        retryAt: string;
+      }[];
+      failingJobCount: number;
+    };
+  };
+  'POST /jobs/retry': {answer: null};
   'GET /instance': {answer: {needsSetup: boolean; anonymousScans: boolean; email: boolean}};
   'POST /setup': {body: {token: string; email: string; name?: string; password: string}; answer: Session};
   'POST /session': {body: {email: string; password: string}; answer: Session};

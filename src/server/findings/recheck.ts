@@ -14,6 +14,7 @@ import type { RunLink, RunReport } from '../runs/report.ts';
 import { isLoss } from '../runs/site-loss.ts';
 import { checkAfresh } from '../verifier/run.ts';
 import { closeAll, type Known } from './compare.ts';
+import { monitorsDue } from './due.ts';
 import { withFlapping } from './flapping.ts';
 import { type Check, changed, judged, passesBySettings, works } from './judge.ts';
 import { checkOf, type Ended, loadKnown, noteEnd, saveKnown } from './record.ts';
@@ -102,15 +103,7 @@ const dueFindings = (db: Db, now: number) => db.selectFrom('findings').where('re
 /** One job takes all of a monitor's links that are due, so that they cause one message. */
 export const recheckJob: JobKind = {
   concurrency: ({ config }) => config.maxRuns,
-  async due({ db, now }, limit) {
-    const oldestFirst = dueFindings(db, now())
-      .select('monitorId')
-      .orderBy('recheckAt')
-      .limit(MOST_AT_ONCE * limit)
-      .as('due');
-    const monitors = await db.selectFrom(oldestFirst).select('monitorId').distinct().limit(limit).execute();
-    return monitors.map(({ monitorId }) => monitorId);
-  },
+  due: ({ db, now }, limit) => monitorsDue(db, 'recheckAt', now(), limit),
   async work(context, id, stop) {
     const { db, now } = context;
     const startedAt = now();

@@ -7,6 +7,7 @@ import { badField } from '../http/problem.ts';
 import { settle } from '../incidents/settle.ts';
 import type { JobKind } from '../jobs/jobs.ts';
 import { withMonitor } from '../monitors/queries.ts';
+import { monitorsDue } from './due.ts';
 import { canRecheck, changed } from './judge.ts';
 import { saveKnown } from './record.ts';
 import type { Triage } from './schemas.ts';
@@ -57,11 +58,7 @@ const overdue = (db: Db, now: number) => db.selectFrom('findings').where('snooze
 /** Ends the snoozes that have run out. */
 export const snoozeJob: JobKind = {
   concurrency: () => 1,
-  async due({ db, now }) {
-    return (await overdue(db, now()).select('monitorId').orderBy('snoozedUntil').limit(1).execute()).map(
-      ({ monitorId }) => monitorId,
-    );
-  },
+  due: ({ db, now }, limit) => monitorsDue(db, 'snoozedUntil', now(), limit),
   async work(context, id) {
     await withMonitor(context, id, async (trx, monitor) => {
       const findings = await overdue(trx, context.now()).select('id').where('monitorId', '=', id).execute();

@@ -1,5 +1,6 @@
 // Work is a row first and a job second. A kind of job says which rows want work, so a restart finds them all again.
 import type { Context } from '../context.ts';
+import type { Db } from '../db/tables.ts';
 
 /** An id that any process may work on, or one that has to be worked on in a region. */
 export type Due = string | { id: string; region: string };
@@ -16,31 +17,48 @@ export interface JobKind {
   work(context: Context, id: string, stop: AbortSignal): Promise<void>;
 }
 
-/** The right to work on an id. */
-export interface Claim {
-  id: string;
-  /** Fired when the process is to end, or the claim has passed to another. */
-  ending: AbortController;
-  /** Never rejects. */
-  release(): Promise<void>;
+/** What it means when a kind of job fails. */
+export interface FailurePolicy {
+  /** What the job does, for people: "Confirming and rechecking links". */
+  label: string;
+  /** Who is shown the failure. Without this, only administrators are. */
+  ownerOf?(db: Db, id: string): Promise<Owner | undefined>;
+  /** Ends the row as failed after the last attempt. Without this, the job is set aside and started again later. */
+  giveUp?(context: Context, id: string, error: string): Promise<unknown>;
 }
 
-/** Sees to it that an id is worked on in one place at a time. */
-export interface JobSource {
-  /** Claims what is due, most urgent first, one each time that it is asked for the next. */
-  claims(name: string, kind: JobKind): AsyncIterable<Claim>;
-  close(): Promise<void>;
+export interface Owner {
+  workspaceId: string | null;
+  monitorId?: string;
+}
+
+export interface RegisteredKind extends JobKind, FailurePolicy {
+  name: string;
+  /** Whether its ids are for any process, for one region, or some of each. */
+  scope: 'shared' | 'regional' | 'both';
+}
+
+/** One id of one kind. */
+export interface Task {
+  kind: RegisteredKind;
+  id: string;
+  region?: string;
+}
+
+/** Runs tasks, each in one place at a time: BullMQ with PostgreSQL, and this process alone with SQLite. */
+export interface Runner {
+  /** Takes as many of a kind's tasks as there is room for. `findDue` gives those that are being worked on too. */
+  fill(kind: RegisteredKind, findDue: (limit: number) => Promise<Task[]>): Promise<void>;
+  /** Called for as long as the database does not answer. */
+  noteOutage?(): void;
+  /** Starts no more tasks, and resolves when those under way have ended. */
+  drain(): Promise<unknown>;
+  close?(): Promise<unknown>;
 }
 
 export interface Jobs {
   /** Looks for work now, not at the next tick. Call it after the rows are committed. */
   wake(): void;
-  /** Resolves when the jobs have come to rest, or have had their time to. */
+  /** Resolves when the jobs have ended, or have had their time to. */
   stop(): Promise<void>;
-}
-
-/** The ids that this process may work on. */
-export async function dueHere(context: Context, kind: JobKind, limit: number): Promise<{ id: string; region?: string }[]> {
-  const due = await kind.due(context, limit);
-  return due.flatMap((each) => (typeof each === 'string' ? { id: each } : each.region === context.config.region ? each : []));
 }

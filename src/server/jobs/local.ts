@@ -1,18 +1,23 @@
-import type { Context } from '../context.ts';
-import { type Claim, dueHere, type JobKind, type JobSource } from './jobs.ts';
+import { attemptTask, type Execution } from './attempt.ts';
+import type { RegisteredKind, Runner, Task } from './jobs.ts';
 
-/** For SQLite, where one process does all the work. */
-export function localSource(context: Context): JobSource {
-  const claimed = new Set<string>();
+/** For SQLite, where one process does all the work. The record of failures counts the attempts and holds the backoff. */
+export function localRunner(execution: Execution, kinds: RegisteredKind[]): Runner {
+  const running = new Map(kinds.map((kind) => [kind, new Map<string, Promise<unknown>>()]));
   return {
-    async *claims(name: string, kind: JobKind): AsyncIterable<Claim> {
-      for (const { id } of await dueHere(context, kind, kind.concurrency(context))) {
-        const key = `${name} ${id}`;
-        if (claimed.has(key)) continue;
-        claimed.add(key);
-        yield { id, ending: new AbortController(), release: async () => void claimed.delete(key) };
+    async fill(kind: RegisteredKind, findDue: (limit: number) => Promise<Task[]>): Promise<void> {
+      const active = running.get(kind) as Map<string, Promise<unknown>>;
+      const limit = kind.concurrency(execution.context);
+      if (active.size >= limit) return;
+      for (const task of await findDue(limit)) {
+        if (active.size >= limit || active.has(task.id)) continue;
+        const attempt = attemptTask(execution, task).finally(() => {
+          active.delete(task.id);
+          execution.onRoom();
+        });
+        active.set(task.id, attempt);
       }
     },
-    close: async () => {},
+    drain: () => Promise.all([...running.values()].flatMap((active) => [...active.values()])),
   };
 }

@@ -1,14 +1,42 @@
+import { setMaxListeners } from 'node:events';
 import type { Context } from '../context.ts';
 import { announcePresence } from '../regions/presence.ts';
-import type { JobKind, Jobs } from './jobs.ts';
-import { localSource } from './local.ts';
-import { runJobs } from './loop.ts';
+import { rest, SECOND } from '../time.ts';
+import { dispatch } from './dispatch.ts';
+import { RETRIES, retryGivenUp } from './failures.ts';
+import type { Jobs, RegisteredKind } from './jobs.ts';
+import { localRunner } from './local.ts';
+
+/** A job that takes longer to end is left behind. Its row brings it back. */
+const LONGEST_STOP = 7 * SECOND;
 
 /** Starts this process's share of the work. BullMQ is loaded only for PostgreSQL. */
-export async function startJobs(context: Context, kinds: Record<string, JobKind>): Promise<Jobs> {
-  const { database } = context.config;
-  const source = database ? await (await import('./bullmq.ts')).bullmqSource(context, database) : localSource(context);
+export async function startJobs(context: Context, kinds: RegisteredKind[], retries = RETRIES): Promise<Jobs> {
+  const { db, now, config } = context;
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  let woken = new AbortController();
+  const wake = (): void => woken.abort();
+  function nextWake(): AbortSignal {
+    woken = new AbortController();
+    return woken.signal;
+  }
+
+  await retryGivenUp(db, now());
+  const execution = { context, retries, stopping: stopping.signal, onRoom: wake };
+  const runner = config.database
+    ? await (await import('./bullmq.ts')).bullmqRunner(execution, kinds, config.database)
+    : localRunner(execution, kinds);
   const leave = await announcePresence(context);
-  const { wake, stop } = runJobs(context, kinds, source);
-  return { wake, stop: async () => void (await Promise.all([stop(), leave()])) };
+  const dispatching = dispatch(context, kinds, runner, stopping.signal, nextWake);
+
+  async function stopRunner(): Promise<void> {
+    stopping.abort();
+    wake();
+    const timeout = new AbortController();
+    await Promise.race([Promise.all([dispatching, runner.drain()]), rest(LONGEST_STOP, timeout.signal)]);
+    timeout.abort();
+    await runner.close?.();
+  }
+  return { wake, stop: async () => void (await Promise.all([stopRunner(), leave()])) };
 }

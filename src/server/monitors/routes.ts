@@ -11,6 +11,7 @@ import { listOf, type Order, pageOf, pageQuery, textKey } from '../http/paging.t
 import { badField, Refusal } from '../http/problem.ts';
 import { allow, byId, id, nothing, type Routes, several } from '../http/route.ts';
 import { abandonIncident } from '../incidents/settle.ts';
+import { retryGivenUp } from '../jobs/failures.ts';
 import { GROUPS, MONITOR_STATUSES, type MonitorStatus, type Trigger } from '../nouns.ts';
 import { addRuns, cancelRuns, queueRun, restartRun } from '../runs/queue.ts';
 import { isLoss } from '../runs/site-loss.ts';
@@ -92,6 +93,7 @@ export const monitorRoutes: Routes = (app, context) => {
       if (narrowed) after.narrowedAt = now();
       if (changesView(old, next)) after.viewChangedAt = now();
       await saveRows(trx, 'monitors', [after]);
+      await retryGivenUp(trx, now(), { monitorId: id });
       if (after.url === before.url && after.regions === before.regions) {
         if (narrowed) await restartRun(trx, id, now());
         return;

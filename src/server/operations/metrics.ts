@@ -4,6 +4,7 @@ import type { Context } from '../context.ts';
 import { fromJson } from '../db/json.ts';
 import type { Db } from '../db/tables.ts';
 import { type App, allow } from '../http/route.ts';
+import { JOB_KINDS } from '../jobs/kinds.ts';
 import { DELIVERY_STATES, GROUPS, INCIDENT_STATES, MONITOR_STATUSES, RUN_STATES } from '../nouns.ts';
 import { atWork, loadWorkers } from '../regions/presence.ts';
 import { SECOND } from '../time.ts';
@@ -50,6 +51,10 @@ function startMetrics(app: App, { db, now }: Context): Registry {
     const known = (await loadWorkers(db)).filter(({ capacity }) => capacity > 0);
     const working = atWork(known, now());
     return known.map(({ region }) => [region, working.filter((worker) => worker.region === region).length]);
+  });
+  gauge('failing_jobs', 'kind', 'Jobs whose latest attempt failed', async () => {
+    const rows = await db.selectFrom('failures').select('kind').execute();
+    return JOB_KINDS.map(({ name }) => [name, rows.filter(({ kind }) => kind === name).length]);
   });
   gauge('runs', 'state', 'Stored runs', () => byState(db, 'runs', RUN_STATES));
   gauge('incidents', 'state', 'Stored incidents', () => byState(db, 'incidents', INCIDENT_STATES));

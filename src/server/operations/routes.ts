@@ -17,11 +17,6 @@ export const operationRoutes: Routes = (app, { db, disk }) => {
     },
   );
 
-  const status = { response: { 200: z.object({ diskFull: z.boolean() }) } };
-  app.get('/api/v1/status', allow('viewer', 'What keeps the server from its work', status), async () => ({
-    diskFull: await disk.isFull(),
-  }));
-
   app.get('/api/v1/openapi.json', allow('known', 'This description of the API', { response: { 200: z.unknown() } }), async () =>
     app.swagger(),
   );

@@ -54,8 +54,15 @@ export async function askRegions(
   jobs.wake();
   try {
     while (await isAwaited(context, ids)) await sleep(POLL_MS, undefined, { signal });
-    const rows = await db.selectFrom('asks').select(['region', 'report']).where('id', 'in', ids).orderBy('region').execute();
+    const rows = await db
+      .selectFrom('asks')
+      .select(['region', 'report', 'answeredAt'])
+      .where('id', 'in', ids)
+      .orderBy('region')
+      .execute();
     const [first, ...others] = rows.flatMap(({ region, report }) => (report ? [{ region, report: fromJson(report) }] : []));
+    if (!first && rows.some(({ answeredAt }) => answeredAt !== null))
+      throw new Error("No region could check the links. The workers' logs say why.");
     if (!first) return emptyReport(now());
     return mergeReports([first, ...others], {
       answers: await earlierAnswers(db, monitor.id, regions),
