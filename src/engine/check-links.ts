@@ -49,9 +49,9 @@ function checker(probe: Prober, context: ProbeContext, settings: Settings): (url
       const [internal, given] = [scope.has(hop), hop === url];
       // A crawl has requested these links, so they are pages whatever they are called.
       const link = { internal, signedIn: identity.isSignedIn(hop), given, listed: given && internal };
-      return gate.bar(hop, kind, internal, link) ?? (settings.robots ? robots.bar(hop) : undefined);
+      return gate.skipReason(hop, kind, internal, link) ?? (settings.robots ? robots.skipReason(hop) : undefined);
     };
-    const job: Job = { ...singleJob(url, kind, context), bar: skipReason };
+    const job: Job = { ...singleJob(url, kind, context), skipReason: skipReason };
     const skipped = await skipReason(url);
     return skipped ? unanswered(skipped) : (await probe(job)).outcome;
   };

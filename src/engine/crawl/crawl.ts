@@ -38,8 +38,8 @@ export class Crawl {
     this.rewrite = parts.rewrite;
     this.#finder = new LinkFinder(parts);
     this.#frontier = new Frontier(
-      (host) => parts.network.lane(host).window.size,
-      (link, stepAside) => this.#start(link, stepAside),
+      (host) => parts.network.queueOf(host).window.size,
+      (link, releaseSlot) => this.#start(link, releaseSlot),
     );
     this.jobs = new Jobs(parts, {
       finished: (link, probed, changed) => {
@@ -165,15 +165,15 @@ export class Crawl {
     this.#frontier.put(link);
   }
 
-  #start(link: Link, stepAside: () => void): void {
+  #start(link: Link, releaseSlot: () => void): void {
     const { network, variants } = this.#parts;
     const cause =
       network.stopped ??
       (this.#isFoundPage(link) ? variants.skipReason(link) : undefined) ??
       (this.#mayBeTrap(link) ? this.#traps.bar(link.url, link.depth) : undefined);
-    if (!cause) return void this.jobs.launch(link, stepAside);
+    if (!cause) return void this.jobs.launch(link, releaseSlot);
     this.#skip(link, cause);
-    stepAside();
+    releaseSlot();
   }
 
   /** An own page that only links lead to, so that it may be a view. */

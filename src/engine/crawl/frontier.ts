@@ -16,11 +16,11 @@ export class Frontier {
   readonly #lines = new Map<string, Line>();
   readonly #stirred = new Set<Line>();
   readonly #room: (host: string) => number;
-  readonly #start: (link: Link, stepAside: () => void) => void;
+  readonly #start: (link: Link, releaseSlot: () => void) => void;
   #pumping = false;
 
-  /** `start` must call `stepAside` by the time that its link has settled. */
-  constructor(room: (host: string) => number, start: (link: Link, stepAside: () => void) => void) {
+  /** `start` must call `releaseSlot` by the time that its link has settled. */
+  constructor(room: (host: string) => number, start: (link: Link, releaseSlot: () => void) => void) {
     this.#room = room;
     this.#start = start;
   }

@@ -50,12 +50,15 @@ export class Jobs {
   visit(link: Link): Promise<Probed> {
     const { rules } = this.#parts;
     const needs = (): 'links' | undefined => (rules.plan.depth > 0 ? 'links' : undefined);
-    const bar: Job['bar'] = (hop) =>
+    const bar: Job['skipReason'] = (hop) =>
       (hop === link.url ? rules.gate.unwanted(hop) : rules.barStartHop(hop, link.url)) ??
-      (rules.obeysRobots(true, true) ? this.robots.bar(hop) : undefined);
+      (rules.obeysRobots(true, true) ? this.robots.skipReason(hop) : undefined);
     link.state = 'running';
     link.reading = 'tried';
-    return this.#unlessBarred({ ...this.#job(link, nothing), isStart: true, needs, bar, share: nothing }, bar(link.url));
+    return this.#unlessBarred(
+      { ...this.#job(link, nothing), isStart: true, needs, skipReason: bar, share: nothing },
+      bar(link.url),
+    );
   }
 
   /** Requests a sitemap or a robots.txt at once, for its bytes. */
@@ -64,7 +67,14 @@ export class Jobs {
     const link = graph.at(url);
     const bar = (hop: string): Cause | undefined =>
       hop === url && link.given ? rules.gate.unwanted(hop) : rules.barHop(hop, 'link');
-    const job: Job = { ...this.#job(link, nothing), kind: 'meta', isGuess, needs: () => 'bytes', bar, share: nothing };
+    const job: Job = {
+      ...this.#job(link, nothing),
+      kind: 'meta',
+      isGuess,
+      needs: () => 'bytes',
+      skipReason: bar,
+      share: nothing,
+    };
     const probed = await this.#unlessBarred(job, bar(url));
     const { reason, isPage } = probed.outcome;
     // A guess gets less care than a link is owed, so only a plain answer stands for a link to the same URL.
@@ -73,17 +83,17 @@ export class Jobs {
     return probed;
   }
 
-  launch(link: Link, stepAside: () => void, handovers = 0): Promise<Probed> {
+  launch(link: Link, releaseSlot: () => void, handovers = 0): Promise<Probed> {
     const { rules, probe } = this.#parts;
     link.state = 'running';
-    const job = this.#job(link, stepAside);
+    const job = this.#job(link, releaseSlot);
     const reads = job.needs(link.url) === 'links';
     if (reads || this.statusOnly.has(link)) link.reading = 'tried';
     const probing = rules.obeysRobots(link.internal, reads) ? this.#unlessBarred(job, this.#robotsBar(link)) : probe(job);
     const done = probing.then((probed) => {
       this.#running.delete(link);
       this.#events.finished(link, probed, link.kind !== job.kind || (!reads && rules.readable(link) !== undefined));
-      stepAside();
+      releaseSlot();
       this.#events.left();
       return probed;
     });
@@ -95,18 +105,18 @@ export class Jobs {
   /** What the site itself links to is checked as it would be anyway, though robots.txt keeps it from being read. */
   async #robotsBar(link: Link): Promise<Cause | undefined> {
     const { rules } = this.#parts;
-    const barred = await this.robots.bar(link.url);
+    const barred = await this.robots.skipReason(link.url);
     if (!barred || rules.obeysRobots(link.internal, false) || !rules.isLinkedFromSite(link)) return barred;
     this.statusOnly.add(link);
     return undefined;
   }
 
-  async #unlessBarred(job: Job, barring: ReturnType<Job['bar']>): Promise<Probed> {
+  async #unlessBarred(job: Job, barring: ReturnType<Job['skipReason']>): Promise<Probed> {
     const barred = await barring;
     return barred ? { outcome: unanswered(barred) } : this.#parts.probe(job);
   }
 
-  #job(link: Link, stepAside: () => void): Job {
+  #job(link: Link, releaseSlot: () => void): Job {
     const { graph, rules, ledger } = this.#parts;
     const { kind } = link;
     const needs: Job['needs'] = (url) => {
@@ -114,15 +124,25 @@ export class Jobs {
       if (readable === 'stylesheet' || (readable && ledger.pages < rules.plan.maxPages)) return 'links';
       return rules.wantsAnchors(link, url) ? 'anchors' : undefined;
     };
-    const bar: Job['bar'] = (url) =>
+    const bar: Job['skipReason'] = (url) =>
       rules.barRedirect(link, url, kind, graph.get(url)) ??
-      (rules.obeysRobots(rules.scope.has(url), needs(url) === 'links') ? this.robots.bar(url) : undefined);
-    const share: Job['share'] = (url) => this.#share(link, kind, url, stepAside);
-    return { url: link.url, kind, internal: link.internal, isStart: false, rank: link.rank, needs, bar, share, stepAside };
+      (rules.obeysRobots(rules.scope.has(url), needs(url) === 'links') ? this.robots.skipReason(url) : undefined);
+    const share: Job['share'] = (url) => this.#share(link, kind, url, releaseSlot);
+    return {
+      url: link.url,
+      kind,
+      internal: link.internal,
+      isStart: false,
+      rank: link.rank,
+      needs,
+      skipReason: bar,
+      share,
+      releaseSlot,
+    };
   }
 
   /** Hands a redirect's target over to its own job. Undefined leaves the hop to the job that met it. */
-  #share(from: Link, kind: Kind, url: string, stepAside: () => void): Promise<Probed> | undefined {
+  #share(from: Link, kind: Kind, url: string, releaseSlot: () => void): Promise<Probed> | undefined {
     const { graph, rules, ledger } = this.#parts;
     const own = this.#running.get(from);
     const mayHandOver = own !== undefined && own.handovers < MOST_HANDOVERS;
@@ -140,7 +160,7 @@ export class Jobs {
     if (running ? isFollowed(kind) && !isFollowed(running.kind) : !mayHandOver) return undefined;
     own.waitsFor = target;
     if (running) {
-      stepAside();
+      releaseSlot();
       return running.done;
     }
     if (this.statusOnly.has(from) && target.state === 'new') this.statusOnly.add(target);

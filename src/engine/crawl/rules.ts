@@ -90,7 +90,7 @@ export class Rules {
     if (leftOut && (!this.readable(link) || looksLikeFile(link.url))) return leftOut;
     // A browser requests what is also embedded, whatever else it is used as.
     const kind = link.kinds & ~FOLLOWED ? 'image' : 'link';
-    return this.gate.bar(link.url, kind, link.internal, this.#contextOf(link));
+    return this.gate.skipReason(link.url, kind, link.internal, this.#contextOf(link));
   }
 
   /** For a hop of this link. `target` is the hop's own link, if it has one. */
@@ -99,7 +99,7 @@ export class Rules {
     const isSamePage = bare(url) === bare(link.url);
     const { given, listed } = isSamePage ? link : (target ?? { given: false, listed: false });
     const context = { ...this.#contextOf(link), internal, signedIn: this.#isSignedIn(url), given, listed, mark: undefined };
-    return this.gate.bar(url, kind, internal, context);
+    return this.gate.skipReason(url, kind, internal, context);
   }
 
   #contextOf({ url, internal, given, listed, mark, parent }: Link): LinkContext {
@@ -107,14 +107,14 @@ export class Rules {
   }
 
   barHop(url: string, kind: Kind): Cause | undefined {
-    return this.gate.bar(url, kind, this.scope.has(url));
+    return this.gate.skipReason(url, kind, this.scope.has(url));
   }
 
   /** Where the start leads is the site, until shown otherwise. Within the start host, it may pass the user's own token on. */
   barStartHop(url: string, start: string): Cause | undefined {
-    const cause = this.gate.bar(url, 'link', true);
+    const cause = this.gate.skipReason(url, 'link', true);
     const passesOn = cause?.reason === 'carries-token' && withoutWww(hostOf(url)) === withoutWww(hostOf(start));
-    return passesOn && this.gate.bar(start, 'link', true)?.reason === 'carries-token' ? undefined : cause;
+    return passesOn && this.gate.skipReason(start, 'link', true)?.reason === 'carries-token' ? undefined : cause;
   }
 
   /** Whether a settled link must be requested again, now that it has turned up in a new role or nearer the start. */

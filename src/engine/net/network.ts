@@ -3,7 +3,7 @@ import { type Answer, type Cause, isAnswer } from '../../model/outcome.ts';
 import { hostOf, originOf } from '../../util/url-parts.ts';
 import { Connector, type ConnectorOptions } from './connector.ts';
 import { type Clients, Exchange, LargeBodies, type Request } from './exchange.ts';
-import { type Lane, type PaceOptions, Pacer } from './pace.ts';
+import { type HostQueue, type PaceOptions, Pacer } from './pace.ts';
 import { QuickClient } from './quick-client.ts';
 
 export interface NetworkOptions extends ConnectorOptions, PaceOptions {
@@ -49,13 +49,13 @@ export class Network {
     return this.requestsLeft <= 0 ? OVER_BUDGET : undefined;
   }
 
-  lane(host: string): Lane {
+  queueOf(host: string): HostQueue {
     return this.#pacer.lane(host);
   }
 
   /** Never rejects. Where requests have to wait, a higher rank goes first. */
   request(request: Request, rank = 0): Promise<Answer | Cause> {
-    const lane = this.lane(hostOf(request.url));
+    const lane = this.queueOf(hostOf(request.url));
     return new Promise((resolve) => {
       const early = this.#refusal(lane);
       if (early) return resolve(early);
@@ -75,7 +75,7 @@ export class Network {
 
   /** Paces and counts a request that the browser makes by itself. A host that is silent to us may still answer that. */
   turn(url: string, rank = 0): Promise<Cause | undefined> {
-    const lane = this.lane(hostOf(url));
+    const lane = this.queueOf(hostOf(url));
     const refusal = (): Cause | undefined =>
       this.stopped ?? this.overBudget ?? (lane.throttle.givenUp ? STILL_THROTTLED : undefined);
     return new Promise((resolve) => {
@@ -91,7 +91,7 @@ export class Network {
   }
 
   /** Frees the requests that wait for a host, if it has now been given up. */
-  review(lane: Lane): void {
+  review(lane: HostQueue): void {
     if (this.#refusal(lane)) this.#pacer.callOff(lane);
   }
 
@@ -118,14 +118,14 @@ export class Network {
     this.connector.names.close();
   }
 
-  #refusal(lane: Lane): Cause | undefined {
+  #refusal(lane: HostQueue): Cause | undefined {
     const overall = this.stopped ?? this.overBudget;
     if (overall) return overall;
     if (lane.throttle.givenUp) return STILL_THROTTLED;
     return lane.lastLatencyMs === undefined && lane.silentUrls >= SILENT_URLS_TO_GIVE_UP ? SILENT : undefined;
   }
 
-  #run(lane: Lane, request: Request, resolve: (result: Answer | Cause) => void): void {
+  #run(lane: HostQueue, request: Request, resolve: (result: Answer | Cause) => void): void {
     request.started?.();
     const { round } = lane.window;
     const startedAt = performance.now();

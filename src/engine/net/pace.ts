@@ -24,7 +24,7 @@ interface Waiter {
 const QUICK_MS = 2000;
 
 /** One host's requests. */
-export class Lane implements Ranked {
+export class HostQueue implements Ranked {
   rank = 0;
   slot = -1;
   active = 0;
@@ -47,9 +47,9 @@ export class Lane implements Ranked {
 
 export class Pacer {
   readonly #options: PaceOptions;
-  readonly #lanes = new Map<string, Lane>();
+  readonly #lanes = new Map<string, HostQueue>();
   /** The lanes that could start a request, were there room over all. */
-  readonly #ready = { own: new Heap<Lane>(), others: new Heap<Lane>() };
+  readonly #ready = { own: new Heap<HostQueue>(), others: new Heap<HostQueue>() };
   #active = 0;
   #activeOthers = 0;
   #nextStart = 0;
@@ -59,23 +59,23 @@ export class Pacer {
     this.#options = options;
   }
 
-  lane(host: string): Lane {
+  lane(host: string): HostQueue {
     let lane = this.#lanes.get(host);
     if (!lane) {
-      lane = new Lane(this.#options.forHost(host));
+      lane = new HostQueue(this.#options.forHost(host));
       this.#lanes.set(host, lane);
     }
     return lane;
   }
 
   /** Calls `start` when it is this request's turn. A granted turn must be given back with `release`. */
-  wait(lane: Lane, rank: number, start: Waiter['start'], goesFirst = false): void {
+  wait(lane: HostQueue, rank: number, start: Waiter['start'], goesFirst = false): void {
     lane.waiters[goesFirst ? 'unshift' : 'push']({ rank, start });
     this.#offer(lane);
     this.#pump();
   }
 
-  release(lane: Lane): void {
+  release(lane: HostQueue): void {
     lane.active--;
     this.#active--;
     if (!lane.pace.own) this.#activeOthers--;
@@ -84,7 +84,7 @@ export class Pacer {
   }
 
   /** Calls off the waits of one lane, or of all. */
-  callOff(only?: Lane): void {
+  callOff(only?: HostQueue): void {
     if (!only) clearTimeout(this.#timer);
     for (const lane of only ? [only] : this.#lanes.values()) {
       clearTimeout(lane.timer);
@@ -94,7 +94,7 @@ export class Pacer {
   }
 
   /** Whether the lane can start its next request now. If only time is lacking, it is offered again then. */
-  #isReady(lane: Lane): boolean {
+  #isReady(lane: HostQueue): boolean {
     if (!lane.waiters.length || lane.active >= lane.window.size || lane.timer) return false;
     const earliest = Math.max(lane.nextStart, lane.throttle.pausedUntil);
     const delay = earliest && earliest - performance.now();
@@ -107,7 +107,7 @@ export class Pacer {
     return false;
   }
 
-  #offer(lane: Lane): void {
+  #offer(lane: HostQueue): void {
     if (lane.slot >= 0 || !this.#isReady(lane)) return;
     lane.rank = (lane.waiters[0] as Waiter).rank;
     this.#ready[lane.pace.own ? 'own' : 'others'].put(lane);
@@ -121,7 +121,7 @@ export class Pacer {
       const own = this.#ready.own.top;
       const other = this.#activeOthers < roomForOthers ? this.#ready.others.top : undefined;
       if ((!own && !other) || (rate && this.#waitsForRate())) return;
-      const lane = this.#ready[own && (!other || own.rank >= other.rank) ? 'own' : 'others'].pop() as Lane;
+      const lane = this.#ready[own && (!other || own.rank >= other.rank) ? 'own' : 'others'].pop() as HostQueue;
       // When room runs short, a host that is slow or has yet to answer keeps to one request, and leaves the rest to others.
       const crowded = !lane.pace.own && this.#activeOthers >= roomForOthers / 2;
       if (crowded && lane.active && (lane.lastLatencyMs ?? Infinity) > QUICK_MS) continue;
@@ -139,7 +139,7 @@ export class Pacer {
     return true;
   }
 
-  #start(lane: Lane): void {
+  #start(lane: HostQueue): void {
     const now = performance.now();
     // A timer's lateness is made up for, or a high rate would never be reached.
     const after = (due: number, gap: number): number => gap && Math.max(due, now - 2) + gap;

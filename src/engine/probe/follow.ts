@@ -76,7 +76,7 @@ export async function follow(context: ProbeContext, job: Job, method: Method): P
     if (seen.has(`${to} ${cookies}`)) return { ...end, cause: endless(to, LOOP) };
     if (end.redirects.length > context.maxRedirects)
       return { ...end, cause: endless(to, tooManyRedirects(context.maxRedirects)) };
-    const barred = await job.bar(to);
+    const barred = await job.skipReason(to);
     if (barred) return { ...end, cause: barred };
     if (job.isStart) context.identity.followStart(url, to);
     // With cookies the answer is this chain's own. So is the verdict on /404, which is fine for a link that means to go there.

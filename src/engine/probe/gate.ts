@@ -44,7 +44,7 @@ export class Gate {
   }
 
   /** Without `context` the URL is no link of a crawl, and only the harm that any request would do counts. */
-  bar(url: string, kind: Kind, internal: boolean, context?: LinkContext): Cause | undefined {
+  skipReason(url: string, kind: Kind, internal: boolean, context?: LinkContext): Cause | undefined {
     if (url.length > MAX_URL_LENGTH) return TOO_LONG;
     const cause = this.unwanted(url) ?? (internal || this.#checksExternal ? undefined : EXTERNAL_OFF);
     if (cause || this.#allowed(url) || this.fileOf(url) !== undefined) return cause;

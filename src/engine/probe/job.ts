@@ -20,11 +20,11 @@ export interface Job {
   /** The last answer is wanted with the outcome, whatever that is. */
   keepsAnswer?: boolean;
   /** Why this hop must not be requested, if it must not. */
-  bar(url: string): Cause | undefined | Promise<Cause | undefined>;
+  skipReason(url: string): Cause | undefined | Promise<Cause | undefined>;
   /** The crawl's own result for a hop, so that a URL is requested once however it is reached. */
   share(url: string): Promise<Probed> | undefined;
   /** Says that this job is waiting for something else than its host, so the next one in line may start. */
-  stepAside(): void;
+  releaseSlot(): void;
 }
 
 export interface Probed {
@@ -48,7 +48,7 @@ export const singleJob = (url: string, kind: Kind, { scope, gate }: { scope: Sco
   isStart: false,
   rank: 0,
   needs: () => undefined,
-  bar: (hop) => gate.bar(hop, kind, scope.has(hop)),
+  skipReason: (hop) => gate.skipReason(hop, kind, scope.has(hop)),
   share: () => undefined,
-  stepAside: () => {},
+  releaseSlot: () => {},
 });

@@ -36,7 +36,7 @@ export class Neighbours {
 
   async #ask(job: Job, folder: string): Promise<Neighbour | undefined> {
     const url = `${folder}linkproof-${Math.random().toString(36).slice(2, 12)}`;
-    if (await job.bar(url)) return undefined;
+    if (await job.skipReason(url)) return undefined;
     const { trace } = this.#context;
     const context = { ...this.#context, trace: trace && ((_: string, line: string): void => trace(job.url, line)) };
     const madeUp: Job = { ...job, url, isStart: false, isGuess: true, needs: () => job.needs(job.url), share: () => undefined };

@@ -2,7 +2,7 @@
 
 import type { Answer } from '../../model/outcome.ts';
 import type { Network } from '../net/network.ts';
-import type { Lane } from '../net/pace.ts';
+import type { HostQueue } from '../net/pace.ts';
 import { LONGEST_WAIT_MS, retryAfterMs } from '../net/throttle.ts';
 
 const MOST_REFUSALS_ALONE = 3;
@@ -10,13 +10,13 @@ const MOST_REFUSALS_ALONE = 3;
 export class Patience {
   refusals = 0;
   readonly #network: Network;
-  readonly #lane: Lane;
+  readonly #lane: HostQueue;
   /** How often it was refused again although other URLs had got through. */
   #alone = 0;
   #passedAtRefusal = 0;
   #blamesHost = true;
 
-  constructor(network: Network, lane: Lane) {
+  constructor(network: Network, lane: HostQueue) {
     this.#network = network;
     this.#lane = lane;
   }

@@ -33,7 +33,7 @@ export class Robots {
     return this.#files.get(origin) as Promise<Probed>;
   }
 
-  async bar(url: string): Promise<Cause | undefined> {
+  async skipReason(url: string): Promise<Cause | undefined> {
     const origin = originOf(url);
     if (!this.#rules.has(origin)) this.#rules.set(origin, this.#read(origin));
     return (await this.#rules.get(origin))?.(url);
@@ -47,7 +47,7 @@ export class Robots {
     const robots = parse(`${origin}/robots.txt`, decode(answer.body.subarray(0, MOST_BYTES)).source);
     const delay = robots.getCrawlDelay(AGENT);
     if (delay && delay > 0) {
-      const { pace } = this.#network.lane(hostOf(`${origin}/`));
+      const { pace } = this.#network.queueOf(hostOf(`${origin}/`));
       pace.rate = Math.min(pace.rate ?? Infinity, 1 / Math.min(delay, LONGEST_CRAWL_DELAY_S));
     }
     return (url) => (robots.isAllowed(url, AGENT) === false ? FORBIDDEN : undefined);

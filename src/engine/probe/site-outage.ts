@@ -107,7 +107,7 @@ class SiteWatch {
     const isMissing = outcome.reason === 'not-found' || outcome.reason === 'soft-404';
     return new Promise((release) => {
       this.#held.push({ job, isMissing, at: this.#started, release });
-      job.stepAside();
+      job.releaseSlot();
       this.#schedule();
     });
   }
@@ -133,7 +133,7 @@ class SiteWatch {
 
   /** With no request under way, no other page will show that the site is up. */
   #verifyWhenIdle(): void {
-    const lane = this.#context.network.lane(this.#host);
+    const lane = this.#context.network.queueOf(this.#host);
     setImmediate(() => !lane.active && !lane.waiters.length && void this.#verify());
   }
 
@@ -188,14 +188,14 @@ class SiteWatch {
   /** Undefined when the answer says neither, as when the run has stopped. */
   async #works(job: Job): Promise<boolean | undefined> {
     // WordPress asks for a pause of ten minutes during an update that takes seconds.
-    if (this.#asksForPause) this.#context.network.lane(this.#host).throttle.resume();
+    if (this.#asksForPause) this.#context.network.queueOf(this.#host).throttle.resume();
     const once: Job = {
       ...job,
       isStart: false,
       isGuess: true,
       needs: () => 'links',
       share: () => undefined,
-      stepAside: () => {},
+      releaseSlot: () => {},
     };
     const probed = await this.#next(once);
     const { reason } = probed.outcome;

@@ -64,7 +64,7 @@ export async function tryHop(context: ProbeContext, job: Job, url: string, metho
     const reason = reading.type === 'fails' ? reading.cause.reason : brokeOff ? 'connection-lost' : undefined;
     if (!reason) return tried;
 
-    const lane = network.lane(hostOf(url));
+    const lane = network.queueOf(hostOf(url));
     if (reason === 'rate-limited' && answer) {
       patience ??= new Patience(network, lane);
       const waitMs = patience.refused(answer);
@@ -74,14 +74,14 @@ export async function tryHop(context: ProbeContext, job: Job, url: string, metho
         job.url,
         waitMs ? 'Only this URL is turned away, so it waits by itself.' : 'The host asks for fewer requests: pausing it.',
       );
-      job.stepAside();
+      job.releaseSlot();
       if (waitMs) await network.sleep(waitMs);
     } else if (mayTryAgain && reason === 'timeout') {
       timeoutMs *= 2;
       mayTryAgain = false;
     } else if (mayTryAgain && hasTrait(reason, 'retried')) {
       mayTryAgain = false;
-      job.stepAside();
+      job.releaseSlot();
       await network.sleep(SECOND_TRY_MS);
     } else {
       if (reason === 'timeout' && method === 'GET' && !job.isGuess) lane.silentUrls++;

@@ -12,7 +12,7 @@ import { isRenamed, redirectSuggester } from './redirect.ts';
 /** Where a request for `url` ends. Undefined when it got no clear answer. */
 async function endOf(url: string, { method, internal }: ReportLink, engine: ProbeContext): Promise<string | undefined> {
   const job: Job = { ...singleJob(url, 'link', engine), internal, isGuess: true };
-  if (job.bar(url)) return undefined;
+  if (job.skipReason(url)) return undefined;
   const end = await follow(engine, job, method ?? 'GET');
   return !end.cause || hasTrait(end.cause.reason, 'missing') ? end.url : undefined;
 }

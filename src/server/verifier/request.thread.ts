@@ -59,7 +59,7 @@ async function request({ url, kind, browser: hadBrowser }: Errand): Promise<Resu
   const probe = (hadBrowser && (await opening)) || plain;
   const { outcome } = await probe(job);
   const goesOn = outcome.reason === 'ok' && outcome.status === null && finalUrlOf(url, outcome) === handedOver;
-  return { part: { outcome: masked(outcome), goesOn, hadBrowser }, givenUp: network.lane(hostOf(url)).throttle.givenUp };
+  return { part: { outcome: masked(outcome), goesOn, hadBrowser }, givenUp: network.queueOf(hostOf(url)).throttle.givenUp };
 }
 
 answerCalls<Errand | 'close', Result | undefined>(parentPort as MessagePort, async (errand) => {

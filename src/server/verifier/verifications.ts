@@ -43,7 +43,7 @@ function outcomeOf(url: string, kind: Kind, reply: Reply): Outcome | undefined {
       ? OUT_OF_CREDITS
       : url.length > LONGEST_URL
         ? TOO_LONG
-        : (gate.bar(url, kind, false) ?? NOT_SHARED),
+        : (gate.skipReason(url, kind, false) ?? NOT_SHARED),
   );
 }
 

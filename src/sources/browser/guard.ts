@@ -62,12 +62,12 @@ export class Guard {
       intrudes: purpose === 'opinion' && own && !(job.internal && asked.inMainFrame && !this.#leftOrigin),
       staysOnHost: hostOf(url) === hostOf(this.#pageUrl),
       allowed: this.#allows(url),
-      bar: (kind) => engine.gate.bar(url, kind, internal),
+      bar: (kind) => engine.gate.skipReason(url, kind, internal),
     });
     if (admission.type !== 'send') return admission;
     this.#requests++;
     if (this.overLimit) return { type: 'barred', cause: this.overLimit };
-    const cause = settings.robots ? await job.bar(url) : undefined;
+    const cause = settings.robots ? await job.skipReason(url) : undefined;
     return cause?.reason === 'robots' ? { type: 'barred', cause } : admission;
   }
 

@@ -38,7 +38,7 @@ export class MadeUp {
 
   async #ask(errand: Errand, folder: string): Promise<{ url: string; likeness: Set<string> } | undefined> {
     const url = `${folder}linkproof-${Math.random().toString(36).slice(2, 12)}`;
-    if (await errand.job.bar(url)) return undefined;
+    if (await errand.job.skipReason(url)) return undefined;
     const job = { ...errand.job, needs: () => errand.job.needs(errand.url) && ('anchors' as const) };
     const { views, shortfall } = await visit(this.#stage, { ...errand, job, url, answer: undefined });
     const [view] = views;

@@ -34,7 +34,8 @@ export function noteRefusal(
     const isFile = looksLikeFile(url) && (own || !queryOf(url));
     const isPicture = role === 'image' || role === 'font' || role === 'media';
     const hasRoom = sight.resources.size < MOST_PICTURES;
-    if (isPicture && isFile && hasRoom && gate.bar(url, 'link', true)?.reason !== 'action-link') sight.resources.set(url, role);
+    if (isPicture && isFile && hasRoom && gate.skipReason(url, 'link', true)?.reason !== 'action-link')
+      sight.resources.set(url, role);
     return undefined;
   }
   const cause = admission.type === 'barred' ? admission.cause : undefined;

@@ -31,7 +31,7 @@ export class Relay {
 
   /** Waits out a throttle, as the crawl does. */
   async send(request: Request, rank: number): Promise<Answer | Cause> {
-    const lane = this.#network.lane(hostOf(request.url));
+    const lane = this.#network.queueOf(hostOf(request.url));
     for (let refusals = 1; ; refusals++) {
       const result = await this.#network.request(request, rank);
       if (!isAnswer(result) || result.status !== 429) return result;

@@ -108,7 +108,7 @@ export class Renderer {
     if (job.isStart) return false;
     const url = `${originOf(job.url)}/`;
     const home: Job = { ...job, url, isStart: true, needs: () => undefined, share: () => undefined };
-    this.#home ??= Promise.resolve(job.bar(url)).then((barred) => (barred ? undefined : this.probe(home)));
+    this.#home ??= Promise.resolve(job.skipReason(url)).then((barred) => (barred ? undefined : this.probe(home)));
     await this.#home;
     return this.#workingShells.has(source);
   }
@@ -135,7 +135,7 @@ export class Renderer {
   /** The page sent the browser where it does not follow. The rest of the way is the crawl's. */
   async #goOn(job: Job, sight: Sight, redirects: Redirect[]): Promise<Probed> {
     const { url } = sight;
-    const cause = sight.turnedBack?.cause ?? (await job.bar(url));
+    const cause = sight.turnedBack?.cause ?? (await job.skipReason(url));
     if (cause) return { outcome: outcomeOf(sight, redirects, {}, cause) };
     const { outcome } = await (job.share(url) ?? this.#next({ ...job, url, isStart: false, needs: () => undefined }));
     return { outcome: { ...outcome, redirects: [...redirects, ...outcome.redirects], dropsFragment: true } };

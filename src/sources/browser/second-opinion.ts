@@ -60,7 +60,7 @@ export class SecondOpinion {
       this.#stage.engine.trace?.(job.url, `The browser has already opened ${FOR_EACH_HOST} links of this host.`);
       return probed;
     }
-    job.stepAside();
+    job.releaseSlot();
     let errand = this.#errand(job, false);
     let sight = await visit(this.#stage, errand);
     // Chromium knows nothing of --ca-file or NODE_EXTRA_CA_CERTS. The crawl's client does, and verifies in its place.

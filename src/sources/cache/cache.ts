@@ -45,7 +45,7 @@ async function serves({ redirects, anchors }: Entry, job: Job, engine: ProbeCont
   for (const url of chainOf(job.url, redirects)) {
     const needs = job.needs(url);
     if (!isPublic(url, engine) || (needs && (needs !== 'anchors' || anchors === undefined))) return false;
-    if (url !== job.url && (await job.bar(url))) return false;
+    if (url !== job.url && (await job.skipReason(url))) return false;
   }
   return true;
 }

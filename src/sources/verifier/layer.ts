@@ -81,7 +81,7 @@ export function verifying(ask: Ask, settings: Settings, trust: Trust): Source {
         const { outcome } = reply;
         for (const [hop, url] of chainOf(job.url, outcome.redirects).entries()) {
           if (hop > engine.maxRedirects) return undefined;
-          const barred = hop > 0 && (await job.bar(url));
+          const barred = hop > 0 && (await job.skipReason(url));
           if (barred) return cutAt(hop, outcome, barred);
           if (!mayHandOver(job, url)) return undefined;
         }
@@ -92,7 +92,7 @@ export function verifying(ask: Ask, settings: Settings, trust: Trust): Source {
 
     return async (job) => {
       if (job.internal || job.isStart || job.isGuess || !mayHandOver(job, job.url)) return next(job);
-      job.stepAside();
+      job.releaseSlot();
       const outcome = await consult(job);
       trace?.(job.url, outcome ? "The server's verifier answered for it." : "The server's verifier did not settle it.");
       return outcome ? { outcome } : next(job);

@@ -57,7 +57,7 @@ export const isShareable = (url: string, kind: Kind): boolean =>
   /^https?:\/\/[^/@]+\/[^#]*$/.test(url) &&
   !url.includes('***') &&
   !holdsToken(url) &&
-  !EVERYBODYS_GATE.bar(url, kind, false);
+  !EVERYBODYS_GATE.skipReason(url, kind, false);
 
 /** A browser may know better. */
 export const isInDoubt = ({ reason, doubtful }: Outcome): boolean =>
