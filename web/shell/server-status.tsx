@@ -31,7 +31,7 @@ function FailingJob({ job }: { job: Answer<'GET /status'>['failingJobs'][number]
           </Link>
         </>
       )}
-      . {error.replace(/\.?$/, '.')} Next attempt: <Time at={retryAt} />.
+      . {error.replace(/\.?$/, '.')} It is tried again {gaveUp ? <Time at={retryAt} /> : 'shortly'}.
     </Notice>
   );
 }
