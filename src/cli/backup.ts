@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { databaseFile, openDatabase } from '../server/db/open.ts';
 import { backUp } from '../server/operations/backup.ts';
 import { assertWritable } from '../util/atomic-write.ts';
-import { causeOf } from '../util/file-errors.ts';
+import { describeFileError } from '../util/file-errors.ts';
 import { counted } from '../util/plain-text.ts';
 import { UsageError } from '../util/usage-error.ts';
 import { newCommand, parseArguments } from './arguments.ts';
@@ -21,7 +21,7 @@ export async function run(args: string[]): Promise<number> {
     throw new UsageError(`${file} is the server's own file.`);
   if (existsSync(file) && !statSync(file).isFile()) throw new UsageError(`${file} is not a file.`);
   await assertWritable(file).catch((error: unknown) => {
-    throw new UsageError(`Cannot write ${file}: ${causeOf(error)}.`);
+    throw new UsageError(`Cannot write ${file}: ${describeFileError(error)}.`);
   });
   const db = await openDatabase(storage);
   try {

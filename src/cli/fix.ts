@@ -7,7 +7,7 @@ import { DEFINITIONS, SETTING_NAMES, type SettingName } from '../model/settings/
 import { newPen, type Pen } from '../report/terminal.ts';
 import { adviceOf, positionOf } from '../report/wording.ts';
 import { sortTargets } from '../sources/files/sort-targets.ts';
-import { causeOf } from '../util/file-errors.ts';
+import { describeFileError } from '../util/file-errors.ts';
 import { counted } from '../util/plain-text.ts';
 import { UsageError } from '../util/usage-error.ts';
 import { newCommand } from './arguments.ts';
@@ -113,7 +113,7 @@ export async function run(args: string[]): Promise<number> {
     if (signal.aborted) break;
     await fixFile(path, wishes, fixing).catch((error: unknown) => {
       tally.failures++;
-      process.stderr.write(pen.prose('', `${path} was left as it is: ${causeOf(error)}.`));
+      process.stderr.write(pen.prose('', `${path} was left as it is: ${describeFileError(error)}.`));
     });
   }
   questions?.close();

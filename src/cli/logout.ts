@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { loginPath } from '../sources/verifier/login-path.ts';
-import { causeOf } from '../util/file-errors.ts';
+import { describeFileError } from '../util/file-errors.ts';
 import { UsageError } from '../util/usage-error.ts';
 import { newCommand, parseArguments } from './arguments.ts';
 
@@ -10,7 +10,7 @@ export async function run(args: string[]): Promise<number> {
   const path = loginPath();
   const wasSignedIn = existsSync(path);
   await rm(path, { force: true }).catch((error: unknown) => {
-    throw new UsageError(`Cannot remove ${path}: ${causeOf(error)}.`);
+    throw new UsageError(`Cannot remove ${path}: ${describeFileError(error)}.`);
   });
   process.stdout.write(
     wasSignedIn ? 'Signed out. The token itself works until it is revoked on the server.\n' : 'Not signed in.\n',

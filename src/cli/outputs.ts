@@ -4,7 +4,7 @@ import type { Writable } from 'node:stream';
 import type { Report } from '../model/report.ts';
 import { inChunks, RENDERERS, type View } from '../report/formats.ts';
 import { assertWritable, realTarget, writeAtomically } from '../util/atomic-write.ts';
-import { causeOf } from '../util/file-errors.ts';
+import { describeFileError } from '../util/file-errors.ts';
 import { UsageError } from '../util/usage-error.ts';
 import { type Output, STDOUT } from './output-plan.ts';
 
@@ -28,7 +28,7 @@ export async function checkOutputs(outputs: readonly Output[], inputs: readonly 
   const written = new Set<string>();
   for (const { path, format } of files) {
     await assertWritable(path).catch((error: unknown) => {
-      throw new UsageError(`Cannot write ${path}: ${causeOf(error)}.`);
+      throw new UsageError(`Cannot write ${path}: ${describeFileError(error)}.`);
     });
     const target = await real(path);
     if (read.has(target) || (baseline && format !== 'json' && target === (await real(baseline)))) {
@@ -57,7 +57,7 @@ export async function writeReports(report: Report, outputs: readonly Output[], v
     const render = await RENDERERS[format]();
     const chunks = inChunks(render(report, { ...view, folder, ...lookOf(stream) }));
     await (stream ? print(stream, chunks) : writeAtomically(path, chunks)).catch((error: unknown) => {
-      failures.push(`Cannot write ${path === STDOUT ? 'to stdout' : path}: ${causeOf(error)}.`);
+      failures.push(`Cannot write ${path === STDOUT ? 'to stdout' : path}: ${describeFileError(error)}.`);
     });
   }
   if (failures.length) throw new Error(failures.join(' '));

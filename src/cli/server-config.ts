@@ -14,7 +14,7 @@ export const ANONYMOUS = '--anonymous-scans';
 const numberFrom = (least: number, most: number) =>
   z.pipe(
     z.transform((text) => (/^\d+$/.test(String(text)) ? Number(text) : -1)),
-    v.whole(least, most),
+    v.wholeNumber(least, most),
   );
 const textThat = (pattern: RegExp, error: string) => z.string().check(z.regex(pattern, { error }));
 

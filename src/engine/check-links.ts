@@ -8,12 +8,12 @@ import type { Kind } from '../model/vocabulary.ts';
 import { seedsOf } from './crawl/seeds.ts';
 import { resolver } from './extract/resolve.ts';
 import { createContext, type ProbeContext } from './probe/context.ts';
-import { INVALID_URL } from './probe/gate.ts';
-import { type Job, type Prober, singleJob } from './probe/job.ts';
+import { type ProbeJob, type Prober, singleJob } from './probe/job.ts';
 import { cutOff, NetworkWatch } from './probe/network-outage.ts';
 import { Robots } from './probe/robots.ts';
+import { INVALID_URL } from './probe/url-filter.ts';
 import { proberWith, type RunOptions, withinBudget } from './run.ts';
-import { judging } from './verdict/policy.ts';
+import { createJudge } from './verdict/policy.ts';
 import { reportLinkOf } from './verdict/report-link.ts';
 
 export interface ListedLink {
@@ -42,16 +42,16 @@ function distinct(links: readonly ListedLink[], site: string, keepsRoutes: boole
 }
 
 function checker(probe: Prober, context: ProbeContext, settings: Settings): (url: string, kind: Kind) => Promise<Outcome> {
-  const { scope, gate, identity, network } = context;
+  const { scope, filter, identity, network } = context;
   const robots = new Robots(network, (url) => probe({ ...singleJob(url, 'meta', context), isGuess: true, needs: () => 'bytes' }));
   return async (url, kind) => {
     const skipReason = (hop: string): Cause | undefined | Promise<Cause | undefined> => {
       const [internal, given] = [scope.has(hop), hop === url];
       // A crawl has requested these links, so they are pages whatever they are called.
       const link = { internal, signedIn: identity.isSignedIn(hop), given, listed: given && internal };
-      return gate.skipReason(hop, kind, internal, link) ?? (settings.robots ? robots.skipReason(hop) : undefined);
+      return filter.skipReason(hop, kind, internal, link) ?? (settings.robots ? robots.skipReason(hop) : undefined);
     };
-    const job: Job = { ...singleJob(url, kind, context), skipReason: skipReason };
+    const job: ProbeJob = { ...singleJob(url, kind, context), skipReason: skipReason };
     const skipped = await skipReason(url);
     return skipped ? unanswered(skipped) : (await probe(job)).outcome;
   };
@@ -75,7 +75,7 @@ export async function checkLinks(
   }
   const networkWatch = new NetworkWatch(context, { known: options.controls, site: start });
   const check = checker(networkWatch.wrap(proberWith(options.sources ?? [], context)), context, settings);
-  const judge = judging(settings.policy, settings.rules);
+  const judge = createJudge(settings.policy, settings.rules);
   const kinds = distinct(links, start, Boolean(settings.render));
   const present = (url: string, outcome: Outcome): ReportLink => {
     const link = reportLinkOf(url, kinds.get(url) !== undefined && context.scope.has(url), outcome, judge, context.mask);

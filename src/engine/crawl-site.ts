@@ -7,9 +7,9 @@ import { buildReport } from './crawl/build-report.ts';
 import { Crawl } from './crawl/crawl.ts';
 import type { CrawlEvents } from './crawl/events.ts';
 import { Graph } from './crawl/graph.ts';
-import { Ledger } from './crawl/ledger.ts';
 import type { AddressMap, LocalFiles } from './crawl/local.ts';
 import { ranking } from './crawl/ranks.ts';
+import { Ledger } from './crawl/recorder.ts';
 import { type Presenter, toReportLink } from './crawl/report-link.ts';
 import { Rules } from './crawl/rules.ts';
 import { seedsOf } from './crawl/seeds.ts';
@@ -20,7 +20,7 @@ import { NetworkWatch } from './probe/network-outage.ts';
 import { watchingSite } from './probe/site-outage.ts';
 import { proberWith, type RunOptions, withinBudget } from './run.ts';
 import { type SuggestOptions, withSuggestions } from './suggest/suggest.ts';
-import { judging } from './verdict/policy.ts';
+import { createJudge } from './verdict/policy.ts';
 
 export interface CrawlOptions extends RunOptions, CrawlEvents {
   /** When each page was last read, in any unit. Pages that waited longest are read first. */
@@ -53,7 +53,7 @@ export async function crawlSite(
   const { network, mask } = context;
   const rules = new Rules(settings, context);
   const graph = new Graph((url) => rules.scope.has(url), mask, rules.plan.maxUrls);
-  const presenter: Presenter = { graph, rules, mask, judge: judging(settings.policy, settings.rules, local?.fileOf) };
+  const presenter: Presenter = { graph, rules, mask, judge: createJudge(settings.policy, settings.rules, local?.fileOf) };
   const ledger = new Ledger(graph, presenter.judge, onLink && ((link) => onLink(toReportLink(link, presenter))));
   const variants = new Variants(graph);
   const networkWatch = new NetworkWatch(context, { known: options.controls });

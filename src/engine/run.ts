@@ -4,7 +4,7 @@ import type { Settings } from '../model/settings/schema.ts';
 import { toMilliseconds } from '../model/settings/values.ts';
 import type { NetworkPolicy, ProbeContext, Source } from './probe/context.ts';
 import type { Prober } from './probe/job.ts';
-import { prober } from './probe/probe.ts';
+import { createProber } from './probe/probe.ts';
 
 export interface RunOptions {
   /** Stops the run. The promise still resolves, with what was found so far. */
@@ -28,7 +28,7 @@ export interface Clock {
 const OUT_OF_TIME = { reason: 'out-of-time', evidence: 'The time budget ran out first.' } as const;
 
 export const proberWith = (sources: readonly Source[], context: ProbeContext): Prober =>
-  sources.reduce((next, source) => source(next, context), prober(context));
+  sources.reduce((next, source) => source(next, context), createProber(context));
 
 /** Runs `work`, and stops the network when `signal` fires, when the budget runs out, and at the end. */
 export async function withinBudget<Result>(

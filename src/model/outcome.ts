@@ -59,11 +59,11 @@ export interface Outcome {
   seenInBrowser?: boolean;
 }
 
-export const NOTHING: readonly never[] = Object.freeze([]);
+export const EMPTY_LIST: readonly never[] = Object.freeze([]);
 
 /** The outcome of a link that got no answer, or was never requested. */
 export function unanswered({ reason, evidence, address }: Cause): Outcome {
-  return { reason, evidence, address, status: null, method: null, redirects: NOTHING, notes: NOTHING };
+  return { reason, evidence, address, status: null, method: null, redirects: EMPTY_LIST, notes: EMPTY_LIST };
 }
 
 export const finalUrlOf = (url: string, outcome: Outcome): string => outcome.redirects.at(-1)?.to ?? url;

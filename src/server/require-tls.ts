@@ -1,11 +1,11 @@
 // The mail server's password and the database's contents cross the internet only over TLS, unless their URL says otherwise.
 import { addressGuard } from '../engine/net/addresses.ts';
-import { Names } from '../engine/net/dns.ts';
+import { DnsResolver } from '../engine/net/dns.ts';
 
 type Resolve = (hostname: string) => Promise<string[]>;
 
 const isPublic = addressGuard();
-const names = new Names();
+const names = new DnsResolver();
 const resolveName: Resolve = (hostname) => names.resolve(hostname);
 
 /** A name that does not resolve now may resolve to a public address by the time of the connection. */

@@ -11,7 +11,7 @@ const CAUSES: Record<string, string> = {
 };
 
 /** Why a file could not be read or written, to follow a colon. */
-export function causeOf(error: unknown): string {
+export function describeFileError(error: unknown): string {
   const { code = '', message } = error as NodeJS.ErrnoException;
   return CAUSES[code] ?? message;
 }

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { causeOf } from './file-errors.ts';
+import { describeFileError } from './file-errors.ts';
 import { UsageError } from './usage-error.ts';
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
@@ -12,6 +12,6 @@ export async function readText(path: string, what: string, mostMegabytes: number
     if ((await stat(path)).size > mostMegabytes * 1e6) throw new Error(`it is larger than ${mostMegabytes} MB`);
     return legacyHookDecode(await readFile(path));
   } catch (error) {
-    throw new UsageError(`Cannot read ${what} ${path}: ${causeOf(error)}.`);
+    throw new UsageError(`Cannot read ${what} ${path}: ${describeFileError(error)}.`);
   }
 }

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { Pacer } from '../../src/engine/net/pace.ts';
 import { retryAfterMs, Throttle } from '../../src/engine/net/throttle.ts';
-import { Window } from '../../src/engine/net/window.ts';
+import { ConcurrencyWindow } from '../../src/engine/net/window.ts';
 import { CLI } from '../support/command.ts';
 import { checkList, crawl, crawlLinks, inTurn, otherSite, silent } from '../support/run.ts';
 import { linksTo, listen, page, reply, serveSite } from '../support/site.ts';
@@ -14,7 +14,7 @@ const numbered = (count, make) => Array.from({ length: count }, (_, i) => make(i
 describe('the window', () => {
   /** The sizes that it takes against a server that works on `slots` requests at once, and queues the rest. */
   function sizesAgainst(slotsAt, rounds = 40) {
-    const window = new Window(32);
+    const window = new ConcurrencyWindow(32);
     return numbered(rounds, (turn) => {
       const { size, round } = window;
       for (let i = 0; i < Math.max(size, 4); i++) window.answered(round, 'GET', 100 * Math.max(1, size / slotsAt(turn)), true);
@@ -28,7 +28,7 @@ describe('the window', () => {
   });
   test('stays near what a small server can take', () => expect(Math.max(...sizesAgainst(() => 4))).toBeLessThanOrEqual(8));
   test('does not take a queue for the usual time of a method that comes late', () => {
-    const window = new Window(32);
+    const window = new ConcurrencyWindow(32);
     const sizes = numbered(30, (turn) => {
       const { size, round } = window;
       for (let i = 0; i < Math.max(size, 4); i++)
@@ -55,7 +55,7 @@ describe('the throttle', () => {
 
   test('resumes at the rate that got through before', () => {
     const throttle = new Throttle();
-    for (let i = 0; i < 20; i++) throttle.gotThrough(1000);
+    for (let i = 0; i < 20; i++) throttle.accepted(1000);
     throttle.refused(1000, 2000, false);
     expect([throttle.pausedUntil, throttle.gapMs(3000)]).toEqual([3000, 100]);
   });
@@ -82,7 +82,7 @@ describe('the pacer', () => {
     const pacer = new Pacer({ concurrency: 10, rate: 4, forHost: () => ({ own: false, concurrency: 4 }) });
     const starts = [];
     for (const rank of [9, 1, 3, 2])
-      pacer.wait(pacer.lane(`h${rank}`), rank, () => starts.push([rank, Math.round(performance.now() / 50) * 50]));
+      pacer.wait(pacer.queueOf(`h${rank}`), rank, () => starts.push([rank, Math.round(performance.now() / 50) * 50]));
     vi.advanceTimersByTime(2000);
     expect(starts).toEqual([
       [9, 0],
@@ -95,8 +95,8 @@ describe('the pacer', () => {
   test('keeps room for the site and for further hosts while many stay silent', () => {
     const pacer = new Pacer({ concurrency: 128, forHost: (host) => ({ own: host === 'own', concurrency: 4 }) });
     const hosts = [...numbered(50, (i) => `silent${i}`), 'quick', 'own'];
-    for (const host of hosts) for (let i = 0; i < 4; i++) pacer.wait(pacer.lane(host), 0, () => {});
-    expect([pacer.lane('quick').active, pacer.lane('own').active]).toEqual([1, 4]);
+    for (const host of hosts) for (let i = 0; i < 4; i++) pacer.wait(pacer.queueOf(host), 0, () => {});
+    expect([pacer.queueOf('quick').active, pacer.queueOf('own').active]).toEqual([1, 4]);
   });
 });
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { judging, verdictUnder } from '../../src/engine/verdict/policy.ts';
+import { createJudge, verdictUnder } from '../../src/engine/verdict/policy.ts';
 import { GAPS, REASONS, verdictOf } from '../../src/model/reasons.ts';
 import { NOTES } from '../../src/model/vocabulary.ts';
 
@@ -27,7 +27,7 @@ const ended = (reason, status, ...hops) => ({
 });
 
 test('the first rule that fits wins, by reason or status and by pattern', () => {
-  const judge = judging('visitor', [
+  const judge = createJudge('visitor', [
     { url: 'plums.example/*/x', status: 403, verdict: 'ok' },
     { reason: 'forbidden', verdict: 'broken' },
   ]);
@@ -49,11 +49,11 @@ test.each([
   ['http://a.example/x', 302, 'http://ww1.b.example/', 'ok', false, 'redirected'],
   ['http://a.example/x', 302, 'https://sedo.com/search/details/?domain=a.example', 'forbidden', false, 'parked'],
 ])('%s → %i %s that ends %s (own: %s) is %s', (url, status, to, end, internal, reason) => {
-  expect(judging()(url, ended(end, 200, [url, status, to]), internal).reason).toBe(reason);
+  expect(createJudge()(url, ended(end, 200, [url, status, to]), internal).reason).toBe(reason);
 });
 
 test('a deep link that lands on the home page gets a note, and a home page that does so none', () => {
-  const notes = (url, to) => judging()(url, ended('ok', 200, [url, 301, to]), false).notes;
+  const notes = (url, to) => createJudge()(url, ended('ok', 200, [url, 301, to]), false).notes;
   expect(notes('http://a.example/guides/x', 'http://a.example/en/')).toEqual(['redirected-to-home']);
   expect(notes('http://a.example/index.html', 'https://a.example/')).toEqual([]);
 });

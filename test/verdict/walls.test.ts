@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
+import { classifyAnswer } from '../../src/engine/verdict/classify.ts';
 import { BLOCKERS, blockerOf } from '../../src/engine/verdict/known-blockers.ts';
 import { PARKING_MARKERS, PARKING_TITLES } from '../../src/engine/verdict/parked.ts';
-import { readAnswer } from '../../src/engine/verdict/reading.ts';
 import { failingConnection } from '../../src/engine/verdict/status.ts';
 import { BUCKET_CODES, CDN_ERRORS, WALLS } from '../../src/engine/verdict/wall-signatures.ts';
 import { article, html } from '../support/site.ts';
 
 function read(status, body = '', headers = {}, { url = 'https://pears.example/a', internal = false, kind = 'link' } = {}) {
-  const reading = readAnswer(
+  const reading = classifyAnswer(
     url,
     { status, headers: { 'content-type': 'text/html', ...headers }, body: Buffer.from(body) },
     kind,

@@ -7,10 +7,10 @@ import type { Problem, Report, ReportLink } from '../../model/report.ts';
 import { tally, worstFirst } from '../../model/summary.ts';
 import { cutOff as asCutOff } from '../probe/network-outage.ts';
 import { looksLikeFile } from '../verdict/kinds.ts';
-import type { Ledger } from './ledger.ts';
 import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
 import { notChecked } from './not-checked.ts';
 import { blindness, siteDown } from './problems.ts';
+import type { Ledger } from './recorder.ts';
 import { foldCopies, mergeMasked, type Presenter, toReportLink } from './report-link.ts';
 import type { Opening } from './start.ts';
 

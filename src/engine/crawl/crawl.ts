@@ -1,24 +1,24 @@
 // The crawl loop: settle a link, read what it leads to, line up what that holds.
 
-import { type Cause, finalUrlOf, NOTHING, type Outcome, unanswered } from '../../model/outcome.ts';
+import { type Cause, EMPTY_LIST, finalUrlOf, type Outcome, unanswered } from '../../model/outcome.ts';
 import type { Kind } from '../../model/vocabulary.ts';
 import type { Document } from '../extract/document.ts';
 import { factsOf, type PageFacts } from '../extract/facts.ts';
-import { INVALID_URL } from '../probe/gate.ts';
 import type { Probed } from '../probe/job.ts';
+import { INVALID_URL } from '../probe/url-filter.ts';
+import { takeIn } from './add-references.ts';
+import { nextWave } from './batches.ts';
+import type { CrawlParts } from './context.ts';
 import { Frontier } from './frontier.ts';
-import { takeIn } from './intake.ts';
 import { Jobs } from './jobs.ts';
 import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
 import { LinkFinder } from './link-finder.ts';
-import type { CrawlParts } from './parts.ts';
 import { Traps } from './traps.ts';
-import { nextWave } from './waves.ts';
 
 const OVER_LIMIT: Cause = { reason: 'over-limit', evidence: 'The limit on links was reached first.' };
 
 /** The outcome of the last URL of a chain, taken by itself. */
-const arrivedAt = (outcome: Outcome): Outcome => ({ ...outcome, redirects: NOTHING, dropsFragment: undefined });
+const arrivedAt = (outcome: Outcome): Outcome => ({ ...outcome, redirects: EMPTY_LIST, dropsFragment: undefined });
 
 export class Crawl {
   readonly jobs: Jobs;
@@ -139,7 +139,7 @@ export class Crawl {
     const { changed, risen, invalid, newPages } = takeIn(this.#parts, this.#finder, page, facts, depth);
     if (facts.type === 'page') this.#traps.observe(page.url, facts, newPages);
     if (facts.type === 'page' && page.internal) this.#parts.variants.observe(page, facts, newPages);
-    for (const link of invalid) this.#skip(link, this.#parts.rules.gate.unwanted(link.url) ?? INVALID_URL);
+    for (const link of invalid) this.#skip(link, this.#parts.rules.filter.ignoreReason(link.url) ?? INVALID_URL);
     for (const link of risen) this.#queue(link);
     for (const link of changed) this.#consider(link);
   }
@@ -184,7 +184,7 @@ export class Crawl {
   /** What the user or a sitemap names is never a trap, and neither is a local file. */
   #mayBeTrap(link: Link): boolean {
     const { rules } = this.#parts;
-    if (!(link.kinds & FOLLOWED) || link.depth === 0 || rules.gate.fileOf(link.url) !== undefined) return false;
+    if (!(link.kinds & FOLLOWED) || link.depth === 0 || rules.filter.fileOf(link.url) !== undefined) return false;
     return link.internal || rules.readable(link) !== undefined;
   }
 

@@ -3,7 +3,7 @@
 import type { Outcome } from '../../model/outcome.ts';
 import type { Place } from '../../model/report.ts';
 import type { Kind } from '../../model/vocabulary.ts';
-import { detached } from '../extract/document.ts';
+import { copyOf } from '../extract/document.ts';
 import { type PlacedReference, textOf } from '../extract/facts.ts';
 import { type Anchors, hasAnchor, namedPart } from '../extract/fragments.ts';
 import { mustNotBePage } from '../verdict/kinds.ts';
@@ -62,7 +62,7 @@ export class Graph {
   at(url: string, valid = true): Link {
     let link = this.#links.get(url);
     if (!link) {
-      link = new Link(this.#links.size, detached(url), valid && this.#isInternal(url));
+      link = new Link(this.#links.size, copyOf(url), valid && this.#isInternal(url));
       this.#links.set(link.url, link);
     }
     return link;
@@ -96,14 +96,14 @@ export class Graph {
     const found = textOf(reference);
     const before = link.places?.at(-1)?.text;
     // A menu's link has the same text on every page.
-    const text = found === before ? before : detached(this.#mask(found));
+    const text = found === before ? before : copyOf(this.#mask(found));
     const place: Place = {
       page: source.label,
       line,
       column,
       kind,
       text,
-      missingFragment: missing && detached(this.#mask(missing)),
+      missingFragment: missing && copyOf(this.#mask(missing)),
     };
     if (link.places) link.places.push(place);
     else link.places = [place];

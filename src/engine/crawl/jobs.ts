@@ -1,11 +1,11 @@
 // Makes each link's job for the prober, and keeps track of those that run, so that redirects can share them.
 import { type Cause, unanswered } from '../../model/outcome.ts';
 import type { Kind } from '../../model/vocabulary.ts';
-import type { Job, Probed } from '../probe/job.ts';
+import type { Probed, ProbeJob } from '../probe/job.ts';
 import { Robots } from '../probe/robots.ts';
 import { isFollowed } from '../verdict/kinds.ts';
+import type { CrawlParts } from './context.ts';
 import { KIND_BIT, type Link } from './link.ts';
-import type { CrawlParts } from './parts.ts';
 
 /** A redirect's target gets a job of its own only this many times in a row, or an endless chain would never be cut. */
 const MOST_HANDOVERS = 2;
@@ -50,8 +50,8 @@ export class Jobs {
   visit(link: Link): Promise<Probed> {
     const { rules } = this.#parts;
     const needs = (): 'links' | undefined => (rules.plan.depth > 0 ? 'links' : undefined);
-    const bar: Job['skipReason'] = (hop) =>
-      (hop === link.url ? rules.gate.unwanted(hop) : rules.barStartHop(hop, link.url)) ??
+    const bar: ProbeJob['skipReason'] = (hop) =>
+      (hop === link.url ? rules.filter.ignoreReason(hop) : rules.barStartHop(hop, link.url)) ??
       (rules.obeysRobots(true, true) ? this.robots.skipReason(hop) : undefined);
     link.state = 'running';
     link.reading = 'tried';
@@ -66,8 +66,8 @@ export class Jobs {
     const { graph, rules, ledger } = this.#parts;
     const link = graph.at(url);
     const bar = (hop: string): Cause | undefined =>
-      hop === url && link.given ? rules.gate.unwanted(hop) : rules.barHop(hop, 'link');
-    const job: Job = {
+      hop === url && link.given ? rules.filter.ignoreReason(hop) : rules.barHop(hop, 'link');
+    const job: ProbeJob = {
       ...this.#job(link, nothing),
       kind: 'meta',
       isGuess,
@@ -111,23 +111,23 @@ export class Jobs {
     return undefined;
   }
 
-  async #unlessBarred(job: Job, barring: ReturnType<Job['skipReason']>): Promise<Probed> {
+  async #unlessBarred(job: ProbeJob, barring: ReturnType<ProbeJob['skipReason']>): Promise<Probed> {
     const barred = await barring;
     return barred ? { outcome: unanswered(barred) } : this.#parts.probe(job);
   }
 
-  #job(link: Link, releaseSlot: () => void): Job {
+  #job(link: Link, releaseSlot: () => void): ProbeJob {
     const { graph, rules, ledger } = this.#parts;
     const { kind } = link;
-    const needs: Job['needs'] = (url) => {
+    const needs: ProbeJob['needs'] = (url) => {
       const readable = this.statusOnly.has(link) ? undefined : rules.readable(link, url);
       if (readable === 'stylesheet' || (readable && ledger.pages < rules.plan.maxPages)) return 'links';
       return rules.wantsAnchors(link, url) ? 'anchors' : undefined;
     };
-    const bar: Job['skipReason'] = (url) =>
+    const bar: ProbeJob['skipReason'] = (url) =>
       rules.barRedirect(link, url, kind, graph.get(url)) ??
       (rules.obeysRobots(rules.scope.has(url), needs(url) === 'links') ? this.robots.skipReason(url) : undefined);
-    const share: Job['share'] = (url) => this.#share(link, kind, url, releaseSlot);
+    const share: ProbeJob['share'] = (url) => this.#share(link, kind, url, releaseSlot);
     return {
       url: link.url,
       kind,

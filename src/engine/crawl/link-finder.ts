@@ -2,11 +2,11 @@
 // hrefs saves resolving, hashing and looking up most URLs.
 
 import { MAX_URL_LENGTH } from '../../model/limits.ts';
-import { detached } from '../extract/document.ts';
+import { copyOf } from '../extract/document.ts';
 import type { PageFacts, PlacedReference } from '../extract/facts.ts';
 import { isPlainFragment, resolver } from '../extract/resolve.ts';
+import type { CrawlParts } from './context.ts';
 import type { Link } from './link.ts';
-import type { CrawlParts } from './parts.ts';
 import { withoutSession } from './sessions.ts';
 
 const MOST_REMEMBERED = 30_000;
@@ -44,7 +44,7 @@ export class LinkFinder {
       const found = lookUp(reference);
       // A link that was met before is likely to be met again.
       if (isShared && found?.valid && found.link.count > 0 && found.link !== page && !/\s$|^https?:(?!\/)/i.test(path)) {
-        known.set(detached(path), found.link);
+        known.set(copyOf(path), found.link);
         this.#remembered++;
       }
       return found;

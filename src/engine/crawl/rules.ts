@@ -7,8 +7,8 @@ import { KINDS, type Kind } from '../../model/vocabulary.ts';
 import { hostOf, pathOf, targetOf, withoutWww } from '../../util/url-parts.ts';
 import type { PageFacts } from '../extract/facts.ts';
 import type { ProbeContext } from '../probe/context.ts';
-import { type Gate, INTERNAL_OFF, OTHER_KIND } from '../probe/gate.ts';
 import type { Scope } from '../probe/scope.ts';
+import { INTERNAL_OFF, OTHER_KIND, type UrlFilter } from '../probe/url-filter.ts';
 import type { LinkContext } from '../verdict/harm.ts';
 import { looksLikeFile } from '../verdict/kinds.ts';
 import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
@@ -19,17 +19,17 @@ const bare = (url: string): string => targetOf(url).replace(/\/(?=\?|$)/, '');
 export class Rules {
   readonly plan: Plan;
   readonly scope: Scope;
-  readonly gate: Gate;
+  readonly filter: UrlFilter;
   readonly #settings: Settings;
   readonly #isSignedIn: (url: string) => boolean;
   readonly #wantedKinds: number;
   /** Other sites' pages that the site itself links to. Kept only when they will be read. */
   readonly #neighbours = new Set<Link>();
 
-  constructor(settings: Settings, { scope, gate, identity }: ProbeContext) {
+  constructor(settings: Settings, { scope, filter, identity }: ProbeContext) {
     this.plan = planOf(settings);
     this.scope = scope;
-    this.gate = gate;
+    this.filter = filter;
     this.#isSignedIn = (url) => identity.isSignedIn(url);
     this.#settings = settings;
     const kinds: readonly Kind[] = settings.kinds?.length ? settings.kinds : KINDS;
@@ -90,7 +90,7 @@ export class Rules {
     if (leftOut && (!this.readable(link) || looksLikeFile(link.url))) return leftOut;
     // A browser requests what is also embedded, whatever else it is used as.
     const kind = link.kinds & ~FOLLOWED ? 'image' : 'link';
-    return this.gate.skipReason(link.url, kind, link.internal, this.#contextOf(link));
+    return this.filter.skipReason(link.url, kind, link.internal, this.#contextOf(link));
   }
 
   /** For a hop of this link. `target` is the hop's own link, if it has one. */
@@ -99,7 +99,7 @@ export class Rules {
     const isSamePage = bare(url) === bare(link.url);
     const { given, listed } = isSamePage ? link : (target ?? { given: false, listed: false });
     const context = { ...this.#contextOf(link), internal, signedIn: this.#isSignedIn(url), given, listed, mark: undefined };
-    return this.gate.skipReason(url, kind, internal, context);
+    return this.filter.skipReason(url, kind, internal, context);
   }
 
   #contextOf({ url, internal, given, listed, mark, parent }: Link): LinkContext {
@@ -107,14 +107,14 @@ export class Rules {
   }
 
   barHop(url: string, kind: Kind): Cause | undefined {
-    return this.gate.skipReason(url, kind, this.scope.has(url));
+    return this.filter.skipReason(url, kind, this.scope.has(url));
   }
 
   /** Where the start leads is the site, until shown otherwise. Within the start host, it may pass the user's own token on. */
   barStartHop(url: string, start: string): Cause | undefined {
-    const cause = this.gate.skipReason(url, 'link', true);
+    const cause = this.filter.skipReason(url, 'link', true);
     const passesOn = cause?.reason === 'carries-token' && withoutWww(hostOf(url)) === withoutWww(hostOf(start));
-    return passesOn && this.gate.skipReason(start, 'link', true)?.reason === 'carries-token' ? undefined : cause;
+    return passesOn && this.filter.skipReason(start, 'link', true)?.reason === 'carries-token' ? undefined : cause;
   }
 
   /** Whether a settled link must be requested again, now that it has turned up in a new role or nearer the start. */

@@ -7,7 +7,7 @@ import type { Document } from '../extract/document.ts';
 import { resolver } from '../extract/resolve.ts';
 import { inflate, isGzip } from '../net/inflate.ts';
 import type { Probed } from '../probe/job.ts';
-import { MAX_SITEMAP_BYTES } from '../probe/tries.ts';
+import { MAX_SITEMAP_BYTES } from '../probe/retry.ts';
 import type { Crawl } from './crawl.ts';
 
 const MOST_SITEMAPS = 5000;

@@ -4,7 +4,7 @@ import type { Cause } from '../../model/outcome.ts';
 import { hashOf } from '../../util/hash.ts';
 import { pathOf, queryOf, targetOf, withoutQuery } from '../../util/url-parts.ts';
 import type { PageFacts } from '../extract/facts.ts';
-import { patternOf } from './waves.ts';
+import { patternOf } from './batches.ts';
 
 const LONGEST_CHAIN = 1000;
 /** A calendar is cut this many clicks deep, once so many far-off dates have each been found on the last. */

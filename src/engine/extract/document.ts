@@ -66,4 +66,4 @@ export function locator(source: string): (offset: number) => Position {
 }
 
 /** A copy that does not keep the string it was cut from alive, as V8's slices of 13 characters and more do. */
-export const detached = (text: string): string => (text.length < 13 ? text : ` ${text}`.slice(1));
+export const copyOf = (text: string): string => (text.length < 13 ? text : ` ${text}`.slice(1));

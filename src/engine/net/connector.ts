@@ -2,7 +2,7 @@
 import type { Socket } from 'node:net';
 import { addressGuard, allowsEveryAddress, isUnsafePort, singleAddress } from './addresses.ts';
 import { dial, tunnel } from './dial.ts';
-import { Names } from './dns.ts';
+import { DnsResolver } from './dns.ts';
 import { NetError } from './failures.ts';
 import { type Endpoint, endpointOf, type ProxyServer, proxyChooser } from './proxy.ts';
 import type { Trust } from './tls.ts';
@@ -27,7 +27,7 @@ export interface Route extends Endpoint {
   resolvesHere: boolean;
   incompleteChain: boolean;
   /** Its server needs the tolerant client. */
-  quirky: boolean;
+  needsTolerantClient: boolean;
 }
 
 const isPublic = addressGuard();
@@ -39,7 +39,7 @@ function refuseInClear(hostname: string, addresses: readonly string[]): void {
 }
 
 export class Connector {
-  readonly names: Names;
+  readonly dns: DnsResolver;
   readonly #options: ConnectorOptions;
   readonly #allows: (ip: string) => boolean;
   readonly #proxyFor: (to: Endpoint) => ProxyServer | undefined;
@@ -49,7 +49,7 @@ export class Connector {
   #trust: Promise<Trust> | undefined;
 
   constructor(options: ConnectorOptions, fetchIssuer: (url: string) => Promise<Buffer | undefined>) {
-    this.names = new Names(options.nameServers);
+    this.dns = new DnsResolver(options.nameServers);
     this.#options = options;
     this.#allows = addressGuard(options.allowNetwork);
     this.#proxyFor = proxyChooser(options.proxy, process.env);
@@ -61,7 +61,14 @@ export class Connector {
     let route = this.#routes.get(origin);
     if (!route) {
       const to = endpointOf(origin);
-      route = { ...to, origin, proxy: this.#proxyFor(to), resolvesHere: false, incompleteChain: false, quirky: false };
+      route = {
+        ...to,
+        origin,
+        proxy: this.#proxyFor(to),
+        resolvesHere: false,
+        incompleteChain: false,
+        needsTolerantClient: false,
+      };
       this.#routes.set(origin, route);
     }
     return route;
@@ -85,7 +92,7 @@ export class Connector {
     const addresses = await this.#vet(route);
     if (!route.proxy) return dial(addresses, route.port, signal);
     if (this.#inClear(route) && !route.proxy.secure)
-      refuseInClear(`The proxy ${route.proxy.hostname}`, await this.names.resolve(route.proxy.hostname));
+      refuseInClear(`The proxy ${route.proxy.hostname}`, await this.dns.resolve(route.proxy.hostname));
     const socket = await this.#reach(route.proxy, signal);
     return route.secure ? tunnel(socket, route.proxy, route, signal) : socket;
   }
@@ -102,7 +109,7 @@ export class Connector {
     if (this.#options.standardPorts && port !== 80 && port !== 443) {
       throw new NetError('unsafe-port', 'Only ports 80 and 443 are allowed here.');
     }
-    const found = await this.names.resolve(hostname).catch((error: unknown) => {
+    const found = await this.dns.resolve(hostname).catch((error: unknown) => {
       if (route.proxy) return [];
       throw error;
     });
@@ -127,7 +134,7 @@ export class Connector {
   }
 
   async #reach(proxy: ProxyServer, signal: AbortSignal): Promise<Socket> {
-    const open = async (): Promise<Socket> => dial(await this.names.resolve(proxy.hostname), proxy.port, signal);
+    const open = async (): Promise<Socket> => dial(await this.dns.resolve(proxy.hostname), proxy.port, signal);
     try {
       return proxy.secure
         ? (await (await this.#loadTrust()).secure(open, proxy.hostname, ['http/1.1'], signal)).socket

@@ -40,7 +40,7 @@ type Found = string[] | string;
 const askSystem = (hostname: string): Promise<Found> =>
   lookup(hostname, { all: true }).then((found) => found.map(({ address }) => address), codeOf);
 
-export class Names {
+export class DnsResolver {
   /** Whether a name server has given any address yet. */
   hasResolved = false;
   readonly #servers: readonly string[] | undefined;

@@ -1,7 +1,7 @@
 // One request and its answer, within a deadline and a size.
 import type { Answer, Cause, Headers } from '../../model/outcome.ts';
 import type { Connector, Route } from './connector.ts';
-import { causeOf, needsTolerance } from './failures.ts';
+import { causeOfError, needsTolerance } from './failures.ts';
 import { inflate } from './inflate.ts';
 import { isProxyRefusal } from './proxy.ts';
 import type { QuickClient } from './quick-client.ts';
@@ -14,7 +14,7 @@ export interface Request extends Message {
   /** How many bytes of the body are wanted, after decompression. */
   wants(status: number, headers: Headers): number;
   /** All of the body matters, so once it has begun it gets twice the time. */
-  patient?: boolean;
+  needsWholeBody?: boolean;
   /** Called when its wait in our own queue is over. */
   started?(): void;
 }
@@ -74,7 +74,7 @@ export class Exchange implements Receiver {
     this.#request = request;
     this.#done = done;
     this.#allow(request.timeoutMs);
-    if (route.quirky) this.#sendTolerantly();
+    if (route.needsTolerantClient) this.#sendTolerantly();
     else this.#transfer = clients.quick.send(route, request, this, false);
   }
 
@@ -89,14 +89,14 @@ export class Exchange implements Receiver {
     this.latencyMs = now - this.#sentAt;
     // How servers that speak only HTTP/2 turn the older version down.
     if (route.secure && !this.#tolerant && (status === 505 || status === 426)) return this.#sendTolerantly();
-    route.quirky = this.#tolerant;
+    route.needsTolerantClient = this.#tolerant;
     this.#answer = { status, headers, body: NO_BYTES, cut: undefined, incompleteChain: route.incompleteChain };
     if (route.proxy && !route.secure && isProxyRefusal(this.#answer, route.resolvesHere)) {
       return this.stop({ reason: 'local-failure', evidence: `The proxy answered ${status} in place of the site.` });
     }
     if (this.#request.method === 'HEAD') return;
     this.#limit = this.#request.wants(status, headers);
-    if (this.#limit && this.#request.patient) this.#bodyDeadline = now + 2 * this.#request.timeoutMs;
+    if (this.#limit && this.#request.needsWholeBody) this.#bodyDeadline = now + 2 * this.#request.timeoutMs;
     if (this.#limit) return;
     if (Number(headers['content-length']) > DRAINED_BYTES) this.#cut('size');
     else this.#allow(Math.min(200, this.#request.timeoutMs));
@@ -134,7 +134,7 @@ export class Exchange implements Receiver {
     else if (mayRepeat && stale) {
       this.#transfer?.abort();
       this.#transfer = this.#clients.quick.send(this.#route, this.#request, this, true);
-    } else this.stop(causeOf(error));
+    } else this.stop(causeOfError(error));
   }
 
   stop(cause: Cause): void {

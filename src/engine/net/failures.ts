@@ -27,7 +27,7 @@ const BY_CODE: readonly [code: RegExp, reason: Reason, evidence: string][] = [
   [/^UND_ERR_INVALID_ARG$|^ERR_INVALID|^ERR_UNESCAPED/, 'local-failure', 'The request could not be written.'],
 ];
 
-export function causeOf(error: unknown): Cause {
+export function causeOfError(error: unknown): Cause {
   if (error instanceof NetError) return error.found;
   const row = BY_CODE.find(([code]) => code.test(codeOf(error)));
   return row

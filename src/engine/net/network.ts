@@ -50,7 +50,7 @@ export class Network {
   }
 
   queueOf(host: string): HostQueue {
-    return this.#pacer.lane(host);
+    return this.#pacer.queueOf(host);
   }
 
   /** Never rejects. Where requests have to wait, a higher rank goes first. */
@@ -74,7 +74,7 @@ export class Network {
   }
 
   /** Paces and counts a request that the browser makes by itself. A host that is silent to us may still answer that. */
-  turn(url: string, rank = 0): Promise<Cause | undefined> {
+  waitForSlot(url: string, rank = 0): Promise<Cause | undefined> {
     const lane = this.queueOf(hostOf(url));
     const refusal = (): Cause | undefined =>
       this.stopped ?? this.overBudget ?? (lane.throttle.givenUp ? STILL_THROTTLED : undefined);
@@ -83,7 +83,7 @@ export class Network {
       this.#pacer.wait(lane, rank, (granted) => {
         if (granted) queueMicrotask(() => this.#pacer.release(lane));
         const cause = refusal();
-        if (!cause && !granted) return queueMicrotask(() => resolve(this.turn(url, rank)));
+        if (!cause && !granted) return queueMicrotask(() => resolve(this.waitForSlot(url, rank)));
         if (!cause) this.requests++;
         resolve(cause);
       });
@@ -91,8 +91,8 @@ export class Network {
   }
 
   /** Frees the requests that wait for a host, if it has now been given up. */
-  review(lane: HostQueue): void {
-    if (this.#refusal(lane)) this.#pacer.callOff(lane);
+  cancelIfGivenUp(lane: HostQueue): void {
+    if (this.#refusal(lane)) this.#pacer.cancelWaiting(lane);
   }
 
   /** Ends early when the run stops. */
@@ -111,11 +111,11 @@ export class Network {
   /** Ends every request, now and later, with this cause. */
   stop(cause: Cause = CLOSED): void {
     this.stopped ??= cause;
-    this.#pacer.callOff();
+    this.#pacer.cancelWaiting();
     for (const exchange of this.#running) exchange.stop(cause);
     for (const wake of this.#sleepers) wake();
     this.#clients.quick.close();
-    this.connector.names.close();
+    this.connector.dns.close();
   }
 
   #refusal(lane: HostQueue): Cause | undefined {
@@ -134,9 +134,9 @@ export class Network {
         const { status } = result;
         lane.lastLatencyMs = latencyMs;
         if (status < 400) lane.window.answered(round, request.method, latencyMs, lane.waiters.length > 0);
-        else if (status === 429 || (status >= 502 && status <= 504)) lane.window.struggled(round);
-        if (status !== 429 && status !== 430 && status !== 503) lane.throttle.gotThrough(startedAt);
-      } else if (result.reason === 'timeout' || result.reason === 'connection-lost') lane.window.struggled(round);
+        else if (status === 429 || (status >= 502 && status <= 504)) lane.window.overloaded(round);
+        if (status !== 429 && status !== 430 && status !== 503) lane.throttle.accepted(startedAt);
+      } else if (result.reason === 'timeout' || result.reason === 'connection-lost') lane.window.overloaded(round);
       else if (result.reason === 'private-address' || result.reason === 'unsafe-port') this.requests--;
       resolve(result);
       // After a refusal, the caller gets to pause the host before the next request starts.
@@ -146,7 +146,7 @@ export class Network {
   }
 
   #exchange(request: Request, done: (result: Answer | Cause, latencyMs: number) => void): void {
-    if (++this.requests >= this.#maxRequests) queueMicrotask(() => this.requestsLeft <= 0 && this.#pacer.callOff());
+    if (++this.requests >= this.#maxRequests) queueMicrotask(() => this.requestsLeft <= 0 && this.#pacer.cancelWaiting());
     const route = this.connector.routeTo(originOf(request.url));
     const exchange: Exchange = new Exchange(this.#clients, route, request, (result) => {
       this.#running.delete(exchange);

@@ -1,7 +1,7 @@
 // Decides when each request may start: by its host's window and throttle, and by the limits over all hosts.
 import { Heap, type Ranked } from '../../util/heap.ts';
 import { Throttle } from './throttle.ts';
-import { Window } from './window.ts';
+import { ConcurrencyWindow } from './window.ts';
 
 export interface HostPace {
   own: boolean;
@@ -36,12 +36,12 @@ export class HostQueue implements Ranked {
   silentUrls = 0;
   readonly waiters: Waiter[] = [];
   readonly pace: HostPace;
-  readonly window: Window;
+  readonly window: ConcurrencyWindow;
   readonly throttle = new Throttle();
 
   constructor(pace: HostPace) {
     this.pace = pace;
-    this.window = new Window(pace.concurrency);
+    this.window = new ConcurrencyWindow(pace.concurrency);
   }
 }
 
@@ -59,7 +59,7 @@ export class Pacer {
     this.#options = options;
   }
 
-  lane(host: string): HostQueue {
+  queueOf(host: string): HostQueue {
     let lane = this.#lanes.get(host);
     if (!lane) {
       lane = new HostQueue(this.#options.forHost(host));
@@ -84,7 +84,7 @@ export class Pacer {
   }
 
   /** Calls off the waits of one lane, or of all. */
-  callOff(only?: HostQueue): void {
+  cancelWaiting(only?: HostQueue): void {
     if (!only) clearTimeout(this.#timer);
     for (const lane of only ? [only] : this.#lanes.values()) {
       clearTimeout(lane.timer);

@@ -20,7 +20,7 @@ export class Throttle {
   passed = 0;
   pausedUntil = 0;
   /** How many URLs have been refused, less those that turned out to be refused whatever the pace. */
-  complainants = 0;
+  refusedUrls = 0;
   /** When the recent requests that got through began. */
   #recent: number[] = [];
   #stuckSince: number | undefined;
@@ -32,7 +32,7 @@ export class Throttle {
   #lastRate = Infinity;
   #doublingMs = 1500;
 
-  gotThrough(startedAt: number): void {
+  accepted(startedAt: number): void {
     this.passed++;
     this.#stuckSince = undefined;
     this.#pausesInARow = 0;
@@ -68,8 +68,8 @@ export class Throttle {
   }
 
   /** One URL's refusals were its own. If no other was refused, the pace was never at fault. */
-  withdraw(): void {
-    if (--this.complainants === 0) this.#rate = this.#lastRate = Infinity;
+  discountUrl(): void {
+    if (--this.refusedUrls === 0) this.#rate = this.#lastRate = Infinity;
   }
 
   /** The time to leave after a request that starts now. It holds at first, and then shrinks ever faster. */

@@ -7,7 +7,7 @@ import type { TLSSocket } from 'node:tls';
 import { hostOf } from '../../util/url-parts.ts';
 import type { Connector, Route } from './connector.ts';
 import { NetError } from './failures.ts';
-import { mendHead } from './mend-head.ts';
+import { repairHead } from './repair-head.ts';
 import { addressed, joinRepeats, MAX_HEADER_BYTES, type Message, type Receiver, type Transfer } from './wire.ts';
 
 /** The socket, with the head of its answer mended and interim answers left out. */
@@ -18,7 +18,7 @@ function mended(socket: Socket): Duplex {
 
   const takeHead = (text: string): void => {
     const end = /\n\r?\n/.exec(text);
-    const found = mendHead(end ? text.slice(0, end.index) : text.slice(0, 20));
+    const found = repairHead(end ? text.slice(0, end.index) : text.slice(0, 20));
     head = text;
     if ((!found && (end || text.length > 8)) || (!end && text.length > MAX_HEADER_BYTES)) notHttp();
     else if (found && end) {

@@ -9,7 +9,7 @@ const SLACK_MS = 20;
 const typical = (values: number[]): number => values.sort((a, b) => a - b)[Math.floor((values.length - 1) * 0.7)] as number;
 
 /** Requests that wait in a server's line take longer in proportion. This grows while answers stay quick, and shrinks when not. */
-export class Window {
+export class ConcurrencyWindow {
   size: number;
   /** Changes with `size`. An answer counts only for the size that its request started under. */
   round = 0;
@@ -36,7 +36,7 @@ export class Window {
   }
 
   /** A timeout, a dropped connection or an overloaded gateway. Errors come back quickly, so they must never count as speed. */
-  struggled(round: number): void {
+  overloaded(round: number): void {
     if (round === this.round) this.#resize(Math.max(Math.min(this.size, START), Math.floor(this.size / 2)));
   }
 

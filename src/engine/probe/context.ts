@@ -5,10 +5,10 @@ import { toMilliseconds } from '../../model/settings/values.ts';
 import { Network } from '../net/network.ts';
 import type { HostPace } from '../net/pace.ts';
 import { masker } from '../verdict/secrets.ts';
-import { Gate } from './gate.ts';
 import { forHost, Identity } from './identity.ts';
 import type { Prober } from './job.ts';
 import { Scope } from './scope.ts';
+import { UrlFilter } from './url-filter.ts';
 
 /** What only the command and the server's operator may decide, and never a user's settings. */
 export interface NetworkPolicy {
@@ -28,7 +28,7 @@ export interface ProbeContext {
   network: Network;
   identity: Identity;
   scope: Scope;
-  gate: Gate;
+  filter: UrlFilter;
   /** A URL or a text as the report shows it. */
   mask: (text: string) => string;
   method: 'auto' | 'get' | 'head';
@@ -80,7 +80,7 @@ export function createContext(settings: Settings, options: ContextOptions = {}):
     network,
     identity,
     scope,
-    gate: new Gate(settings, fileOf),
+    filter: new UrlFilter(settings, fileOf),
     mask,
     method: settingOf(settings, 'method'),
     timeoutMs: toMilliseconds(settingOf(settings, 'timeout')),

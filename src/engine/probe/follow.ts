@@ -6,11 +6,11 @@ import { isAboutErrors } from '../verdict/soft-404.ts';
 import { statusText } from '../verdict/status.ts';
 import { challengeBy } from '../verdict/walls.ts';
 import type { ProbeContext } from './context.ts';
-import type { Job, Probed } from './job.ts';
-import { tryHop } from './tries.ts';
+import type { Probed, ProbeJob } from './job.ts';
+import { tryHop } from './retry.ts';
 
 /** Where a chain ended: in a failure, in something that works, or at a URL that the crawl settles for itself. */
-export interface Ending {
+export interface ChainEnd {
   url: string;
   method: Method;
   redirects: Redirect[];
@@ -49,14 +49,14 @@ function retold(url: string, outcome: Outcome): string[] {
   return method ? [...hops, `${method} ${finalUrlOf(url, outcome)} → ${status ? statusText(status) : evidence}`] : [];
 }
 
-export async function follow(context: ProbeContext, job: Job, method: Method): Promise<Ending> {
-  const end: Ending = { url: job.url, method, redirects: [], dropsFragment: false };
+export async function follow(context: ProbeContext, job: ProbeJob, method: Method): Promise<ChainEnd> {
+  const end: ChainEnd = { url: job.url, method, redirects: [], dropsFragment: false };
   let jar: CookieJar | undefined;
   let seen: Set<string> | undefined;
 
   for (let cookies = ''; ; ) {
     const { url } = end;
-    const { reading, answer } = await tryHop(context, job, url, method, cookies);
+    const { classification: reading, answer } = await tryHop(context, job, url, method, cookies);
     end.answer = answer;
     if (reading.type === 'fails') end.cause = reading.cause;
     if (reading.type === 'works') end.page = reading.page;

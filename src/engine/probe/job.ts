@@ -2,11 +2,11 @@ import type { Answer, Cause, Outcome } from '../../model/outcome.ts';
 import type { Kind } from '../../model/vocabulary.ts';
 import type { PageFacts } from '../extract/facts.ts';
 import type { Anchors } from '../extract/fragments.ts';
-import type { Gate } from './gate.ts';
 import type { Scope } from './scope.ts';
+import type { UrlFilter } from './url-filter.ts';
 
 /** One URL to settle. */
-export interface Job {
+export interface ProbeJob {
   url: string;
   kind: Kind;
   internal: boolean;
@@ -38,17 +38,17 @@ export interface Probed {
 }
 
 /** Never rejects for the network's sake. Caches, local files and the browser each wrap one. */
-export type Prober = (job: Job) => Promise<Probed>;
+export type Prober = (job: ProbeJob) => Promise<Probed>;
 
 /** A job that belongs to no crawl: it reads nothing, and follows its own redirects. */
-export const singleJob = (url: string, kind: Kind, { scope, gate }: { scope: Scope; gate: Gate }): Job => ({
+export const singleJob = (url: string, kind: Kind, { scope, filter }: { scope: Scope; filter: UrlFilter }): ProbeJob => ({
   url,
   kind,
   internal: scope.has(url),
   isStart: false,
   rank: 0,
   needs: () => undefined,
-  skipReason: (hop) => gate.skipReason(hop, kind, scope.has(hop)),
+  skipReason: (hop) => filter.skipReason(hop, kind, scope.has(hop)),
   share: () => undefined,
   releaseSlot: () => {},
 });

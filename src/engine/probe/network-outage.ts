@@ -91,7 +91,7 @@ export class NetworkWatch {
       if (answers.at(-1)) return false;
     }
     if (answers.includes(false)) return true;
-    if (this.#reachedAny || !looksLikeOutage(failed, this.#context.network.connector.names.hasResolved)) return false;
+    if (this.#reachedAny || !looksLikeOutage(failed, this.#context.network.connector.dns.hasResolved)) return false;
     return !this.#site || failed.every((link) => link.reason === 'local-failure') || !(await this.#answers(this.#site));
   }
 

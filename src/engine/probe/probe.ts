@@ -1,9 +1,9 @@
 // Settles one URL.
 
-import { type Answer, type Cause, NOTHING, type Outcome } from '../../model/outcome.ts';
+import { type Answer, type Cause, EMPTY_LIST, type Outcome } from '../../model/outcome.ts';
 import { verdictOf } from '../../model/reasons.ts';
 import type { Note } from '../../model/vocabulary.ts';
-import { announced } from '../extract/content-type.ts';
+import { declaredContent } from '../extract/content-type.ts';
 import { readStylesheet } from '../extract/css.ts';
 import { decode } from '../extract/decode.ts';
 import { factsOf } from '../extract/facts.ts';
@@ -11,13 +11,13 @@ import { packAnchors } from '../extract/fragments.ts';
 import { isFollowed, looksLikeFile } from '../verdict/kinds.ts';
 import { suspectSoft404 } from '../verdict/soft-404.ts';
 import type { ProbeContext } from './context.ts';
-import { type Ending, follow, tooManyRedirects } from './follow.ts';
-import type { Job, Probed, Prober } from './job.ts';
-import { Neighbours } from './neighbours.ts';
+import { type ChainEnd, follow, tooManyRedirects } from './follow.ts';
+import type { Probed, ProbeJob, Prober } from './job.ts';
+import { Neighbours } from './made-up-url.ts';
 
 const SIGN_IN_TEXT = 600;
 
-function asksHeadFirst({ method }: ProbeContext, job: Job): boolean {
+function asksHeadFirst({ method }: ProbeContext, job: ProbeJob): boolean {
   if (method === 'get' || job.isStart) return false;
   const needs = job.needs(job.url);
   if (needs === 'bytes' || (needs && job.kind === 'style')) return false;
@@ -25,14 +25,14 @@ function asksHeadFirst({ method }: ProbeContext, job: Job): boolean {
 }
 
 /** Only a GET may condemn, and only a GET shows whether what calls itself a page is a wall, an error or a page to read. */
-function headSettles({ method }: ProbeContext, job: Job, { cause, answer, shared, url }: Ending): boolean {
+function headSettles({ method }: ProbeContext, job: ProbeJob, { cause, answer, shared, url }: ChainEnd): boolean {
   const reason = (shared?.outcome ?? cause)?.reason ?? 'ok';
   if (reason !== 'ok') return verdictOf(reason) === 'skipped' || reason === 'rate-limited' || reason === 'no-such-host';
-  if (shared || announced(answer?.headers['content-type']) !== 'page') return true;
+  if (shared || declaredContent(answer?.headers['content-type']) !== 'page') return true;
   return method === 'head' && !job.needs(url);
 }
 
-function joined(end: Ending, { outcome, anchors }: Probed, maxRedirects: number): Probed {
+function joined(end: ChainEnd, { outcome, anchors }: Probed, maxRedirects: number): Probed {
   const redirects = [...end.redirects, ...outcome.redirects];
   const dropsFragment = end.dropsFragment || outcome.dropsFragment;
   const tooMany = redirects.length > maxRedirects && outcome.reason !== 'redirect-loop' && outcome.reason !== 'challenge';
@@ -40,7 +40,7 @@ function joined(end: Ending, { outcome, anchors }: Probed, maxRedirects: number)
   return { outcome: { ...outcome, ...(tooMany && tooManyRedirects(maxRedirects)), redirects, dropsFragment, notes }, anchors };
 }
 
-function outcomeOf(end: Ending, cause: Cause | undefined, notes: Note[]): Outcome {
+function outcomeOf(end: ChainEnd, cause: Cause | undefined, notes: Note[]): Outcome {
   const { answer, redirects, page } = end;
   const requested = answer !== undefined || redirects.length > 0 || verdictOf(cause?.reason ?? 'ok') !== 'skipped';
   if (answer?.incompleteChain) notes.push('incomplete-chain');
@@ -48,8 +48,8 @@ function outcomeOf(end: Ending, cause: Cause | undefined, notes: Note[]): Outcom
     reason: 'ok',
     status: answer?.status ?? null,
     method: requested ? end.method : null,
-    redirects: redirects.length ? redirects : NOTHING,
-    notes: notes.length ? notes : NOTHING,
+    redirects: redirects.length ? redirects : EMPTY_LIST,
+    notes: notes.length ? notes : EMPTY_LIST,
     isPage: page !== undefined,
   };
   if (end.dropsFragment) outcome.dropsFragment = true;
@@ -58,11 +58,11 @@ function outcomeOf(end: Ending, cause: Cause | undefined, notes: Note[]): Outcom
 }
 
 /** What was needed of a body that works. */
-function harvest(job: Job, end: Ending, answer: Answer): Probed {
+function harvest(job: ProbeJob, end: ChainEnd, answer: Answer): Probed {
   const needs = job.needs(end.url);
   const { page } = end;
   const type = answer.headers['content-type'];
-  const content = announced(type);
+  const content = declaredContent(type);
   const document =
     needs !== 'links'
       ? undefined
@@ -77,7 +77,7 @@ function harvest(job: Job, end: Ending, answer: Answer): Probed {
   };
 }
 
-export function prober(context: ProbeContext): Prober {
+export function createProber(context: ProbeContext): Prober {
   const neighbours = new Neighbours(context);
   return async (job) => {
     let end = await follow(context, job, asksHeadFirst(context, job) ? 'HEAD' : 'GET');

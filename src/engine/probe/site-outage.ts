@@ -6,7 +6,7 @@ import { hasTrait, verdictOf } from '../../model/reasons.ts';
 import { hostOf } from '../../util/url-parts.ts';
 import { mayBeMaintenancePage, mayBeMaintenanceUrl } from '../verdict/maintenance.ts';
 import type { ProbeContext } from './context.ts';
-import type { Job, Probed, Prober } from './job.ts';
+import type { Probed, ProbeJob, Prober } from './job.ts';
 
 /** Failures with no working page between them. The figure doubles while the site turns out to be up. */
 const CLUSTER = { least: 3, most: 100 };
@@ -21,7 +21,7 @@ const MOST_ATTEMPTS = 3;
 const SITE_DOWN: Cause = { reason: 'site-down', evidence: 'The site stopped answering before this link could be judged.' };
 
 interface Held {
-  job: Job;
+  job: ProbeJob;
   isMissing: boolean;
   /** When it failed, by the count of probes that had started. */
   at: number;
@@ -41,7 +41,7 @@ class SiteWatch {
   readonly #context: ProbeContext;
   readonly #host: string;
   /** Pages that worked: the first, and the latest two. */
-  readonly #controls: Job[] = [];
+  readonly #controls: ProbeJob[] = [];
   #held: Held[] = [];
   #cluster = CLUSTER.least;
   #timer: NodeJS.Timeout | undefined;
@@ -62,7 +62,7 @@ class SiteWatch {
     this.#host = host;
   }
 
-  async probe(job: Job): Promise<Probed> {
+  async probe(job: ProbeJob): Promise<Probed> {
     for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
       if (this.#paused) await this.#paused;
       if (this.#isDown) break;
@@ -80,7 +80,7 @@ class SiteWatch {
     return { outcome: unanswered(this.#context.network.stopped ?? SITE_DOWN) };
   }
 
-  #isSuspect(job: Job, probed: Probed): boolean {
+  #isSuspect(job: ProbeJob, probed: Probed): boolean {
     const { outcome } = probed;
     if (!this.#controls.length || job.isStart || hostOf(finalUrlOf(job.url, outcome)) !== this.#host) return false;
     if (outcome.reason === 'rate-limited' && outcome.status !== null) this.#asksForPause = outcome.status === 503;
@@ -91,7 +91,7 @@ class SiteWatch {
     return isRefusedHere ? this.#asksForPause : looksAway(job.url, probed);
   }
 
-  #passed(job: Job, probed: Probed, at: number): void {
+  #passed(job: ProbeJob, probed: Probed, at: number): void {
     const { outcome, facts } = probed;
     // Files may come from another server than pages, so only a page shows that the site is up.
     const url = finalUrlOf(job.url, outcome);
@@ -103,7 +103,7 @@ class SiteWatch {
     if (this.#held.length) this.#verifyWhenIdle();
   }
 
-  #hold(job: Job, { outcome }: Probed): Promise<void> {
+  #hold(job: ProbeJob, { outcome }: Probed): Promise<void> {
     const isMissing = outcome.reason === 'not-found' || outcome.reason === 'soft-404';
     return new Promise((release) => {
       this.#held.push({ job, isMissing, at: this.#started, release });
@@ -186,10 +186,10 @@ class SiteWatch {
   }
 
   /** Undefined when the answer says neither, as when the run has stopped. */
-  async #works(job: Job): Promise<boolean | undefined> {
+  async #works(job: ProbeJob): Promise<boolean | undefined> {
     // WordPress asks for a pause of ten minutes during an update that takes seconds.
     if (this.#asksForPause) this.#context.network.queueOf(this.#host).throttle.resume();
-    const once: Job = {
+    const once: ProbeJob = {
       ...job,
       isStart: false,
       isGuess: true,
@@ -208,7 +208,7 @@ class SiteWatch {
 export function watchingSite(next: Prober, context: ProbeContext): Prober {
   const watches = new Map<string, SiteWatch>();
   return (job) => {
-    if (!job.internal || context.gate.fileOf(job.url) !== undefined) return next(job);
+    if (!job.internal || context.filter.fileOf(job.url) !== undefined) return next(job);
     const host = hostOf(job.url);
     if (!watches.has(host)) watches.set(host, new SiteWatch(next, context, host));
     return (watches.get(host) as SiteWatch).probe(job);

@@ -6,12 +6,12 @@ import type { ReportLink } from '../../model/report.ts';
 import { originOf, pathOf } from '../../util/url-parts.ts';
 import type { ProbeContext } from '../probe/context.ts';
 import { follow } from '../probe/follow.ts';
-import { type Job, singleJob } from '../probe/job.ts';
+import { type ProbeJob, singleJob } from '../probe/job.ts';
 import { isRenamed, redirectSuggester } from './redirect.ts';
 
 /** Where a request for `url` ends. Undefined when it got no clear answer. */
 async function endOf(url: string, { method, internal }: ReportLink, engine: ProbeContext): Promise<string | undefined> {
-  const job: Job = { ...singleJob(url, 'link', engine), internal, isGuess: true };
+  const job: ProbeJob = { ...singleJob(url, 'link', engine), internal, isGuess: true };
   if (job.skipReason(url)) return undefined;
   const end = await follow(engine, job, method ?? 'GET');
   return !end.cause || hasTrait(end.cause.reason, 'missing') ? end.url : undefined;

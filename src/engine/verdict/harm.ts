@@ -5,8 +5,8 @@ import { changedBy, isRedLink, ownerOf } from '../../sites/applications.ts';
 import { queryOf } from '../../util/url-parts.ts';
 import type { Mark } from '../extract/document.ts';
 import { actionIn, actionInQuery, logsOut } from './actions.ts';
+import { UNWRITTEN } from './classify.ts';
 import { isViewCommand, namesCommand } from './parameters.ts';
-import { UNWRITTEN } from './reading.ts';
 import { carriesSecret, holdsToken } from './secrets.ts';
 import { commandIn } from './signed-in.ts';
 

@@ -26,7 +26,7 @@ export function verdictUnder(policy: Policy, reason: Reason, status: number | nu
 export type Judge = (url: string, outcome: Outcome, internal: boolean) => Judgement;
 
 /** The first rule that fits a link wins over the policy. */
-export function judging(
+export function createJudge(
   policy: Policy = 'visitor',
   rules: readonly Rule[] = [],
   fileOf?: (url: string) => string | undefined,

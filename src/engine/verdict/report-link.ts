@@ -1,4 +1,4 @@
-import { finalUrlOf, NOTHING, type Outcome } from '../../model/outcome.ts';
+import { EMPTY_LIST, finalUrlOf, type Outcome } from '../../model/outcome.ts';
 import type { ReportLink } from '../../model/report.ts';
 import type { Judge } from './policy.ts';
 
@@ -23,7 +23,7 @@ export function reportLinkOf(
     method,
     redirects: redirects.length
       ? redirects.map((hop) => ({ url: mask(hop.url), status: hop.status, to: mask(hop.to) }))
-      : NOTHING,
+      : EMPTY_LIST,
     finalUrl: redirects.length ? mask(finalUrlOf(url, outcome)) : shown,
     notes,
     count: 0,

@@ -44,7 +44,7 @@ const rule = z
   .strictObject({
     url: z.optional(v.text),
     reason: z.optional(v.oneOf(REASONS)),
-    status: z.optional(v.whole(100, 999)),
+    status: z.optional(v.wholeNumber(100, 999)),
     verdict: v.oneOf(VERDICTS),
   })
   .check(z.refine((r) => r.reason !== undefined || r.status !== undefined, { error: 'needs a reason or a status' }));
@@ -52,7 +52,7 @@ const rule = z
 const host = z.strictObject({
   header: z.optional(v.listOf(v.headerLine)),
   rate: z.optional(v.perSecond),
-  concurrency: z.optional(v.whole(1, 256)),
+  concurrency: z.optional(v.wholeNumber(1, 256)),
 });
 
 const failure = z.enum([...VERDICTS, ...REASONS, ...NOTES, 'incomplete', 'none'], {
@@ -64,7 +64,7 @@ export const DEFINITIONS = {
   level: define('Where', '--level <level>', v.oneOf(LEVELS), 'how much of the site to read: page, quick, surface or full (default)', {
     default: 'full', field: { section: PAGES, label: 'How much to read', type: 'choice', options: { full: 'The whole site', surface: 'A sample of 100 pages', quick: 'The first 25 pages', page: 'Only the start page' } },
   }),
-  depth: define('Where', '--depth <clicks>', v.whole(0), 'check links this many clicks away, but read no further', {
+  depth: define('Where', '--depth <clicks>', v.wholeNumber(0), 'check links this many clicks away, but read no further', {
     takes: 'number', field: { section: PAGES, label: 'Depth', type: 'number', example: 'No limit', hint: 'Links this many clicks away are checked, but not read.' },
   }),
   sitemap: define('Where', '--sitemap <url>', z.union([z.literal(false), texts], { error: 'takes a list of URLs, or false' }), 'start from this sitemap instead of looking for one', {
@@ -118,19 +118,19 @@ export const DEFINITIONS = {
     field: { section: LINKS, label: 'Suggest Wayback Machine copies', type: 'flag' },
   }),
 
-  maxPages: define('How much', '--max-pages <n>', v.whole(1), 'read at most this many pages', {
+  maxPages: define('How much', '--max-pages <n>', v.wholeNumber(1), 'read at most this many pages', {
     takes: 'number', default: 250_000, field: { section: LIMITS, label: 'Most pages', type: 'number' },
   }),
-  maxLinks: define('How much', '--max-links <n>', v.whole(1), 'check at most this many links', {
+  maxLinks: define('How much', '--max-links <n>', v.wholeNumber(1), 'check at most this many links', {
     takes: 'number', default: 2_000_000, field: { section: LIMITS, label: 'Most links', type: 'number' },
   }),
-  maxExternal: define('How much', '--max-external <n>', v.whole(0), 'check at most this many links to other sites', {
+  maxExternal: define('How much', '--max-external <n>', v.wholeNumber(0), 'check at most this many links to other sites', {
     takes: 'number', field: { section: LIMITS, label: 'Most links to other sites', type: 'number', example: 'No limit' },
   }),
-  maxRequests: define('How much', '--max-requests <n>', v.whole(1), 'make at most this many requests, hops and retries included', {
+  maxRequests: define('How much', '--max-requests <n>', v.wholeNumber(1), 'make at most this many requests, hops and retries included', {
     takes: 'number', field: { section: LIMITS, label: 'Most requests', type: 'number', example: 'No limit' },
   }),
-  maxRedirects: define('How much', '--max-redirects <n>', v.whole(0, 100), 'follow at most this many redirects for a link', {
+  maxRedirects: define('How much', '--max-redirects <n>', v.wholeNumber(0, 100), 'follow at most this many redirects for a link', {
     takes: 'number', default: 20, field: { section: REQUESTS, label: 'Most redirects for a link', type: 'number' },
   }),
   budget: define('How much', '--budget <duration>', v.duration('7d'), 'stop after this long and report what was found', {
@@ -143,10 +143,10 @@ export const DEFINITIONS = {
   rate: define('How', '--rate <n>', v.perSecond, 'start at most this many requests a second', {
     takes: 'number', field: { section: LIMITS, label: 'Requests a second', type: 'number', example: '5' },
   }),
-  concurrency: define('How', '--concurrency <n>', v.whole(1, 4096), 'requests at once, in all', {
+  concurrency: define('How', '--concurrency <n>', v.wholeNumber(1, 4096), 'requests at once, in all', {
     takes: 'number', default: 128, field: { section: LIMITS, label: 'Requests at once', type: 'number' },
   }),
-  hostConcurrency: define('How', '--host-concurrency <n>', v.whole(1, 256), 'most requests at once to a host (default 32 for the site, 4 for others)', {
+  hostConcurrency: define('How', '--host-concurrency <n>', v.wholeNumber(1, 256), 'most requests at once to a host (default 32 for the site, 4 for others)', {
     takes: 'number', field: { section: LIMITS, label: 'Requests at once to one host', type: 'number', example: '32 for the site, 4 for others' },
   }),
   method: define('How', '--method <method>', v.oneOf(['auto', 'get', 'head']), 'auto (default), get for everything, or head first, which misses soft 404s', {

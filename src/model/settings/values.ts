@@ -23,7 +23,7 @@ export const duration = (most: string) =>
     `takes a duration with a unit, such as 500ms, 10s or 2m, up to ${most}`,
   );
 
-export function whole(least: number, most = 1_000_000_000) {
+export function wholeNumber(least: number, most = 1_000_000_000) {
   const error = most < 1_000_000_000 ? `takes a whole number from ${least} to ${most}` : `takes a whole number from ${least} up`;
   return z.int({ error }).check(z.gte(least, { error }), z.lte(most, { error }));
 }

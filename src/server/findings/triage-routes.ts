@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { Gate } from '../../engine/probe/gate.ts';
+import { UrlFilter } from '../../engine/probe/url-filter.ts';
 import type { Matcher } from '../../model/settings/patterns.ts';
 import { batches } from '../db/rows.ts';
 import { Refusal } from '../http/problem.ts';
@@ -17,8 +17,8 @@ const MOST_TRIED = 20_000;
 
 /** The crawl's own reading of the patterns, @social included. */
 function matcher(ignore: string[]): Matcher {
-  const gate = new Gate({ ignore });
-  return (url) => gate.unwanted(url) !== undefined;
+  const filter = new UrlFilter({ ignore });
+  return (url) => filter.ignoreReason(url) !== undefined;
 }
 
 export const triageRoutes: Routes = (app, context) => {

@@ -1,7 +1,7 @@
 // A check of single links sees no other page, so a maintenance page served at every path would pass for a repair.
 
 import type { Source } from '../../engine/probe/context.ts';
-import type { Job, Probed } from '../../engine/probe/job.ts';
+import type { Probed, ProbeJob } from '../../engine/probe/job.ts';
 import { isFollowed } from '../../engine/verdict/kinds.ts';
 import { type Cause, finalUrlOf, unanswered } from '../../model/outcome.ts';
 import { type PageSummary, signatureOf } from './page-summary.ts';
@@ -14,11 +14,11 @@ const signatureIn = ({ facts }: Probed): string | undefined => (facts?.type === 
 /** Leaves a link of the own site unjudged if it shows a notice, or the page that has replaced the start page `known`. */
 export function holdingGuard(startUrl: string, known: PageSummary | undefined): Source {
   return (next, { scope }) => {
-    const read = (job: Job): Promise<Probed> =>
+    const read = (job: ProbeJob): Promise<Probed> =>
       next({ ...job, share: () => undefined, needs: (url) => (scope.has(url) ? 'links' : job.needs(url)) });
     let start: Promise<Probed> | undefined;
 
-    async function isHolding(probed: Probed, job: Job): Promise<boolean> {
+    async function isHolding(probed: Probed, job: ProbeJob): Promise<boolean> {
       const signature = signatureIn(probed);
       if (known && signature === known.signature) return false;
       if (probed.facts?.placeholder === 'notice') return true;

@@ -1,5 +1,5 @@
 // What is remembered of a start page, to tell it from a placeholder that is served in its place. Pure.
-import { detached } from '../../engine/extract/document.ts';
+import { copyOf } from '../../engine/extract/document.ts';
 import type { PageFacts } from '../../engine/extract/facts.ts';
 import type { Placeholder } from '../../engine/extract/placeholder.ts';
 import { idOf } from '../ids.ts';
@@ -17,7 +17,7 @@ export interface PageSummary {
 export const signatureOf = ({ title = '', headings }: PageFacts): string => idOf(title, ...headings);
 
 export const summaryOf = (page: PageFacts): PageSummary => ({
-  title: detached((page.title ?? '').slice(0, 100)),
+  title: copyOf((page.title ?? '').slice(0, 100)),
   signature: signatureOf(page),
   links: page.references.filter(({ kind }) => kind === 'link').length,
   text: page.textLength ?? 0,

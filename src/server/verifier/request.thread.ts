@@ -1,8 +1,8 @@
 // The verifier's requests, in a thread of their own: reading other people's pages never holds up the API.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { createContext } from '../../engine/probe/context.ts';
-import { type Job, type Prober, singleJob } from '../../engine/probe/job.ts';
-import { prober } from '../../engine/probe/probe.ts';
+import { type ProbeJob, type Prober, singleJob } from '../../engine/probe/job.ts';
+import { createProber } from '../../engine/probe/probe.ts';
 import { isFollowed, looksLikeFile } from '../../engine/verdict/kinds.ts';
 import { maskSecrets as mask } from '../../engine/verdict/secrets.ts';
 import { finalUrlOf, type Outcome } from '../../model/outcome.ts';
@@ -22,7 +22,7 @@ const context = createContext({
   maxRedirects: MOST_HOPS,
 });
 const { network } = context;
-const plain = prober(context);
+const plain = createProber(context);
 
 let browser: OpenBrowser | undefined;
 let opening: Promise<Prober> | undefined;
@@ -46,7 +46,7 @@ const masked = (outcome: Outcome): Outcome => ({
 
 async function request({ url, kind, browser: hadBrowser }: Errand): Promise<Result> {
   let handedOver: string | undefined;
-  const job: Job = {
+  const job: ProbeJob = {
     ...singleJob(url, kind, context),
     share(hop) {
       // Only a GET may condemn, and it has to start from the link itself, so a file's chain is followed here.

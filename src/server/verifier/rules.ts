@@ -2,7 +2,7 @@
 
 import { chainCause } from '../../engine/verdict/chain.ts';
 import { isFollowed } from '../../engine/verdict/kinds.ts';
-import { NOTHING, type Outcome } from '../../model/outcome.ts';
+import { EMPTY_LIST, type Outcome } from '../../model/outcome.ts';
 import { verdictOf } from '../../model/reasons.ts';
 import type { Kind } from '../../model/vocabulary.ts';
 import { isInDoubt, isShareable, type Question } from '../../sources/verifier/question.ts';
@@ -65,4 +65,4 @@ export function isSettled({ url, kind }: Question, outcome: Outcome): boolean {
 }
 
 /** Stands in for the rest of a chain. */
-export const NOT_FOLLOWED: Outcome = { reason: 'ok', status: null, method: 'GET', redirects: NOTHING, notes: NOTHING };
+export const NOT_FOLLOWED: Outcome = { reason: 'ok', status: null, method: 'GET', redirects: EMPTY_LIST, notes: EMPTY_LIST };

@@ -1,8 +1,8 @@
 // Verdicts on a list of URLs. Each workspace confirms its own failures.
 
 import { resolver } from '../../engine/extract/resolve.ts';
-import { Gate } from '../../engine/probe/gate.ts';
-import { judging } from '../../engine/verdict/policy.ts';
+import { UrlFilter } from '../../engine/probe/url-filter.ts';
+import { createJudge } from '../../engine/verdict/policy.ts';
 import { maskSecrets } from '../../engine/verdict/secrets.ts';
 import { type Cause, finalUrlOf, type Outcome, unanswered } from '../../model/outcome.ts';
 import { toMilliseconds } from '../../model/settings/values.ts';
@@ -26,8 +26,8 @@ const NOT_SHARED: Cause = { reason: 'carries-token', evidence: 'It carries a sec
 const TOO_LONG: Cause = { reason: 'over-limit', evidence: 'The URL is longer than 2 KB.' };
 const LONGEST_CALL = 3 * MINUTE;
 
-const judge = judging();
-const gate = new Gate({});
+const judge = createJudge();
+const filter = new UrlFilter({});
 
 /** Without its fragment. Undefined if it is no web address. */
 function canonical(given: string): string | undefined {
@@ -43,7 +43,7 @@ function outcomeOf(url: string, kind: Kind, reply: Reply): Outcome | undefined {
       ? OUT_OF_CREDITS
       : url.length > LONGEST_URL
         ? TOO_LONG
-        : (gate.skipReason(url, kind, false) ?? NOT_SHARED),
+        : (filter.skipReason(url, kind, false) ?? NOT_SHARED),
   );
 }
 

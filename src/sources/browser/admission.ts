@@ -24,7 +24,7 @@ export interface Circumstances {
   staysOnHost: boolean;
   /** The user named it with --allow-actions. */
   allowed: boolean;
-  /** The crawl's gate, for this URL used as that kind. */
+  /** The crawl's filter, for this URL used as that kind. */
   bar(kind: Kind): Cause | undefined;
 }
 

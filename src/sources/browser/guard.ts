@@ -62,7 +62,7 @@ export class Guard {
       intrudes: purpose === 'opinion' && own && !(job.internal && asked.inMainFrame && !this.#leftOrigin),
       staysOnHost: hostOf(url) === hostOf(this.#pageUrl),
       allowed: this.#allows(url),
-      bar: (kind) => engine.gate.skipReason(url, kind, internal),
+      bar: (kind) => engine.filter.skipReason(url, kind, internal),
     });
     if (admission.type !== 'send') return admission;
     this.#requests++;

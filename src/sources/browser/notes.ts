@@ -25,7 +25,7 @@ export function noteRefusal(
   sight: Sight,
   asked: PageRequest,
   admission: Admission,
-  { scope, gate }: ProbeContext,
+  { scope, filter }: ProbeContext,
 ): string | undefined {
   const { url, role } = asked;
   const own = scope.has(url);
@@ -34,7 +34,7 @@ export function noteRefusal(
     const isFile = looksLikeFile(url) && (own || !queryOf(url));
     const isPicture = role === 'image' || role === 'font' || role === 'media';
     const hasRoom = sight.resources.size < MOST_PICTURES;
-    if (isPicture && isFile && hasRoom && gate.skipReason(url, 'link', true)?.reason !== 'action-link')
+    if (isPicture && isFile && hasRoom && filter.skipReason(url, 'link', true)?.reason !== 'action-link')
       sight.resources.set(url, role);
     return undefined;
   }

@@ -3,10 +3,10 @@ import type { PageFacts } from '../../engine/extract/facts.ts';
 import { packAnchors } from '../../engine/extract/fragments.ts';
 import type { Page } from '../../engine/extract/html.ts';
 import { withoutFragment } from '../../engine/extract/resolve.ts';
-import type { Job, Probed } from '../../engine/probe/job.ts';
-import { readAnswer } from '../../engine/verdict/reading.ts';
+import type { Probed, ProbeJob } from '../../engine/probe/job.ts';
+import { classifyAnswer } from '../../engine/verdict/classify.ts';
 import { type Suspicion, suspectSoft404 } from '../../engine/verdict/soft-404.ts';
-import { type Cause, NOTHING, type Outcome, type Redirect } from '../../model/outcome.ts';
+import { type Cause, EMPTY_LIST, type Outcome, type Redirect } from '../../model/outcome.ts';
 import { originOf, pathOf } from '../../util/url-parts.ts';
 import { pageOf, routeOf } from './rendered.ts';
 import type { Sight } from './sight.ts';
@@ -24,10 +24,15 @@ export interface Seen {
 }
 
 /** Undefined if no document arrived. */
-export function readSight({ url, head, views: [view] }: Sight, job: Job): Seen | undefined {
+export function readSight({ url, head, views: [view] }: Sight, job: ProbeJob): Seen | undefined {
   if (!head) return undefined;
   const headers = view ? { ...head.headers, 'content-type': 'text/html; charset=utf-8' } : head.headers;
-  const reading = readAnswer(url, { status: head.status, headers, body: Buffer.from(view?.html ?? '') }, job.kind, job.internal);
+  const reading = classifyAnswer(
+    url,
+    { status: head.status, headers, body: Buffer.from(view?.html ?? '') },
+    job.kind,
+    job.internal,
+  );
   if (reading.type === 'fails') return { cause: reading.cause };
   const page = view && pageOf(view.shown);
   const noindex = page?.noindex || /\b(?:noindex|none)\b/i.test(headers['x-robots-tag'] ?? '');
@@ -62,8 +67,8 @@ export function outcomeOf(sight: Sight, redirects: readonly Redirect[], { page }
     reason: 'ok',
     status: sight.head?.status ?? null,
     method: 'GET',
-    redirects: redirects.length ? redirects : NOTHING,
-    notes: NOTHING,
+    redirects: redirects.length ? redirects : EMPTY_LIST,
+    notes: EMPTY_LIST,
     isPage: sight.views.length > 0,
     seenInBrowser: true,
     ...cause,
@@ -77,7 +82,7 @@ export const partlyRead = (outcome: Outcome): Outcome =>
   outcome.notes.includes('partly-read') ? outcome : { ...outcome, notes: [...outcome.notes, 'partly-read'] };
 
 /** What the job needs of a page that works. */
-export function harvest(job: Job, outcome: Outcome, sight: Sight, read: () => PageFacts): Probed {
+export function harvest(job: ProbeJob, outcome: Outcome, sight: Sight, read: () => PageFacts): Probed {
   const needs = sight.views.length ? job.needs(outcome.redirects.at(-1)?.to ?? job.url) : undefined;
   if (needs !== 'links' && needs !== 'anchors') return { outcome };
   const facts = read();

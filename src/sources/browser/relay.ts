@@ -37,7 +37,7 @@ export class Relay {
       if (!isAnswer(result) || result.status !== 429) return result;
       const asked = retryAfterMs(result.headers['retry-after'], result.headers.date, Date.now());
       const again = lane.throttle.refused(performance.now(), asked, false);
-      this.#network.review(lane);
+      this.#network.cancelIfGivenUp(lane);
       if (!again || refusals >= MOST_REFUSALS) return result;
     }
   }

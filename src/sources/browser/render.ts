@@ -3,7 +3,7 @@
 import { decode } from '../../engine/extract/decode.ts';
 import { Page } from '../../engine/extract/html.ts';
 import { withoutFragment } from '../../engine/extract/resolve.ts';
-import type { Job, Probed, Prober } from '../../engine/probe/job.ts';
+import type { Probed, ProbeJob, Prober } from '../../engine/probe/job.ts';
 import { sameDomain } from '../../engine/probe/scope.ts';
 import { isFollowed } from '../../engine/verdict/kinds.ts';
 import { type Answer, type Cause, finalUrlOf, type Outcome, type Redirect, unanswered } from '../../model/outcome.ts';
@@ -40,11 +40,16 @@ export class Renderer {
     this.#madeUp = new MadeUp(stage);
   }
 
-  async probe(job: Job): Promise<Probed> {
+  async probe(job: ProbeJob): Promise<Probed> {
     if (!isFollowed(job.kind) || job.isGuess || job.needs(job.url) === 'bytes') return this.#next(job);
     if (job.isStart) this.#home ??= Promise.resolve();
     const route = routeOf(job.url);
-    const asked: Job = { ...job, url: withoutFragment(job.url), keepsAnswer: true, share: route ? () => undefined : job.share };
+    const asked: ProbeJob = {
+      ...job,
+      url: withoutFragment(job.url),
+      keepsAnswer: true,
+      share: route ? () => undefined : job.share,
+    };
     const probed = await this.#next(asked);
     const { outcome, answer } = probed;
     const url = finalUrlOf(asked.url, outcome);
@@ -95,7 +100,7 @@ export class Renderer {
     return this.#harvest(job, served.isShell && isBlank ? partlyRead(outcome) : outcome, sight, served);
   }
 
-  #harvest(job: Job, outcome: Outcome, sight: Sight, { page }: Served): Probed {
+  #harvest(job: ProbeJob, outcome: Outcome, sight: Sight, { page }: Served): Probed {
     const { scope } = this.#stage.engine;
     const isOwn = (url: string): boolean => scope.has(url) || url.startsWith(`${sight.url}#`);
     return harvest(job, outcome, sight, () =>
@@ -104,10 +109,10 @@ export class Renderer {
   }
 
   /** Whether this very shell builds another page. A check of single links has no start page, so it tries the home page. */
-  async #works(job: Job, { source }: Page): Promise<boolean> {
+  async #works(job: ProbeJob, { source }: Page): Promise<boolean> {
     if (job.isStart) return false;
     const url = `${originOf(job.url)}/`;
-    const home: Job = { ...job, url, isStart: true, needs: () => undefined, share: () => undefined };
+    const home: ProbeJob = { ...job, url, isStart: true, needs: () => undefined, share: () => undefined };
     this.#home ??= Promise.resolve(job.skipReason(url)).then((barred) => (barred ? undefined : this.probe(home)));
     await this.#home;
     return this.#workingShells.has(source);
@@ -133,7 +138,7 @@ export class Renderer {
   }
 
   /** The page sent the browser where it does not follow. The rest of the way is the crawl's. */
-  async #goOn(job: Job, sight: Sight, redirects: Redirect[]): Promise<Probed> {
+  async #goOn(job: ProbeJob, sight: Sight, redirects: Redirect[]): Promise<Probed> {
     const { url } = sight;
     const cause = sight.turnedBack?.cause ?? (await job.skipReason(url));
     if (cause) return { outcome: outcomeOf(sight, redirects, {}, cause) };

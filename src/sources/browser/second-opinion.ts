@@ -1,7 +1,7 @@
 // The layer behind --second-opinion: opens what a plain request could not settle, as an ordinary browser would.
 
 import type { Page } from '../../engine/extract/html.ts';
-import type { Job, Probed, Prober } from '../../engine/probe/job.ts';
+import type { Probed, ProbeJob, Prober } from '../../engine/probe/job.ts';
 import { isSignInUrl } from '../../engine/verdict/chain.ts';
 import { blockerOf } from '../../engine/verdict/known-blockers.ts';
 import { finalUrlOf, type Outcome } from '../../model/outcome.ts';
@@ -52,7 +52,7 @@ export class SecondOpinion {
     this.#madeUp = new MadeUp(stage);
   }
 
-  async probe(job: Job): Promise<Probed> {
+  async probe(job: ProbeJob): Promise<Probed> {
     if (job.isGuess || job.needs(job.url) === 'bytes') return this.#next(job);
     const probed = await this.#next({ ...job, keepsAnswer: true });
     if (!isInDoubt(probed) || this.#stage.engine.network.stopped) return probed;
@@ -71,7 +71,7 @@ export class SecondOpinion {
     return this.#weigh(errand, sight, probed);
   }
 
-  #errand(job: Job, relayed: boolean): Errand {
+  #errand(job: ProbeJob, relayed: boolean): Errand {
     const waitsSince = new Map<string, number>();
     const mayPass = (sight: Sight): boolean => {
       const canMove = /<script|http-equiv="refresh"/i.test(sight.views[0]?.html ?? '') || sight.head?.headers.refresh;

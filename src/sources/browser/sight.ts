@@ -1,7 +1,7 @@
 // What a visit is asked to open, and what it saw.
 
 import type { ProbeContext } from '../../engine/probe/context.ts';
-import type { Job } from '../../engine/probe/job.ts';
+import type { ProbeJob } from '../../engine/probe/job.ts';
 import type { Answer, Cause, Redirect } from '../../model/outcome.ts';
 import type { Settings } from '../../model/settings/schema.ts';
 import type { Kind } from '../../model/vocabulary.ts';
@@ -19,7 +19,7 @@ export interface Stage {
 
 export interface Errand {
   purpose: Purpose;
-  job: Job;
+  job: ProbeJob;
   url: string;
   /** What the server has already answered for `url`. */
   answer?: Answer;

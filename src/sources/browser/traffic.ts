@@ -1,6 +1,6 @@
 // Sees each request of one visit through the guards, and keeps track of where the page has gone.
 import type { Socket } from 'node:net';
-import { announced } from '../../engine/extract/content-type.ts';
+import { declaredContent } from '../../engine/extract/content-type.ts';
 import { resolver, withoutFragment } from '../../engine/extract/resolve.ts';
 import { tooManyRedirects } from '../../engine/probe/follow.ts';
 import { type Answer, type Cause, type Headers, isAnswer } from '../../model/outcome.ts';
@@ -82,7 +82,7 @@ export class Traffic {
     // The tunnel cannot tell one socket to a host from another, so one that is refused closes the host to all.
     if (!(await this.#admits(asked))) this.#closedToSockets.add(origin);
     const isClosed = (): boolean => this.ended || this.#closedToSockets.has(origin);
-    const cause = await this.#turns.use(async () => (isClosed() ? undefined : network.turn(url, this.#errand.job.rank)));
+    const cause = await this.#turns.use(async () => (isClosed() ? undefined : network.waitForSlot(url, this.#errand.job.rank)));
     if (cause) noteAnswer(this.sight, asked, cause, true);
     if (cause || isClosed()) return false;
     // Behind a proxy even a plain WebSocket needs a tunnel.
@@ -117,7 +117,7 @@ export class Traffic {
       return this.#deliver(paused, asked, await this.#relay(asked, credentials, started));
     }
     this.#chromium.web.admit(route.origin, (signal) => network.connector.openPlain(route, signal));
-    const cause = await network.turn(asked.url, job.rank);
+    const cause = await network.waitForSlot(asked.url, job.rank);
     if (cause) return this.#deliver(paused, asked, cause);
     this.#trace(`${asked.method} ${asked.url}`);
     this.#chromium.proceed(paused);
@@ -160,7 +160,7 @@ export class Traffic {
     const { purpose, job } = this.#errand;
     const { url, method, body, role } = asked;
     const wants = (_status: number, head: Headers): number =>
-      role === 'page' && announced(head['content-type']) === 'other' ? 0 : engine.maxPageBytes;
+      role === 'page' && declaredContent(head['content-type']) === 'other' ? 0 : engine.maxPageBytes;
     const request = {
       url,
       method,
@@ -205,7 +205,7 @@ export class Traffic {
     sight.head = { status, headers };
     this.changes++;
     const location = status >= 300 && status < 400 ? headers.location : undefined;
-    const isPage = ['page', 'unknown'].includes(announced(headers['content-type'])) && status !== 204 && status !== 205;
+    const isPage = ['page', 'unknown'].includes(declaredContent(headers['content-type'])) && status !== 204 && status !== 205;
     const isAttached = /^\s*attachment/i.test(headers['content-disposition'] ?? '');
     // A redirect to another scheme hands the visitor to an application.
     sight.isFile = location ? !resolver(sight.url, undefined, 'utf-8')(location)?.valid : !isPage || isAttached;

@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import * as z from 'zod/mini';
 import { decode } from '../../engine/extract/decode.ts';
 import { assertWritable, realTarget, writeAtomically } from '../../util/atomic-write.ts';
-import { causeOf } from '../../util/file-errors.ts';
+import { describeFileError } from '../../util/file-errors.ts';
 import { isPage } from '../../util/file-names.ts';
 import { isRecord } from '../../util/read-text.ts';
 import { UsageError } from '../../util/usage-error.ts';
@@ -62,7 +62,7 @@ export async function openCache(path: string): Promise<Entries> {
     await mkdir(dirname(path), { recursive: true });
     await assertWritable(path);
   } catch (error) {
-    throw new UsageError(`Cannot write the cache ${path}: ${causeOf(error)}.`);
+    throw new UsageError(`Cannot write the cache ${path}: ${describeFileError(error)}.`);
   }
   return entriesIn(content);
 }

@@ -2,13 +2,13 @@
 import { createHash } from 'node:crypto';
 import { packAnchors, unpackAnchors } from '../../engine/extract/fragments.ts';
 import type { ProbeContext, Source } from '../../engine/probe/context.ts';
-import type { Job, Probed } from '../../engine/probe/job.ts';
+import type { Probed, ProbeJob } from '../../engine/probe/job.ts';
 import { chainCause } from '../../engine/verdict/chain.ts';
-import { NOTHING, type Outcome, type Redirect } from '../../model/outcome.ts';
+import { EMPTY_LIST, type Outcome, type Redirect } from '../../model/outcome.ts';
 import { verdictOf } from '../../model/reasons.ts';
 import { ANSWER_SETTINGS, type Settings, settingOf } from '../../model/settings/schema.ts';
 import { toMilliseconds } from '../../model/settings/values.ts';
-import { causeOf } from '../../util/file-errors.ts';
+import { describeFileError } from '../../util/file-errors.ts';
 import { type Entry, openCache, updateCache } from './cache-file.ts';
 
 const MOST_ANCHOR_TEXT = 256 * 1024;
@@ -40,7 +40,7 @@ function works(url: string, outcome: Outcome): boolean {
   return ['ok', 'redirect'].includes(verdictOf(reason)) && !outcome.doubtful && !outcome.seenInBrowser && !outcome.notes.length;
 }
 
-async function serves({ redirects, anchors }: Entry, job: Job, engine: ProbeContext): Promise<boolean> {
+async function serves({ redirects, anchors }: Entry, job: ProbeJob, engine: ProbeContext): Promise<boolean> {
   if (redirects.length > engine.maxRedirects) return false;
   for (const url of chainOf(job.url, redirects)) {
     const needs = job.needs(url);
@@ -50,13 +50,13 @@ async function serves({ redirects, anchors }: Entry, job: Job, engine: ProbeCont
   return true;
 }
 
-function fromEntry({ at: _, anchors, ...facts }: Entry, job: Job): Probed {
-  const redirects = facts.redirects.length ? facts.redirects : NOTHING;
-  const outcome: Outcome = { ...facts, reason: 'ok', redirects, notes: NOTHING, cached: true };
+function fromEntry({ at: _, anchors, ...facts }: Entry, job: ProbeJob): Probed {
+  const redirects = facts.redirects.length ? facts.redirects : EMPTY_LIST;
+  const outcome: Outcome = { ...facts, reason: 'ok', redirects, notes: EMPTY_LIST, cached: true };
   return { outcome, anchors: anchors && job.needs(job.url) ? packAnchors(anchors) : undefined };
 }
 
-function toEntry({ outcome, anchors }: Probed, job: Job, engine: ProbeContext, at: number): Entry | undefined {
+function toEntry({ outcome, anchors }: Probed, job: ProbeJob, engine: ProbeContext, at: number): Entry | undefined {
   const { status, method, redirects, isPage, asksPassword, dropsFragment } = outcome;
   if (status === null || !method || !works(job.url, outcome) || (anchors?.names.length ?? 0) > MOST_ANCHOR_TEXT) return undefined;
   if (!chainOf(job.url, redirects).every((url) => isPublic(url, engine))) return undefined;
@@ -86,7 +86,7 @@ export async function caching(
 
   const source: Source = (next, engine) => {
     const profile = profileOf(settings, engine.identity.userAgent);
-    const settle = async (job: Job): Promise<Probed> => {
+    const settle = async (job: ProbeJob): Promise<Probed> => {
       const key = `${profile} ${job.kind} ${job.url}`;
       const entry = stored.get(key);
       if (entry && isFresh(entry) && !failed.has(job.url) && (await serves(entry, job, engine))) {
@@ -110,7 +110,7 @@ export async function caching(
       });
       return [];
     } catch (error) {
-      return [`The cache ${path} could not be written: ${causeOf(error)}.`];
+      return [`The cache ${path} could not be written: ${describeFileError(error)}.`];
     }
   };
   return { source, save };

@@ -5,11 +5,11 @@ import type { Document } from '../../engine/extract/document.ts';
 import { factsOf } from '../../engine/extract/facts.ts';
 import { type Anchors, packAnchors } from '../../engine/extract/fragments.ts';
 import type { Source } from '../../engine/probe/context.ts';
-import type { Job, Probed } from '../../engine/probe/job.ts';
-import { MAX_SITEMAP_BYTES } from '../../engine/probe/tries.ts';
+import type { Probed, ProbeJob } from '../../engine/probe/job.ts';
+import { MAX_SITEMAP_BYTES } from '../../engine/probe/retry.ts';
 import { mustNotBePage } from '../../engine/verdict/kinds.ts';
-import { type Cause, NOTHING, type Outcome, unanswered } from '../../model/outcome.ts';
-import { causeOf } from '../../util/file-errors.ts';
+import { type Cause, EMPTY_LIST, type Outcome, unanswered } from '../../model/outcome.ts';
+import { describeFileError } from '../../util/file-errors.ts';
 import { isHtml, isMarkdown, isPage, isStylesheet } from '../../util/file-names.ts';
 import type { LocalSite, Target } from './local-site.ts';
 import { readDocument, readStart } from './read.ts';
@@ -17,7 +17,7 @@ import { readDocument, readStart } from './read.ts';
 /** The files whose links are checked, each with the URL that a leading `/` stands for in it. */
 export type Reading = ReadonlyMap<string, string>;
 
-const FOUND: Outcome = { reason: 'ok', status: 200, method: 'GET', redirects: NOTHING, notes: NOTHING, isPage: false };
+const FOUND: Outcome = { reason: 'ok', status: 200, method: 'GET', redirects: EMPTY_LIST, notes: EMPTY_LIST, isPage: false };
 const OUTSIDE: Cause = { reason: 'outside-root', evidence: 'It leads out of the root folder, where nothing is read.' };
 
 const failed = (cause: Cause, status: number | null): Probed => ({ outcome: { ...FOUND, ...cause, status } });
@@ -52,12 +52,12 @@ export function answering(site: LocalSite, reading: Reading): Source {
       return { outcome: FOUND, anchors: anchorsOf(document, cut, 'readme') };
     };
 
-    const file = async ({ path, mount }: Target, job: Job): Promise<Probed> => {
+    const file = async ({ path, mount }: Target, job: ProbeJob): Promise<Probed> => {
       const needs = job.needs(job.url);
       if (needs === 'bytes') {
         const { bytes, cut } = await readStart(path, MAX_SITEMAP_BYTES);
         return {
-          outcome: { ...FOUND, notes: cut ? ['partly-read'] : NOTHING },
+          outcome: { ...FOUND, notes: cut ? ['partly-read'] : EMPTY_LIST },
           answer: { status: 200, headers: {}, body: bytes },
         };
       }
@@ -72,18 +72,18 @@ export function answering(site: LocalSite, reading: Reading): Source {
       const { document, cut } = await readDocument(path);
       if (top && isMarkdown(path)) rooted(document, top);
       return {
-        outcome: { ...FOUND, isPage: top !== undefined, notes: cut && wanted ? ['partly-read'] : NOTHING },
+        outcome: { ...FOUND, isPage: top !== undefined, notes: cut && wanted ? ['partly-read'] : EMPTY_LIST },
         facts: wanted ? factsOf(document, job.url) : undefined,
         anchors: anchorsOf(document, cut),
       };
     };
 
-    const answer = async (target: Target, job: Job): Promise<Probed> => {
+    const answer = async (target: Target, job: ProbeJob): Promise<Probed> => {
       if (target.type === 'outside') return { outcome: unanswered(OUTSIDE) };
       if (target.type === 'missing') return failed({ reason: 'not-found', evidence: whyMissing(site, target) }, 404);
       if (target.type === 'unreadable') return unreadable(target.cause);
       return (target.type === 'folder' ? folder(target) : file(target, job)).catch((error: unknown) =>
-        unreadable(causeOf(error)),
+        unreadable(describeFileError(error)),
       );
     };
 

@@ -3,7 +3,7 @@
 
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import { causeOf } from '../../util/file-errors.ts';
+import { describeFileError } from '../../util/file-errors.ts';
 import { groupBy } from '../../util/group-by.ts';
 
 /** A folder that nothing is read outside of. */
@@ -71,7 +71,7 @@ export class Disk {
         const entry = this.list(folder).find(name, anyCase);
         found = entry && entryAt(root, join(folder, entry.name), entry);
       } catch (error) {
-        found = { type: 'unreadable', path: join(folder, name), cause: causeOf(error) };
+        found = { type: 'unreadable', path: join(folder, name), cause: describeFileError(error) };
       }
     }
     return found;

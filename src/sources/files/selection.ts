@@ -1,7 +1,7 @@
 // From the paths that were named to the files that are read, and the root that each one's links start from.
 import { accessSync, constants, existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { causeOf } from '../../util/file-errors.ts';
+import { describeFileError } from '../../util/file-errors.ts';
 import { isHtml, isMarkdown, isPage } from '../../util/file-names.ts';
 import { UsageError } from '../../util/usage-error.ts';
 import { type Disk, stepsTo } from './disk.ts';
@@ -41,7 +41,7 @@ function isFolder(typed: string): boolean {
     accessSync(typed, constants.R_OK);
     return statSync(typed).isDirectory();
   } catch (error) {
-    throw new UsageError(`Cannot read ${typed}: ${causeOf(error)}.`);
+    throw new UsageError(`Cannot read ${typed}: ${describeFileError(error)}.`);
   }
 }
 

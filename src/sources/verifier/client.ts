@@ -25,7 +25,7 @@ const isPublicAddress = addressGuard();
 
 /** A name that does not resolve here may be an intranet's, whatever the run is allowed to reach. */
 async function isOnInternet(url: string, { network }: ProbeContext): Promise<boolean> {
-  const addresses = await network.connector.names.resolve(endpointOf(url).hostname).catch(() => []);
+  const addresses = await network.connector.dns.resolve(endpointOf(url).hostname).catch(() => []);
   return addresses.length > 0 && addresses.every(isPublicAddress);
 }
 

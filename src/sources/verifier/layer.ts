@@ -2,9 +2,9 @@
 
 import type { Source } from '../../engine/probe/context.ts';
 import { forHost, Identity } from '../../engine/probe/identity.ts';
-import type { Job } from '../../engine/probe/job.ts';
+import type { ProbeJob } from '../../engine/probe/job.ts';
 import { chainCause } from '../../engine/verdict/chain.ts';
-import { type Cause, NOTHING, type Outcome, unanswered } from '../../model/outcome.ts';
+import { type Cause, EMPTY_LIST, type Outcome, unanswered } from '../../model/outcome.ts';
 import { verdictOf } from '../../model/reasons.ts';
 import { ANSWER_SETTINGS, DEFINITIONS, type Settings } from '../../model/settings/schema.ts';
 import { toMilliseconds } from '../../model/settings/values.ts';
@@ -48,7 +48,7 @@ function stands(url: string, outcome: Outcome, trust: Trust, browser: boolean): 
 /** The outcome that the run's own request would have had, stopping short of this hop. */
 function cutAt(hop: number, { redirects, method }: Outcome, cause: Cause): Outcome {
   const taken = redirects.slice(0, hop);
-  return { ...cause, status: taken.at(-1)?.status ?? null, method, redirects: taken, notes: NOTHING, isPage: false };
+  return { ...cause, status: taken.at(-1)?.status ?? null, method, redirects: taken, notes: EMPTY_LIST, isPage: false };
 }
 
 export function verifying(ask: Ask, settings: Settings, trust: Trust): Source {
@@ -60,7 +60,7 @@ export function verifying(ask: Ask, settings: Settings, trust: Trust): Source {
     void network.sleep(LONGEST_TIMER).then(() => {
       for (const release of waiting) release(LATE);
     });
-    const askUntilStopped = (job: Job, hops: number): Promise<Reply> =>
+    const askUntilStopped = (job: ProbeJob, hops: number): Promise<Reply> =>
       new Promise((resolve) => {
         waiting.add(resolve);
         void ask({ url: job.url, kind: job.kind, hops, browser })
@@ -68,11 +68,11 @@ export function verifying(ask: Ask, settings: Settings, trust: Trust): Source {
           .finally(() => waiting.delete(resolve));
       });
 
-    const mayHandOver = (job: Job, url: string): boolean =>
+    const mayHandOver = (job: ProbeJob, url: string): boolean =>
       !job.needs(url) && isPublic(url, engine) && isShareable(url, job.kind) && !forHost(settings.hosts, hostOf(url));
 
     /** Goes a hop at a time, so that the run's own patterns and guards are heard before each is requested. */
-    async function consult(job: Job): Promise<Outcome | undefined> {
+    async function consult(job: ProbeJob): Promise<Outcome | undefined> {
       for (let hops = 0; hops <= MOST_HOPS && !network.stopped && !network.overBudget; hops++) {
         // A limit on requests holds for those that are made on the run's behalf, remembered or not.
         if (Number.isFinite(network.requestsLeft)) network.requests++;

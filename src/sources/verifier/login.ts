@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { send } from '../../engine/net/send.ts';
 import { webUrl } from '../../model/settings/values.ts';
-import { causeOf } from '../../util/file-errors.ts';
+import { describeFileError } from '../../util/file-errors.ts';
 import { oneLine } from '../../util/plain-text.ts';
 import { readText } from '../../util/read-text.ts';
 import { UsageError } from '../../util/usage-error.ts';
@@ -42,7 +42,7 @@ export async function saveLogin(login: Login): Promise<void> {
     await rename(temporary, path);
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => {});
-    throw new UsageError(`Cannot write ${path}: ${causeOf(error)}.`);
+    throw new UsageError(`Cannot write ${path}: ${describeFileError(error)}.`);
   }
 }
 

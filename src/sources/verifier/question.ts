@@ -1,6 +1,6 @@
 // What a run asks the verifier, and what it is told. The same in a monitor's thread and over HTTP.
 import * as z from 'zod/mini';
-import { Gate } from '../../engine/probe/gate.ts';
+import { UrlFilter } from '../../engine/probe/url-filter.ts';
 import { holdsToken } from '../../engine/verdict/secrets.ts';
 import type { Outcome } from '../../model/outcome.ts';
 import { REASONS, verdictOf } from '../../model/reasons.ts';
@@ -49,7 +49,7 @@ export type Ask = (question: Question) => Promise<Reply>;
 export const LATE: Reply = { state: 'late' };
 export const DECLINED: Reply = { state: 'declined' };
 
-const EVERYBODYS_GATE = new Gate({});
+const EVERYBODYS_GATE = new UrlFilter({});
 
 /** Whether anybody may request this URL and be told the answer, whatever one run's settings allow. */
 export const isShareable = (url: string, kind: Kind): boolean =>

@@ -3,7 +3,7 @@
 import type { Answer, Cause } from '../../model/outcome.ts';
 import type { Kind } from '../../model/vocabulary.ts';
 import { isRedLink } from '../../sites/applications.ts';
-import { announced, startsAsHtml } from '../extract/content-type.ts';
+import { declaredContent, startsAsHtml } from '../extract/content-type.ts';
 import { decode } from '../extract/decode.ts';
 import { Page } from '../extract/html.ts';
 import { parseRefresh, REFRESH_HOP_SECONDS } from '../extract/refresh.ts';
@@ -13,13 +13,13 @@ import { landerOf, parkedIn } from './parked.ts';
 import { failingStatus } from './status.ts';
 import { wallIn } from './walls.ts';
 
-export type Reading =
+export type Classification =
   | { type: 'hop'; to: string; dropsFragment: boolean }
   | { type: 'fails'; cause: Cause }
   | { type: 'works'; page: Page | undefined };
 
 const REDIRECTS = [301, 302, 303, 307, 308];
-const fails = (cause: Cause): Reading => ({ type: 'fails', cause });
+const fails = (cause: Cause): Classification => ({ type: 'fails', cause });
 
 export const UNWRITTEN: Cause = { reason: 'unwritten-page', evidence: 'The wiki says that this page has not been written.' };
 
@@ -30,7 +30,7 @@ export const wrongType = (kind: Kind): Cause => ({
 
 function pageIn({ headers, body }: Answer, kind: Kind): Page | undefined {
   if (!body.length) return undefined;
-  const content = announced(headers['content-type']);
+  const content = declaredContent(headers['content-type']);
   const isPage = isFollowed(kind) && content !== 'unknown' ? content === 'page' : startsAsHtml(body);
   const type = headers['content-type'];
   if (!isPage) return undefined;
@@ -43,7 +43,7 @@ function pageIn({ headers, body }: Answer, kind: Kind): Page | undefined {
 const escapeBytes = (value: string): string =>
   value.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 
-function redirectOf(url: string, location: string): Reading {
+function redirectOf(url: string, location: string): Classification {
   const target = resolver(url, undefined, 'utf-8')(escapeBytes(location.split('\n')[0] as string));
   // Another scheme hands the visitor to an application.
   if (!target) return { type: 'works', page: undefined };
@@ -51,7 +51,7 @@ function redirectOf(url: string, location: string): Reading {
   return { type: 'hop', to: target.url, dropsFragment: target.fragment !== '' };
 }
 
-function refreshOf(url: string, { headers }: Answer, page: Page | undefined): Reading | undefined {
+function refreshOf(url: string, { headers }: Answer, page: Page | undefined): Classification | undefined {
   const fromHeader = parseRefresh(headers.refresh && escapeBytes(headers.refresh));
   const refresh = fromHeader ?? page?.refresh;
   const href = refresh && refresh.seconds <= REFRESH_HOP_SECONDS ? refresh.url : page && landerOf(page);
@@ -60,7 +60,7 @@ function refreshOf(url: string, { headers }: Answer, page: Page | undefined): Re
 }
 
 /** In the order that matters: a wall before the status, and a refresh after both. */
-export function readAnswer(url: string, answer: Answer, kind: Kind, internal: boolean): Reading {
+export function classifyAnswer(url: string, answer: Answer, kind: Kind, internal: boolean): Classification {
   const { status, headers } = answer;
   const page = pageIn(answer, kind);
   const wall = wallIn(answer, page);

@@ -6,7 +6,7 @@ import { Page } from '../extract/html.ts';
 import { isSamePage, likenessOf, type Suspicion } from '../verdict/soft-404.ts';
 import type { ProbeContext } from './context.ts';
 import { follow } from './follow.ts';
-import type { Job } from './job.ts';
+import type { ProbeJob } from './job.ts';
 
 interface Neighbour {
   works: boolean;
@@ -23,7 +23,7 @@ export class Neighbours {
   }
 
   /** Whether a made-up neighbour of the job's URL gives the same page as it did, at `finalUrl`. */
-  async confirm(job: Job, finalUrl: string, page: Page, suspicion: Suspicion): Promise<boolean> {
+  async confirm(job: ProbeJob, finalUrl: string, page: Page, suspicion: Suspicion): Promise<boolean> {
     const folder = originOf(job.url) + pathOf(job.url).replace(/[^/]+\/?$/, '');
     if (!this.#byFolder.has(folder)) this.#byFolder.set(folder, this.#ask(job, folder));
     const neighbour = await this.#byFolder.get(folder);
@@ -34,12 +34,19 @@ export class Neighbours {
     return same;
   }
 
-  async #ask(job: Job, folder: string): Promise<Neighbour | undefined> {
+  async #ask(job: ProbeJob, folder: string): Promise<Neighbour | undefined> {
     const url = `${folder}linkproof-${Math.random().toString(36).slice(2, 12)}`;
     if (await job.skipReason(url)) return undefined;
     const { trace } = this.#context;
     const context = { ...this.#context, trace: trace && ((_: string, line: string): void => trace(job.url, line)) };
-    const madeUp: Job = { ...job, url, isStart: false, isGuess: true, needs: () => job.needs(job.url), share: () => undefined };
+    const madeUp: ProbeJob = {
+      ...job,
+      url,
+      isStart: false,
+      isGuess: true,
+      needs: () => job.needs(job.url),
+      share: () => undefined,
+    };
     const end = await follow(context, madeUp, 'GET');
     const gone = end.cause?.reason === 'not-found' && end.answer;
     const page = gone ? new Page(decode(gone.body, gone.headers['content-type'], true)) : end.page;

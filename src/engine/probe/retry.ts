@@ -3,16 +3,16 @@
 import { type Answer, type Cause, type Headers, isAnswer, type Method } from '../../model/outcome.ts';
 import { hasTrait } from '../../model/reasons.ts';
 import { hostOf } from '../../util/url-parts.ts';
-import { announced } from '../extract/content-type.ts';
+import { declaredContent } from '../extract/content-type.ts';
+import { type Classification, classifyAnswer } from '../verdict/classify.ts';
 import { isFollowed } from '../verdict/kinds.ts';
-import { type Reading, readAnswer } from '../verdict/reading.ts';
 import { failingConnection, statusText } from '../verdict/status.ts';
 import type { ProbeContext } from './context.ts';
-import type { Job } from './job.ts';
-import { Patience } from './patience.ts';
+import type { ProbeJob } from './job.ts';
+import { Patience } from './rate-limit-retry.ts';
 
 export interface Tried {
-  reading: Reading;
+  classification: Classification;
   answer?: Answer;
 }
 
@@ -22,8 +22,14 @@ const VERDICT_BYTES = 512 * 1024;
 const SNIFFED_BYTES = 2048;
 const SECOND_TRY_MS = 1500;
 
-function bytesWanted(job: Job, needs: ReturnType<Job['needs']>, maxPageBytes: number, status: number, headers: Headers): number {
-  const content = announced(headers['content-type']);
+function bytesWanted(
+  job: ProbeJob,
+  needs: ReturnType<ProbeJob['needs']>,
+  maxPageBytes: number,
+  status: number,
+  headers: Headers,
+): number {
+  const content = declaredContent(headers['content-type']);
   const verdictBytes = Math.min(VERDICT_BYTES, maxPageBytes);
   // One wall answers 307, and shows itself only in the body.
   if (status >= 300) return content === 'other' || (status < 400 && status !== 307 && headers.location) ? 0 : verdictBytes;
@@ -40,7 +46,7 @@ function describe(result: Answer | Cause): string {
 }
 
 /** A HEAD gets one try, since a GET follows any failure; only a throttle is waited out for it. */
-export async function tryHop(context: ProbeContext, job: Job, url: string, method: Method, cookies: string): Promise<Tried> {
+export async function tryHop(context: ProbeContext, job: ProbeJob, url: string, method: Method, cookies: string): Promise<Tried> {
   const { network, identity, trace } = context;
   const needs = job.needs(url);
   const headers = identity.headers(url, job.kind, needs !== undefined, cookies);
@@ -52,14 +58,14 @@ export async function tryHop(context: ProbeContext, job: Job, url: string, metho
 
   for (;;) {
     const result = await network.request(
-      { url, method, headers, timeoutMs, wants, patient: needs !== undefined, isRetry: timeoutMs > context.timeoutMs },
+      { url, method, headers, timeoutMs, wants, needsWholeBody: needs !== undefined, isRetry: timeoutMs > context.timeoutMs },
       job.rank,
     );
     trace?.(job.url, `${method} ${url} → ${describe(result)}`);
     const tried: Tried = isAnswer(result)
-      ? { reading: readAnswer(url, result, job.kind, internal), answer: result }
-      : { reading: { type: 'fails', cause: failingConnection(url, result, internal) } };
-    const { reading, answer } = tried;
+      ? { classification: classifyAnswer(url, result, job.kind, internal), answer: result }
+      : { classification: { type: 'fails', cause: failingConnection(url, result, internal) } };
+    const { classification: reading, answer } = tried;
     const brokeOff = needs !== undefined && answer?.cut === 'connection';
     const reason = reading.type === 'fails' ? reading.cause.reason : brokeOff ? 'connection-lost' : undefined;
     if (!reason) return tried;
@@ -85,7 +91,7 @@ export async function tryHop(context: ProbeContext, job: Job, url: string, metho
       await network.sleep(SECOND_TRY_MS);
     } else {
       if (reason === 'timeout' && method === 'GET' && !job.isGuess) lane.silentUrls++;
-      network.review(lane);
+      network.cancelIfGivenUp(lane);
       return tried;
     }
   }

@@ -18,7 +18,7 @@ const IGNORED: Cause = { reason: 'ignored', evidence: 'It matches an ignore patt
 const EXCLUDED: Cause = { reason: 'ignored', evidence: 'It is an excluded page.' };
 const TOO_LONG: Cause = { reason: 'over-limit', evidence: 'The URL is longer than 16 KB.' };
 
-export class Gate {
+export class UrlFilter {
   /** The path of the local file that a URL stands for. */
   readonly fileOf: (url: string) => string | undefined;
   readonly #ignored: Matcher;
@@ -27,7 +27,7 @@ export class Gate {
   readonly #allowed: Matcher;
   readonly #checksExternal: boolean;
 
-  constructor(settings: Settings, fileOf: Gate['fileOf'] = () => undefined) {
+  constructor(settings: Settings, fileOf: UrlFilter['fileOf'] = () => undefined) {
     this.fileOf = fileOf;
     this.#ignored = matcher(settings.ignore?.filter((pattern) => pattern !== '@social'));
     this.#ignoresSocial = settings.ignore?.includes('@social') ?? false;
@@ -37,7 +37,7 @@ export class Gate {
   }
 
   /** Only the user's patterns. */
-  unwanted(url: string): Cause | undefined {
+  ignoreReason(url: string): Cause | undefined {
     const name = subjectOf(url, this.fileOf(url));
     if (this.#ignored(name) || (this.#ignoresSocial && blockerOf(url)?.social)) return IGNORED;
     return this.#excluded(name) ? EXCLUDED : undefined;
@@ -46,7 +46,7 @@ export class Gate {
   /** Without `context` the URL is no link of a crawl, and only the harm that any request would do counts. */
   skipReason(url: string, kind: Kind, internal: boolean, context?: LinkContext): Cause | undefined {
     if (url.length > MAX_URL_LENGTH) return TOO_LONG;
-    const cause = this.unwanted(url) ?? (internal || this.#checksExternal ? undefined : EXTERNAL_OFF);
+    const cause = this.ignoreReason(url) ?? (internal || this.#checksExternal ? undefined : EXTERNAL_OFF);
     if (cause || this.#allowed(url) || this.fileOf(url) !== undefined) return cause;
     if (isFollowed(kind)) return context ? linkCause(url, context) : harmCause(url);
     // Every visitor's browser requests images, scripts and styles anyway, but those that start a job are of no use to check.

@@ -1,9 +1,9 @@
 // Adds a document's references to the graph, and tells which links that has changed.
 import type { Mark } from '../extract/document.ts';
 import type { PageFacts } from '../extract/facts.ts';
+import type { CrawlParts } from './context.ts';
 import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
 import type { LinkFinder } from './link-finder.ts';
-import type { CrawlParts } from './parts.ts';
 
 export interface Intake {
   /** New, or found in a new role or nearer the start. */

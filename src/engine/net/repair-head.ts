@@ -8,7 +8,7 @@ export interface MendedHead {
 }
 
 /** `head` is Latin-1, without the blank line that ends it. Undefined when it is not HTTP at all. */
-export function mendHead(head: string): MendedHead | undefined {
+export function repairHead(head: string): MendedHead | undefined {
   const start = STATUS_LINE.exec(head);
   if (!start) return undefined;
   const status = Number(start[1] ?? 200);

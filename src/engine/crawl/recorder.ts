@@ -1,15 +1,15 @@
 // Books each link as it settles, and keeps the running totals.
 
-import { NOTHING, type Outcome } from '../../model/outcome.ts';
+import { EMPTY_LIST, type Outcome } from '../../model/outcome.ts';
 import { verdictOf } from '../../model/reasons.ts';
 import { hashOf } from '../../util/hash.ts';
 import type { PageFacts } from '../extract/facts.ts';
 import type { Anchors } from '../extract/fragments.ts';
 import type { Judge } from '../verdict/policy.ts';
+import type { Room } from './batches.ts';
 import type { Graph } from './graph.ts';
 import type { Link } from './link.ts';
 import type { Plan } from './plan.ts';
-import type { Room } from './waves.ts';
 
 export class Ledger {
   pages = 0;
@@ -91,7 +91,8 @@ export class Ledger {
   }
 
   #shared(outcome: Outcome): Outcome {
-    if (outcome.redirects !== NOTHING || outcome.notes !== NOTHING || outcome.asksPassword || outcome.doubtful) return outcome;
+    if (outcome.redirects !== EMPTY_LIST || outcome.notes !== EMPTY_LIST || outcome.asksPassword || outcome.doubtful)
+      return outcome;
     const key = `${outcome.method}${outcome.status}${outcome.isPage}${outcome.cached}${outcome.reason}${outcome.evidence ?? ''}`;
     const known = this.#plainOutcomes.get(key);
     if (!known && this.#plainOutcomes.size < 1000) this.#plainOutcomes.set(key, outcome);

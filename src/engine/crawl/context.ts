@@ -2,8 +2,8 @@ import type { Network } from '../net/network.ts';
 import type { Prober } from '../probe/job.ts';
 import type { CrawlEvents } from './events.ts';
 import type { Graph } from './graph.ts';
-import type { Ledger } from './ledger.ts';
 import type { Ranking } from './ranks.ts';
+import type { Ledger } from './recorder.ts';
 import type { Rules } from './rules.ts';
 import type { Variants } from './variants.ts';
 

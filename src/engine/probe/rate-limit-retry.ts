@@ -27,16 +27,16 @@ export class Patience {
     const asked = retryAfterMs(headers['retry-after'], headers.date, Date.now());
     const isAlone = this.refusals > 0 && throttle.passed > this.#passedAtRefusal;
     this.#passedAtRefusal = throttle.passed;
-    if (!this.refusals++) throttle.complainants++;
+    if (!this.refusals++) throttle.refusedUrls++;
     if (isAlone || !this.#blamesHost) this.#alone++;
     // A busy host may well turn the same URL away twice. A 503 beside working pages is that page's own.
     if (this.#alone > (status === 503 ? 0 : 1)) {
-      if (this.#blamesHost) throttle.withdraw();
+      if (this.#blamesHost) throttle.discountUrl();
       this.#blamesHost = false;
       return this.#alone > MOST_REFUSALS_ALONE || (asked ?? 0) > LONGEST_WAIT_MS ? undefined : (asked ?? 1000 * this.#alone);
     }
     const again = throttle.refused(performance.now(), asked, isAlone);
-    this.#network.review(this.#lane);
+    this.#network.cancelIfGivenUp(this.#lane);
     return again ? 0 : undefined;
   }
 }
