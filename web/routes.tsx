@@ -1,4 +1,4 @@
-// Every screen. A new first segment also belongs in SCREENS, in src/server/dashboard/routes.ts.
+// Every screen. A new first segment also belongs in SCREENS, in src/server/api/routes/dashboard.ts.
 import { type AnyRoute, createRootRoute, createRoute, createRouter, type RouteComponent } from '@tanstack/react-router';
 import { Invite, Reset, Setup, SignInScreen } from './accounts/entrances.tsx';
 import { Channels } from './alerts/channels.tsx';

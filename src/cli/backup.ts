@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { databaseFile, openDatabase } from '../server/db/open.ts';
-import { backUp } from '../server/operations/backup.ts';
+import { backUp } from '../server/store/backup/backup.ts';
+import { databaseFile, openDatabase } from '../server/store/open.ts';
 import { assertWritable } from '../util/atomic-write.ts';
 import { describeFileError } from '../util/file-errors.ts';
 import { counted } from '../util/plain-text.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { databaseFile } from '../server/db/open.ts';
-import { moveToPostgres } from '../server/operations/move.ts';
+import { moveToPostgres } from '../server/store/backup/move.ts';
+import { databaseFile } from '../server/store/open.ts';
 import { counted } from '../util/plain-text.ts';
 import { UsageError } from '../util/usage-error.ts';
 import { newCommand, parseArguments } from './arguments.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { unmarkMoved } from '../server/db/moved.ts';
-import { claimDataFolder, openDatabase } from '../server/db/open.ts';
-import { restore } from '../server/operations/backup.ts';
+import { restore } from '../server/store/backup/backup.ts';
+import { unmarkMoved } from '../server/store/moved.ts';
+import { claimDataFolder, openDatabase } from '../server/store/open.ts';
 import { counted } from '../util/plain-text.ts';
 import { UsageError } from '../util/usage-error.ts';
 import { newCommand, parseArguments } from './arguments.ts';

@@ -2,8 +2,8 @@
 import type { Command } from 'commander';
 import * as z from 'zod/mini';
 import * as v from '../model/settings/values.ts';
-import type { Config } from '../server/config.ts';
-import { DEFAULT_REGION, REGION_NAME, REGION_NAME_RULE } from '../server/regions/names.ts';
+import { DEFAULT_REGION, REGION_NAME, REGION_NAME_RULE } from '../server/records/regions/names.ts';
+import type { Config } from '../server/store/config.ts';
 import { UsageError } from '../util/usage-error.ts';
 import { flag, listFlag, storageOf, variableOf, withStorageFlags } from './server-flags.ts';
 

@@ -2,7 +2,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import type { Storage } from '../server/config.ts';
+import type { Storage } from '../server/store/config.ts';
 import { UsageError } from '../util/usage-error.ts';
 
 const SHORTEST_SECRET = 16;

@@ -1,4 +1,4 @@
-import { refuseMoved } from '../server/db/moved.ts';
+import { refuseMoved } from '../server/store/moved.ts';
 import { UsageError } from '../util/usage-error.ts';
 import { newCommand, parseArguments } from './arguments.ts';
 import { storageOf, withStorageFlags } from './server-flags.ts';
@@ -15,9 +15,9 @@ export async function run(args: string[]): Promise<number> {
   const storage = storageOf(command);
   refuseMoved(storage);
   const [{ openDatabase }, { migrate }, { createToken, firstWorkspace }] = await Promise.all([
-    import('../server/db/open.ts'),
-    import('../server/db/migrate.ts'),
-    import('../server/accounts/workspaces.ts'),
+    import('../server/store/open.ts'),
+    import('../server/store/migrations/migrate.ts'),
+    import('../server/records/accounts/workspaces.ts'),
   ]);
   const db = await openDatabase(storage);
   try {

@@ -1,21 +1,21 @@
 import type { AddressInfo } from 'node:net';
 import { UsageError } from '../util/usage-error.ts';
-import { issuePass, needsSetup } from './accounts/passes.ts';
-import { firstWorkspace } from './accounts/workspaces.ts';
-import type { Config } from './config.ts';
-import type { Context } from './context.ts';
-import { type Disk, watchDisk } from './db/disk.ts';
-import { writeMeta } from './db/meta.ts';
-import { migrate } from './db/migrate.ts';
-import { refuseMoved } from './db/moved.ts';
-import { claimDataFolder, openDatabase } from './db/open.ts';
-import { buildApp } from './http/app.ts';
-import type { App } from './http/route.ts';
-import { JOB_KINDS } from './jobs/kinds.ts';
-import { startJobs } from './jobs/start.ts';
-import { createLog } from './log.ts';
-import { SECOND } from './time.ts';
-import { openVault, secretFor } from './vault.ts';
+import { buildApp } from './api/app.ts';
+import type { App } from './api/http/route.ts';
+import { issuePass, needsSetup } from './records/accounts/one-time-links.ts';
+import { firstWorkspace } from './records/accounts/workspaces.ts';
+import type { Config } from './store/config.ts';
+import type { Context } from './store/context.ts';
+import { type Disk, watchDisk } from './store/disk.ts';
+import { createLog } from './store/log.ts';
+import { writeMeta } from './store/meta.ts';
+import { migrate } from './store/migrations/migrate.ts';
+import { refuseMoved } from './store/moved.ts';
+import { claimDataFolder, openDatabase } from './store/open.ts';
+import { SECOND } from './store/time.ts';
+import { openVault, secretFor } from './store/vault.ts';
+import { JOB_KINDS } from './work/job-kinds.ts';
+import { startJobs } from './work/start.ts';
 
 export interface Server {
   /** Where it listens. */

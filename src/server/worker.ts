@@ -1,10 +1,11 @@
 // A process that only runs jobs. It has no port, and learns from the database what it needs to know of the servers.
-import type { Config } from './config.ts';
-import { readMeta } from './db/meta.ts';
-import { WORKER_KINDS } from './jobs/kinds.ts';
-import { startJobs } from './jobs/start.ts';
+
 import { openContext } from './server.ts';
-import { rest, SECOND } from './time.ts';
+import type { Config } from './store/config.ts';
+import { readMeta } from './store/meta.ts';
+import { rest, SECOND } from './store/time.ts';
+import { WORKER_KINDS } from './work/job-kinds.ts';
+import { startJobs } from './work/start.ts';
 
 const FOLLOW_EVERY = 2 * SECOND;
 

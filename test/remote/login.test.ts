@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'no
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { LIFETIME } from '../../src/server/verifier/rules.ts';
+import { LIFETIME } from '../../src/server/records/verifier/rules.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serve } from '../support/server.ts';
 import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';

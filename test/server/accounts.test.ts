@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { describe, expect, test } from 'vitest';
-import { openDatabase } from '../../src/server/db/open.ts';
+import { openDatabase } from '../../src/server/store/open.ts';
 import { DATABASES, PASSWORD, serve, signedIn, until } from '../support/server.ts';
 import { serveSite } from '../support/site.ts';
 

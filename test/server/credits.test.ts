@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { spend } from '../../src/server/credits/rules.ts';
+import { spend } from '../../src/server/records/credits/rules.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { DATABASES, newStorage, serve, until, work } from '../support/server.ts';
 import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';

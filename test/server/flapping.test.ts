@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { blankFinding, compare } from '../../src/server/findings/compare.ts';
-import { NO_COVERAGE } from '../../src/server/findings/coverage.ts';
-import { rechecked } from '../../src/server/findings/recheck.ts';
-import { DAY, HOUR } from '../../src/server/time.ts';
+import { blankFinding, compare } from '../../src/server/records/findings/compare.ts';
+import { rechecked } from '../../src/server/records/findings/recheck.ts';
+import { NO_COVERAGE } from '../../src/server/records/pages/coverage.ts';
+import { DAY, HOUR } from '../../src/server/store/time.ts';
 import { serveHook } from '../support/receivers.ts';
 import { serve } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';

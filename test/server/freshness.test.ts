@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { blankFinding } from '../../src/server/findings/compare.ts';
-import { canRecheck, judged } from '../../src/server/findings/judge.ts';
-import { HOUR, MINUTE } from '../../src/server/time.ts';
-import { controlsOf } from '../../src/server/watch/citations.ts';
+import { blankFinding } from '../../src/server/records/findings/compare.ts';
+import { canRecheck, judged } from '../../src/server/records/findings/judge.ts';
+import { controlsOf } from '../../src/server/records/watch/citations.ts';
+import { HOUR, MINUTE } from '../../src/server/store/time.ts';
 import { serve, until } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
 import { ageAnswers, inDatabase, serveOther, siteCiting } from '../support/verifier.ts';

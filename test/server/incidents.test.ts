@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { openDatabase } from '../../src/server/db/open.ts';
-import { newRun } from '../../src/server/runs/queue.ts';
+import { newRun } from '../../src/server/records/runs/queue.ts';
+import { openDatabase } from '../../src/server/store/open.ts';
 import { serveHook } from '../support/receivers.ts';
 import { DATABASES, serve, until } from '../support/server.ts';
 import { linksTo, page, reply, serveSite } from '../support/site.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { JOB_KINDS } from '../../src/server/jobs/kinds.ts';
-import { startJobs } from '../../src/server/jobs/start.ts';
 import { openContext } from '../../src/server/server.ts';
+import { JOB_KINDS } from '../../src/server/work/job-kinds.ts';
+import { startJobs } from '../../src/server/work/start.ts';
 import { DATABASES, newStorage, SECRET, serve, until } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
 

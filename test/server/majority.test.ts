@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { byMajority } from '../../src/server/regions/majority.ts';
-import { atWork, awaitedRegions } from '../../src/server/regions/presence.ts';
-import { DAY, iso } from '../../src/server/time.ts';
+import { byMajority } from '../../src/server/records/regions/majority.ts';
+import { atWork, awaitedRegions } from '../../src/server/records/regions/presence.ts';
+import { DAY, iso } from '../../src/server/store/time.ts';
 
 const NOW = 100 * DAY;
 const REASONS = {

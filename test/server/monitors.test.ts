@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
-import { openDatabase } from '../../src/server/db/open.ts';
+import { openDatabase } from '../../src/server/store/open.ts';
 import { DATABASES, serve, until } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
 

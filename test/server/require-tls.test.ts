@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { databaseUrlWithTls, smtpUrlWithTls } from '../../src/server/require-tls.ts';
+import { databaseUrlWithTls, smtpUrlWithTls } from '../../src/server/store/require-tls.ts';
 
 // Nothing is connected to: these only rewrite a URL.
 const ADDRESSES = { 'far.test': ['3ffe::1'], 'near.test': ['127.0.0.1'], '::1': ['::1'] };

@@ -2,14 +2,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { verdictOf } from '../../src/model/reasons.ts';
-import { afterAttempt } from '../../src/server/alerts/deliver.ts';
-import { blankFinding } from '../../src/server/findings/compare.ts';
-import { isProbablyDead, judged } from '../../src/server/findings/judge.ts';
-import { Refusal } from '../../src/server/http/problem.ts';
-import { eventOf } from '../../src/server/incidents/rules.ts';
-import { nextRunAfter } from '../../src/server/monitors/schedule.ts';
-import { readUrlList } from '../../src/server/monitors/url-list.ts';
-import { DAY, HOUR, MINUTE } from '../../src/server/time.ts';
+import { Refusal } from '../../src/server/api/http/problem.ts';
+import { readUrlList } from '../../src/server/api/input/url-list.ts';
+import { blankFinding } from '../../src/server/records/findings/compare.ts';
+import { isProbablyDead, judged } from '../../src/server/records/findings/judge.ts';
+import { eventOf } from '../../src/server/records/incidents/rules.ts';
+import { nextRunAfter } from '../../src/server/records/monitors/schedule.ts';
+import { DAY, HOUR, MINUTE } from '../../src/server/store/time.ts';
+import { afterAttempt } from '../../src/server/work/jobs/deliver.ts';
 
 const SEEDED = { seed: 7420, numRuns: 300 };
 const url = 'https://other.example/page';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { visitorTask } from '../../src/server/scans/limits.ts';
-import { presentReport } from '../../src/server/scans/present.ts';
+import { presentReport } from '../../src/server/records/scans/present.ts';
+import { visitorTask } from '../../src/server/work/jobs/scan-limits.ts';
 import { crawl } from '../support/run.ts';
 import { DATABASES, serve, until } from '../support/server.ts';
 import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';

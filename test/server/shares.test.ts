@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { badgeOf } from '../../src/server/shares/badge.ts';
+import { badgeOf } from '../../src/server/api/views/badge.ts';
 import { serveHook } from '../support/receivers.ts';
 import { DATABASES, serve, until } from '../support/server.ts';
 import { linksTo, reply, serveSite } from '../support/site.ts';

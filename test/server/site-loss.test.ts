@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { DAY } from '../../src/server/time.ts';
+import { DAY } from '../../src/server/store/time.ts';
 import { serveHook } from '../support/receivers.ts';
 import { DATABASES, serve, until } from '../support/server.ts';
 import { anchors, article, file, html, page, redirect, reply, serveSite, siteOfSections } from '../support/site.ts';

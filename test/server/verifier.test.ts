@@ -1,8 +1,8 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { hostId, LIFETIME } from '../../src/server/records/verifier/rules.ts';
 import { openContext } from '../../src/server/server.ts';
-import { HOUR } from '../../src/server/time.ts';
-import { askerFor } from '../../src/server/verifier/ask.ts';
-import { hostId, LIFETIME } from '../../src/server/verifier/rules.ts';
+import { HOUR } from '../../src/server/store/time.ts';
+import { askerFor } from '../../src/server/work/verifier/ask.ts';
 import { wall } from '../browser/support.ts';
 import { scratchFolder } from '../support/command.ts';
 import { DATABASES, serve, until } from '../support/server.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { firstRounds, periodsOf } from '../../src/server/watch/rules.ts';
+import { firstRounds, periodsOf } from '../../src/server/records/watch/rules.ts';
 import { serveHook } from '../support/receivers.ts';
 import { DATABASES, serve, until } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { openDatabase } from '../../src/server/db/open.ts';
-import { TABLE_NAMES } from '../../src/server/db/tables.ts';
-import { commitReport } from '../../src/server/runs/commit.ts';
-import { writePart } from '../../src/server/runs/parts.ts';
-import { queueRun } from '../../src/server/runs/queue.ts';
+import { commitReport } from '../../src/server/records/runs/commit.ts';
+import { queueRun } from '../../src/server/records/runs/queue.ts';
+import { writePart } from '../../src/server/records/runs/region-runs.ts';
 import { openContext } from '../../src/server/server.ts';
+import { openDatabase } from '../../src/server/store/open.ts';
+import { TABLE_NAMES } from '../../src/server/store/schema/tables.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serveHook, serveSmtp } from '../support/receivers.ts';
 import { crawl } from '../support/run.ts';

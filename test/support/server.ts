@@ -1,8 +1,8 @@
 // Runs the built `linkproof serve`, and talks to it as a client does.
 import pg from 'pg';
 import { expect, inject, vi } from 'vitest';
-import { createToken, firstWorkspace } from '../../src/server/accounts/workspaces.ts';
-import { openDatabase } from '../../src/server/db/open.ts';
+import { createToken, firstWorkspace } from '../../src/server/records/accounts/workspaces.ts';
+import { openDatabase } from '../../src/server/store/open.ts';
 import { linkproof, scratchFolder } from './command.ts';
 import { newDatabase } from './postgres.ts';
 

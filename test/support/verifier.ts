@@ -1,4 +1,4 @@
-import { openDatabase } from '../../src/server/db/open.ts';
+import { openDatabase } from '../../src/server/store/open.ts';
 import { until } from './server.ts';
 import { linksTo, page, serveSite } from './site.ts';
 

@@ -1,0 +1,29 @@
+import { closeAll } from '../../records/findings/compare.ts';
+import { loadKnown, saveKnown } from '../../records/findings/record.ts';
+import { abandonIncident } from '../../records/incidents/reconcile.ts';
+import type { Context } from '../../store/context.ts';
+import { batches } from '../../store/rows.ts';
+import type { MonitorRow } from '../../store/schema/monitors.ts';
+import type { Db } from '../../store/schema/tables.ts';
+import { beforeFirstRun } from './monitors.ts';
+
+/**
+ * Makes a monitor that has a new address start over, so that its status and reports hold nothing of the old one.
+ * Findings are closed and not deleted, which keeps their history and what was snoozed or ignored. Call it under withMonitor.
+ */
+export async function leaveOldAddress(context: Context, trx: Db, before: MonitorRow): Promise<void> {
+  const { id } = before;
+  await abandonIncident(context, trx, before, 'The monitor was given a new address, which ends its incident.');
+  const open = await trx.selectFrom('findings').select('id').where('monitorId', '=', id).where('closedAt', 'is', null).execute();
+  const now = context.now();
+  for (const ids of batches(open.map((finding) => finding.id))) {
+    const known = [...(await loadKnown(trx, ids)).values()];
+    await saveKnown(
+      trx,
+      known.map((each) => closeAll(each, 'excluded', now)),
+    );
+  }
+  for (const table of ['links', 'citations', 'asks'] as const) await trx.deleteFrom(table).where('monitorId', '=', id).execute();
+  await trx.updateTable('watches').set({ links: null }).where('id', '=', id).execute();
+  await trx.updateTable('monitors').set(beforeFirstRun()).where('id', '=', id).execute();
+}

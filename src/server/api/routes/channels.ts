@@ -1,0 +1,138 @@
+import { z } from 'zod';
+import { defaultsOf } from '../../records/accounts/workspaces.ts';
+import { clip, testAlert } from '../../records/alerts/compose.ts';
+import { PAGERDUTY_URL } from '../../records/channels/pagerduty.ts';
+import type { Destination } from '../../records/channels/sender.ts';
+import { newSigningSecret } from '../../records/channels/webhook.ts';
+import { newDelivery } from '../../records/deliveries/queue.ts';
+import type { Context } from '../../store/context.ts';
+import { newId } from '../../store/ids.ts';
+import { saveRows } from '../../store/rows.ts';
+import type { ChannelRow } from '../../store/schema/alerts.ts';
+import { fromJson, toJson } from '../../store/schema/json.ts';
+import type { Db } from '../../store/schema/tables.ts';
+import { iso } from '../../store/time.ts';
+import { afterAttempt, attempt } from '../../work/jobs/deliver.ts';
+import { byColumn, listOf, mapPage, pageOf, pageQuery } from '../http/paging.ts';
+import { badField, found } from '../http/problem.ts';
+import { allow, byId, name, nothing, type Routes } from '../http/route.ts';
+import { type Channel, channelSchema, deliverySchema, type NewChannel, newChannelSchema } from '../schemas/alerts.ts';
+import { showDelivery } from '../views/deliveries.ts';
+
+const show = (row: ChannelRow): Channel => ({ ...row, createdAt: iso(row.createdAt) });
+
+/** A chat service's URL is its password, so only the host is ever shown. */
+function sealChannel(
+  { vault, config }: Context,
+  given: NewChannel,
+  secret?: string,
+): Pick<ChannelRow, 'type' | 'name' | 'target' | 'sealed' | 'quietUntil'> {
+  const { type, name, ...fields } = given;
+  if (type === 'email' && !config.smtp) throw badField('type', 'this server cannot send mail until it is started with --smtp');
+  const destination: Partial<Destination> = { secret, ...(type === 'pagerduty' && { url: PAGERDUTY_URL }), ...fields };
+  const target = destination.to?.join(', ') ?? new URL(destination.url as string).host;
+  return { type, name: name ?? clip(target, 200), target, sealed: vault.seal(destination), quietUntil: 0 };
+}
+
+/** Takes a channel out of every list that names it. */
+async function forgetChannel(trx: Db, { id, workspaceId }: ChannelRow): Promise<void> {
+  const without = (channels: string[]): string[] => channels.filter((channel) => channel !== id);
+  const monitors = await trx.selectFrom('monitors').select(['id', 'channels']).where('workspaceId', '=', workspaceId).execute();
+  for (const monitor of monitors.filter(({ channels }) => channels.includes(id))) {
+    await trx
+      .updateTable('monitors')
+      .set({ channels: toJson(without(fromJson(monitor.channels))) })
+      .where('id', '=', monitor.id)
+      .execute();
+  }
+  for (const escalation of await trx.selectFrom('escalations').selectAll().where('workspaceId', '=', workspaceId).execute()) {
+    const steps = fromJson(escalation.steps).map((step) => ({ ...step, channels: without(step.channels) }));
+    await saveRows(trx, 'escalations', [{ ...escalation, steps: toJson(steps) }]);
+  }
+  const defaults = await defaultsOf(trx, workspaceId);
+  if (defaults.channels) defaults.channels = without(defaults.channels);
+  await trx
+    .updateTable('workspaces')
+    .set({ defaults: toJson(defaults) })
+    .where('id', '=', workspaceId)
+    .execute();
+}
+
+export const channelRoutes: Routes = (app, context) => {
+  const { db, now, vault } = context;
+  const one = { params: byId, response: { 200: channelSchema } };
+  const channelsOf = (workspaceId: string) => db.selectFrom('channels').selectAll().where('workspaceId', '=', workspaceId);
+  const get = async (workspaceId: string, id: string): Promise<ChannelRow> =>
+    found(await channelsOf(workspaceId).where('id', '=', id).executeTakeFirst(), 'channel');
+
+  async function save(channel: ChannelRow): Promise<Channel> {
+    await saveRows(db, 'channels', [channel]);
+    return show(channel);
+  }
+
+  app.get(
+    '/api/v1/channels',
+    allow('viewer', 'List channels', { querystring: pageQuery, response: { 200: listOf(channelSchema) } }),
+    async ({ workspaceId, query }) => mapPage(await pageOf(channelsOf(workspaceId), byColumn('id', 'asc'), query), show),
+  );
+
+  const created = channelSchema.extend({
+    secret: z.string().optional().describe('A signing secret that was made for a webhook, shown this once'),
+  });
+  app.post(
+    '/api/v1/channels',
+    allow('editor', 'Add a channel', { body: newChannelSchema, response: { 201: created } }),
+    async ({ workspaceId, body }, reply) => {
+      const secret = body.type === 'webhook' && !body.secret ? newSigningSecret() : undefined;
+      const channel = await save({ id: newId(), workspaceId, createdAt: now(), ...sealChannel(context, body, secret) });
+      return reply.code(201).send({ ...channel, secret });
+    },
+  );
+
+  app.get('/api/v1/channels/:id', allow('viewer', 'A channel', one), async ({ workspaceId, params }) =>
+    show(await get(workspaceId, params.id)),
+  );
+
+  app.patch(
+    '/api/v1/channels/:id',
+    allow('editor', 'Rename a channel', { ...one, body: z.strictObject({ name }) }),
+    async ({ workspaceId, params, body }) => save({ ...(await get(workspaceId, params.id)), ...body }),
+  );
+
+  app.put(
+    '/api/v1/channels/:id',
+    allow('editor', 'Give a channel a new destination; a webhook keeps its signing secret', { ...one, body: newChannelSchema }),
+    async ({ workspaceId, params, body }) => {
+      const before = await get(workspaceId, params.id);
+      if (body.type !== before.type) throw badField('type', `cannot change from ${before.type}`);
+      const name = body.name ?? (before.name === before.target ? undefined : before.name);
+      return save({ ...before, ...sealChannel(context, { ...body, name }, vault.open<Destination>(before.sealed).secret) });
+    },
+  );
+
+  app.delete(
+    '/api/v1/channels/:id',
+    allow('editor', 'Delete a channel and its deliveries', { params: byId, response: nothing }),
+    async ({ workspaceId, params }, reply) => {
+      const channel = await get(workspaceId, params.id);
+      await db.transaction().execute(async (trx) => {
+        await forgetChannel(trx, channel);
+        await trx.deleteFrom('channels').where('id', '=', channel.id).execute();
+      });
+      return reply.code(204).send();
+    },
+  );
+
+  app.post(
+    '/api/v1/channels/:id/test',
+    allow('editor', 'Send a test message, once, and tell how it went', { params: byId, response: { 200: deliverySchema } }),
+    async ({ workspaceId, params }) => {
+      const channel = await get(workspaceId, params.id);
+      const delivery = newDelivery(channel, testAlert(context), now());
+      const failure = await attempt(context, channel, delivery);
+      const tried = { ...delivery, ...afterAttempt(delivery, failure && { ...failure, final: true }, now(), 0) };
+      await saveRows(db, 'deliveries', [tried]);
+      return showDelivery({ ...tried, channelName: channel.name });
+    },
+  );
+};

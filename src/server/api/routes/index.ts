@@ -1,0 +1,48 @@
+import type { Routes } from '../http/route.ts';
+import { channelRoutes } from './channels.ts';
+import { creditRoutes } from './credits.ts';
+import { dashboardRoutes } from './dashboard.ts';
+import { deliveryRoutes } from './deliveries.ts';
+import { escalationRoutes } from './escalations.ts';
+import { findingRoutes } from './findings.ts';
+import { incidentRoutes } from './incidents.ts';
+import { memberRoutes } from './members.ts';
+import { monitorRoutes } from './monitors.ts';
+import { operationRoutes } from './operations.ts';
+import { regionRoutes } from './regions.ts';
+import { runRoutes } from './runs.ts';
+import { scanRoutes } from './scans.ts';
+import { sessionRoutes } from './sessions.ts';
+import { publicReportRoutes, shareRoutes } from './shares.ts';
+import { statusRoutes } from './status.ts';
+import { tokenRoutes } from './tokens.ts';
+import { triageRoutes } from './triage.ts';
+import { commandRoutes, verificationRoutes } from './verifier.ts';
+import { watchRoutes } from './watch.ts';
+import { workspaceRoutes } from './workspaces.ts';
+
+export const ROUTES: Routes[] = [
+  operationRoutes,
+  statusRoutes,
+  sessionRoutes,
+  workspaceRoutes,
+  memberRoutes,
+  tokenRoutes,
+  monitorRoutes,
+  runRoutes,
+  regionRoutes,
+  findingRoutes,
+  triageRoutes,
+  incidentRoutes,
+  escalationRoutes,
+  channelRoutes,
+  deliveryRoutes,
+  verificationRoutes,
+  commandRoutes,
+  watchRoutes,
+  creditRoutes,
+  scanRoutes,
+  shareRoutes,
+  publicReportRoutes,
+  dashboardRoutes,
+];

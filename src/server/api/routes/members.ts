@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import { issuePass, withdrawInvitations } from '../../records/accounts/one-time-links.ts';
+import type { PassRow } from '../../store/schema/accounts.ts';
+import type { Role } from '../../store/schema/enums.ts';
+import type { Db } from '../../store/schema/tables.ts';
+import { iso } from '../../store/time.ts';
+import { byColumn, listOf, mapPage, pageOf, pageQuery } from '../http/paging.ts';
+import { badField, found, Refusal } from '../http/problem.ts';
+import { allow, byId, email, nothing, type Routes } from '../http/route.ts';
+import { type Invitation, invitationSchema, type Member, memberSchema, role } from '../schemas/accounts.ts';
+
+const membersOf = (db: Db, workspaceId: string) =>
+  db
+    .selectFrom('members')
+    .innerJoin('users', 'users.id', 'members.userId')
+    .select(['members.id', 'userId', 'email', 'name', 'role'])
+    .where('workspaceId', '=', workspaceId);
+
+const showInvitation = (pass: PassRow): Invitation => ({
+  id: pass.id,
+  email: pass.email as string,
+  role: pass.role as Role,
+  expiresAt: iso(pass.expiresAt),
+});
+
+/** A role of null removes the member. */
+function changeMember(db: Db, workspaceId: string, id: string, role: Role | null): Promise<Member> {
+  return db.transaction().execute(async (trx) => {
+    // Locks the workspace, so that two owners cannot each remove the other.
+    await trx.updateTable('workspaces').set({ id: workspaceId }).where('id', '=', workspaceId).execute();
+    const members = await membersOf(trx, workspaceId).execute();
+    const member = found(
+      members.find((each) => each.id === id),
+      'member',
+    );
+    if (member.role === 'owner' && role !== 'owner') {
+      if (!members.some((other) => other !== member && other.role === 'owner'))
+        throw new Refusal(409, 'A workspace needs an owner.');
+      await trx.deleteFrom('tokens').where('workspaceId', '=', workspaceId).where('userId', '=', member.userId).execute();
+      await withdrawInvitations(trx, workspaceId, member.userId);
+    }
+    if (role) await trx.updateTable('members').set({ role }).where('id', '=', id).execute();
+    else await trx.deleteFrom('members').where('id', '=', id).execute();
+    return { ...member, role: role ?? member.role };
+  });
+}
+
+export const memberRoutes: Routes = (app, context) => {
+  const { db, now } = context;
+
+  const members = { querystring: pageQuery, response: { 200: listOf(memberSchema) } };
+  app.get('/api/v1/members', allow('viewer', 'List the members', members), ({ workspaceId, query }) =>
+    pageOf(membersOf(db, workspaceId), byColumn('members.id', 'asc'), query),
+  );
+
+  const change = { params: byId, body: z.strictObject({ role }), response: { 200: memberSchema } };
+  app.patch('/api/v1/members/:id', allow('owner', "Change a member's role", change), ({ workspaceId, params, body }) =>
+    changeMember(db, workspaceId, params.id, body.role),
+  );
+
+  app.delete(
+    '/api/v1/members/:id',
+    allow('owner', 'Remove a member, and the tokens and invitations they made', { params: byId, response: nothing }),
+    async ({ workspaceId, params }, reply) => {
+      await changeMember(db, workspaceId, params.id, null);
+      return reply.code(204).send();
+    },
+  );
+
+  const invitations = { querystring: pageQuery, response: { 200: listOf(invitationSchema) } };
+  app.get('/api/v1/invitations', allow('owner', 'List open invitations', invitations), async ({ workspaceId, query }) => {
+    const open = db.selectFrom('passes').selectAll().where('workspaceId', '=', workspaceId).where('expiresAt', '>', now());
+    return mapPage(await pageOf(open, byColumn('id', 'asc'), query), showInvitation);
+  });
+
+  const invite = { body: z.strictObject({ email, role }), response: { 201: invitationSchema.extend({ link: z.string() }) } };
+  app.post(
+    '/api/v1/invitations',
+    allow('owner', 'Make a link that invites somebody; it is shown this once', invite),
+    async ({ workspaceId, caller, body }, reply) => {
+      if (await membersOf(db, workspaceId).where('email', '=', body.email).executeTakeFirst())
+        throw badField('email', 'is a member already');
+      const pass = await issuePass(context, 'invitation', { ...body, workspaceId }, caller);
+      return reply.code(201).send({ ...showInvitation(pass), link: pass.link });
+    },
+  );
+
+  app.delete(
+    '/api/v1/invitations/:id',
+    allow('owner', 'Withdraw an invitation', { params: byId, response: nothing }),
+    async ({ workspaceId, params }, reply) => {
+      const deletion = db.deleteFrom('passes').where('workspaceId', '=', workspaceId).where('id', '=', params.id);
+      found(await deletion.returning('id').executeTakeFirst(), 'invitation');
+      return reply.code(204).send();
+    },
+  );
+};

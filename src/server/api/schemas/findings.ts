@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { REASONS } from '../../../model/reasons.ts';
+import { duration } from '../../../model/settings/values.ts';
+import { KINDS, NOTES, VERDICTS } from '../../../model/vocabulary.ts';
+import { CHANGES, CLOSINGS, FINDING_STATES, GROUPS } from '../../store/schema/enums.ts';
+import { id, several, time } from '../http/route.ts';
+import { groupCounts } from './monitors.ts';
+import { answerSchema } from './regions.ts';
+
+export const MOST_IN_BULK = 5000;
+
+const spot = z.object({
+  line: z.number(),
+  column: z.number(),
+  kind: z.enum(KINDS),
+  text: z.string(),
+  missingFragment: z.string().optional(),
+});
+const history = { firstSeen: time, lastChecked: time, lastWorked: time.nullable() };
+
+/** A report's link. */
+export const linkSchema = z.object({
+  url: z.string(),
+  internal: z.boolean(),
+  verdict: z.enum(VERDICTS),
+  reason: z.enum(REASONS),
+  status: z.number().nullable(),
+  evidence: z.string().optional(),
+  method: z.enum(['GET', 'HEAD']).nullable(),
+  redirects: z.array(z.object({ url: z.string(), status: z.number(), to: z.string() })).readonly(),
+  finalUrl: z.string(),
+  notes: z.array(z.enum(NOTES)).readonly(),
+  count: z.number(),
+  pageCount: z.number(),
+  foundOn: z.array(spot.extend({ page: z.string() })).optional(),
+  suggestions: z
+    .array(z.object({ kind: z.string(), url: z.string(), sure: z.boolean(), fragment: z.string().optional() }))
+    .optional(),
+});
+
+export const findingSchema = linkSchema.extend({
+  id,
+  monitorId: id,
+  state: z.enum(FINDING_STATES),
+  group: z.enum(GROUPS),
+  kind: z.enum(KINDS),
+  ...history,
+  foundOn: z
+    .array(spot.extend({ page: z.string(), ...history }))
+    .describe('Its places on up to 10 pages; /findings/{id}/pages has them all'),
+  regions: z.array(answerSchema).describe("Each region's answer, if the monitor names any"),
+  brokenOnlyFrom: z.array(z.string()).describe('The regions from which it is broken, when it works from another'),
+  suspected: z.enum(REASONS).nullable().describe('The failure that awaits confirmation'),
+  doubt: z.enum(REASONS).nullable().describe('Why the latest check could not tell'),
+  flapping: z.boolean().describe('It keeps breaking and recovering, and stays open until it is stable'),
+  probablyDead: z.boolean().describe('It has given no answer for seven days'),
+  canRecheck: z.boolean(),
+  rechecking: z.boolean(),
+  recheckAt: time.nullable(),
+  snoozedUntil: time.nullable(),
+  ignoredReason: z.string().nullable(),
+  closedAt: time.nullable(),
+  closedAs: z.enum(CLOSINGS).nullable(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+export const referenceSchema = z.object({
+  pageId: id,
+  page: z.string(),
+  count: z.number(),
+  places: z.array(spot),
+  ...history,
+  closedAt: time.nullable(),
+});
+export type Reference = z.infer<typeof referenceSchema>;
+
+export const affectedPageSchema = z.object({ pageId: id, page: z.string(), findings: z.number() });
+export type AffectedPage = z.infer<typeof affectedPageSchema>;
+
+export const findingCountsSchema = z.object({
+  states: z.record(z.enum(FINDING_STATES), z.number()),
+  open: groupCounts,
+  links: groupCounts.describe('Open, and of kind `link`'),
+  media: groupCounts.describe('Open, and of any other kind'),
+});
+
+export const filterSchema = z.object({
+  state: several(FINDING_STATES).optional().describe('`open` by default; with `run`, all'),
+  group: several(GROUPS).optional().describe('All but `noted` by default; in CSV, `broken`'),
+  kind: z.enum(['links', 'media']).optional(),
+  search: z.string().max(500).optional().describe('In the URL, or in the anchor or alt text'),
+  page: id.optional().describe('Only those on this page, by its `pageId`'),
+  run: id.optional().describe('Only those that this run added, fixed or left out'),
+  change: z.enum(CHANGES).optional(),
+});
+export type Filter = z.infer<typeof filterSchema>;
+
+export const sortSchema = z.enum(['newest', 'widespread', 'url']).default('newest');
+
+export const snoozeSchema = z.strictObject({ for: duration('365d') });
+export const ignoreSchema = z.strictObject({ reason: z.string().trim().min(1, 'takes some text').max(1000) });
+
+const ids = z.array(id).min(1).max(MOST_IN_BULK);
+export const bulkSchema = z.discriminatedUnion('action', [
+  z.strictObject({ action: z.enum(['recheck', 'reopen']), ids }),
+  snoozeSchema.extend({ action: z.literal('snooze'), ids }),
+  ignoreSchema.extend({ action: z.literal('ignore'), ids }),
+]);

@@ -1,0 +1,31 @@
+import type { PublicReport } from '../schemas/shares.ts';
+
+const LABEL = 'link health';
+const COLOURS = { good: '#15803d', fair: '#a16207', bad: '#b91c1c', unknown: '#5b6472' };
+
+type Standing = Pick<PublicReport, 'status' | 'health' | 'complete'>;
+
+/** Green only for a whole check that left nothing broken. */
+function messageOf({ status, health, complete }: Standing): [text: string, colour: string] {
+  if (status === 'cannot-check' || health === null) return ['unknown', COLOURS.unknown];
+  const score = complete ? `${health}%` : `${health}% (partial)`;
+  if (health < 95 && status !== 'ok') return [score, COLOURS.bad];
+  return [score, status === 'ok' && complete ? COLOURS.good : COLOURS.fair];
+}
+
+/** No crawled or typed text is in it. `textLength` fits the words to their boxes in whatever font the viewer has. */
+export function badgeOf(standing: Standing): string {
+  const [message, colour] = messageOf(standing);
+  const left = 68;
+  const right = Math.round(message.length * 5.6) + 20;
+  const text = (words: string, from: number, width: number): string =>
+    `<text x="${from + 6}" y="14" textLength="${width - 12}" lengthAdjust="spacingAndGlyphs">${words}</text>`;
+  return [
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${left + right}" height="20" role="img" aria-label="${LABEL}: ${message}">`,
+    `<clipPath id="round"><rect width="${left + right}" height="20" rx="3"/></clipPath>`,
+    `<g clip-path="url(#round)"><rect width="${left}" height="20" fill="#3b4250"/>`,
+    `<rect x="${left}" width="${right}" height="20" fill="${colour}"/></g>`,
+    `<g fill="#fff" font-family="Verdana,DejaVu Sans,sans-serif" font-size="11">`,
+    `${text(LABEL, 0, left)}${text(message, left, right)}</g></svg>`,
+  ].join('');
+}

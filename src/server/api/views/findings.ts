@@ -1,0 +1,101 @@
+import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely';
+import type { z } from 'zod';
+import { canRecheck, isProbablyDead } from '../../records/findings/judge.ts';
+import { firstReferences } from '../../records/findings/references.ts';
+import { brokenOnlyFrom } from '../../records/regions/majority.ts';
+import type { Context } from '../../store/context.ts';
+import { holds } from '../../store/rows.ts';
+import { FINDING_STATES, GROUPS } from '../../store/schema/enums.ts';
+import type { FindingRow, ReferenceRow } from '../../store/schema/findings.ts';
+import { fromJson } from '../../store/schema/json.ts';
+import type { Db, Tables } from '../../store/schema/tables.ts';
+import { iso, isoOrNull } from '../../store/time.ts';
+import type { Key, Order } from '../http/paging.ts';
+import type { Filter, Finding, Reference, sortSchema } from '../schemas/findings.ts';
+
+const PAGES_SHOWN = 10;
+
+const firstSeen: Key = [sql.ref('firstSeen'), 'number'];
+const pageCount: Key = [sql.ref('pageCount'), 'number'];
+const id: Key = [sql.ref('id'), 'string'];
+
+export const ORDERS: Record<z.infer<typeof sortSchema>, Order> = {
+  newest: { direction: 'desc', keys: [firstSeen, pageCount, id] },
+  widespread: { direction: 'desc', keys: [pageCount, firstSeen, id] },
+  url: { direction: 'asc', keys: [[sql.ref('search'), 'string'], id] },
+};
+
+/** The part of a filter that holds for a finding and for its references alike. */
+export function standing({ state, group, kind, run }: Filter): Expression<SqlBool> {
+  const eb = expressionBuilder<Tables, 'findings'>();
+  return eb.and([
+    eb('state', 'in', state ?? (run ? FINDING_STATES : ['open'])),
+    eb('group', 'in', group ?? GROUPS.filter((each) => run || each !== 'noted')),
+    ...(kind ? [eb('kind', kind === 'links' ? '=' : '!=', 'link')] : []),
+  ]);
+}
+
+/** A monitor's findings that match, with no columns selected yet. */
+export function findingsOf(db: Db, monitorId: string, filter: Filter) {
+  const { state, search, page, run, change } = filter;
+  let query = db.selectFrom('findings').where('findings.monitorId', '=', monitorId).where(standing(filter));
+  if (search) query = query.where(holds(sql.ref('search'), search));
+  if (page) {
+    const onPage = db.selectFrom('refs').select('findingId').where('refs.monitorId', '=', monitorId).where('pageId', '=', page);
+    query = query.where('findings.id', 'in', state?.includes('closed') ? onPage : onPage.where('refs.closedAt', 'is', null));
+  }
+  if (run) {
+    const changes = db.selectFrom('changes').select('findingId').where('runId', '=', run);
+    query = query.where('findings.id', 'in', change ? changes.where('change', '=', change) : changes);
+  }
+  return query;
+}
+
+const historyOf = ({ firstSeen, lastChecked, lastWorked }: FindingRow | ReferenceRow) => ({
+  firstSeen: iso(firstSeen),
+  lastChecked: iso(lastChecked),
+  lastWorked: isoOrNull(lastWorked),
+});
+
+export const showReference = (row: ReferenceRow): Reference => ({
+  ...row,
+  ...historyOf(row),
+  places: fromJson(row.places),
+  closedAt: isoOrNull(row.closedAt),
+});
+
+export function showFinding(row: FindingRow, refs: ReferenceRow[], now: number): Finding {
+  const observed = fromJson(row.observed);
+  const awaiting = row.group === 'awaiting';
+  return {
+    ...observed,
+    ...(awaiting && { verdict: 'unverified', reason: 'awaiting-confirmation' }),
+    ...historyOf(row),
+    id: row.id,
+    monitorId: row.monitorId,
+    state: row.state,
+    group: row.group,
+    kind: row.kind,
+    count: row.count,
+    pageCount: row.pageCount,
+    foundOn: refs.flatMap((ref) => fromJson(ref.places).map((place) => ({ page: ref.page, ...place, ...historyOf(ref) }))),
+    regions: observed.regions ?? [],
+    brokenOnlyFrom: brokenOnlyFrom(observed.regions),
+    suspected: awaiting ? observed.reason : null,
+    doubt: row.doubt,
+    flapping: row.flapping === 1 && row.closedAt === null,
+    probablyDead: isProbablyDead(row),
+    canRecheck: canRecheck(row),
+    rechecking: row.recheckAt !== null && row.recheckAt <= now,
+    recheckAt: isoOrNull(row.recheckAt),
+    snoozedUntil: isoOrNull(row.snoozedUntil),
+    ignoredReason: row.ignoredReason,
+    closedAt: isoOrNull(row.closedAt),
+    closedAs: row.closedAs,
+  };
+}
+
+export async function showFindings({ db, now }: Context, rows: FindingRow[]): Promise<Finding[]> {
+  const refs = await firstReferences(db, rows, PAGES_SHOWN);
+  return rows.map((row) => showFinding(row, refs.get(row.id) ?? [], now()));
+}

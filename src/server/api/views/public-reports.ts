@@ -1,0 +1,98 @@
+// What a public link shows of a monitor or of a scan.
+
+import { maskSecrets } from '../../../engine/verdict/secrets.ts';
+import type { Summary } from '../../../model/report.ts';
+import type { Context } from '../../store/context.ts';
+import { ACTIVE, type Group, MONITOR_STATUSES, type MonitorStatus } from '../../store/schema/enums.ts';
+import { fromJson } from '../../store/schema/json.ts';
+import type { MonitorRow } from '../../store/schema/monitors.ts';
+import type { ScanRow } from '../../store/schema/runs.ts';
+import type { ShareRow } from '../../store/schema/tables.ts';
+import { isoOrNull } from '../../store/time.ts';
+import { type Page, type PageQuery, pageOf } from '../http/paging.ts';
+import { badField } from '../http/problem.ts';
+import { getMonitor, getScan } from '../input/lookups.ts';
+import type { PublicLink, PublicReport } from '../schemas/shares.ts';
+import { findingsOf, ORDERS, showFindings } from './findings.ts';
+import { showRun } from './runs.ts';
+
+const DOUBTS_SHOWN = 50;
+
+export interface Subject {
+  report(): Promise<PublicReport>;
+  brokenLinks(query: PageQuery): Promise<Page<PublicLink>>;
+}
+
+function totalsOf(summary: Summary | null | undefined): Pick<PublicReport, 'complete' | 'health' | 'pages' | 'checked'> {
+  const { complete = false, health = null, pages = 0, checked = 0 } = summary ?? {};
+  return { complete, health, pages, checked };
+}
+
+function monitorSubject(context: Context, monitor: MonitorRow): Subject {
+  const { db } = context;
+  async function links(group: Group[], query: PageQuery): Promise<Page<PublicLink>> {
+    const { items, next } = await pageOf(findingsOf(db, monitor.id, { group }).selectAll(), ORDERS.widespread, query);
+    return { items: await showFindings(context, items), next };
+  }
+  async function report(): Promise<PublicReport> {
+    const runs = db.selectFrom('runs').selectAll();
+    const row = await runs.where('id', '=', monitor.lastRunId ?? '').executeTakeFirst();
+    const run = row && showRun(row);
+    const { setAside } = await findingsOf(db, monitor.id, { state: ['snoozed', 'ignored'], group: ['broken'] })
+      .select((eb) => eb.fn.countAll<number>().as('setAside'))
+      .executeTakeFirstOrThrow();
+    const { broken, awaiting, blocked, unverified } = fromJson(monitor.counts);
+    return {
+      of: 'monitor',
+      url: maskSecrets(monitor.url),
+      status: MONITOR_STATUSES[monitor.attention] as MonitorStatus,
+      checkedAt: run?.finishedAt ?? null,
+      ...totalsOf(run?.summary),
+      broken,
+      awaiting,
+      setAside,
+      doubtful: blocked + unverified,
+      doubts: (await links(['blocked', 'unverified'], { limit: DOUBTS_SHOWN })).items,
+      notChecked: run?.notChecked ?? [],
+    };
+  }
+  return { report, brokenLinks: (query) => links(['broken'], query) };
+}
+
+function scanStatus({ state, error }: ScanRow, broken: number): MonitorStatus {
+  if (ACTIVE.includes(state)) return 'new';
+  if (broken > 0) return 'broken';
+  return error === null ? 'ok' : 'cannot-check';
+}
+
+function scanSubject(scan: ScanRow): Subject {
+  const { links = [], summary, notChecked = [] } = fromJson(scan.report) ?? {};
+  const broken = links.filter(({ verdict }) => verdict === 'broken');
+  const doubts = links.filter(({ verdict }) => verdict === 'blocked' || verdict === 'unverified');
+  return {
+    report: async () => ({
+      of: 'scan',
+      url: maskSecrets(scan.url),
+      status: scanStatus(scan, broken.length),
+      checkedAt: isoOrNull(scan.finishedAt),
+      ...totalsOf(summary),
+      broken: broken.length,
+      awaiting: 0,
+      setAside: 0,
+      doubtful: doubts.length,
+      doubts: doubts.slice(0, DOUBTS_SHOWN),
+      notChecked,
+    }),
+    // A scan's report never changes, so a position in it is a sound cursor.
+    async brokenLinks({ limit, cursor = '0' }) {
+      if (!/^\d+$/.test(cursor)) throw badField('cursor', 'takes the `next` of the page before');
+      const end = Number(cursor) + limit;
+      return { items: broken.slice(Number(cursor), end), next: end < broken.length ? String(end) : null };
+    },
+  };
+}
+
+export async function subjectOf(context: Context, { workspaceId, monitorId, scanId }: ShareRow): Promise<Subject> {
+  if (monitorId) return monitorSubject(context, await getMonitor(context.db, workspaceId as string, monitorId));
+  return scanSubject(await getScan(context.db, workspaceId, scanId as string));
+}

@@ -1,0 +1,21 @@
+import type { Summary } from '../../../model/report.ts';
+import { fromJson } from '../../store/schema/json.ts';
+import type { ScanRow } from '../../store/schema/runs.ts';
+import { iso, isoOrNull } from '../../store/time.ts';
+import type { Scan, ScanBrief, ScanProgress } from '../schemas/scans.ts';
+
+export const BRIEF_COLUMNS = ['id', 'url', 'state', 'progress', 'error', 'createdAt', 'finishedAt'] as const;
+
+export const showScanBrief = (row: Pick<ScanRow, (typeof BRIEF_COLUMNS)[number]>): ScanBrief => ({
+  ...row,
+  summary: row.state === 'done' ? (fromJson(row.progress) as Summary) : null,
+  createdAt: iso(row.createdAt),
+  finishedAt: isoOrNull(row.finishedAt),
+});
+
+export const showScan = (row: ScanRow): Scan => ({
+  ...showScanBrief(row),
+  anonymous: row.workspaceId === null,
+  progress: row.state === 'running' ? (fromJson(row.progress) as ScanProgress | null) : null,
+  report: fromJson(row.report),
+});

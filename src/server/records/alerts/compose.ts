@@ -1,0 +1,185 @@
+// Puts a change into words. Pure.
+import { counted, grouped, oneLine } from '../../../util/plain-text.ts';
+import type { Context } from '../../store/context.ts';
+import type { Alert, AlertEvent, AlertLink, IncidentRow } from '../../store/schema/alerts.ts';
+import type { Cause, Group } from '../../store/schema/enums.ts';
+import type { FindingRow } from '../../store/schema/findings.ts';
+import { fromJson } from '../../store/schema/json.ts';
+import type { MonitorRow, Trouble } from '../../store/schema/monitors.ts';
+import { iso } from '../../store/time.ts';
+import { startOf } from '../monitors/settings.ts';
+
+export const LINKS_NAMED = 10;
+
+export interface BrokenLinks {
+  count: number;
+  named: { finding: FindingRow; page: string | null }[];
+}
+
+export interface News {
+  event: AlertEvent;
+  counts: Record<Group, number>;
+  firstRun?: boolean;
+  sentence?: string;
+  trouble?: Trouble | null;
+  troubleEnded?: boolean;
+  broken?: BrokenLinks;
+  recovered?: string[];
+  leftOut?: string[];
+}
+
+type Setting = Pick<Context, 'now'> & { config: { publicUrl: string } };
+
+/** At most `most` UTF-16 units, and never half a character. */
+export function clip(text: string, most: number): string {
+  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+const line = (text: string, most = 300): string => oneLine(clip(text, most));
+
+export function causeOf(monitor: MonitorRow, { trouble, broken }: News): Cause {
+  if (trouble) return trouble.kind === 'start-unanswered' ? 'start-page' : 'cannot-check';
+  return broken?.named.some(({ finding }) => finding.url === startOf(monitor)) ? 'start-page' : 'broken-links';
+}
+
+function headlineOf(monitor: MonitorRow, incident: IncidentRow | undefined, news: News): string {
+  const { event, broken, recovered = [], trouble } = news;
+  const count = broken?.count ?? 0;
+  const allFlap = count > 0 && broken?.named.filter(({ finding }) => finding.flapping).length === count;
+  const state = {
+    'start-page': 'the start page fails',
+    'cannot-check': 'cannot be checked',
+    'broken-links': counted(count, allFlap ? 'flapping link' : 'broken link'),
+  };
+  const headlines: Record<AlertEvent, string> = {
+    'incident.opened': state[causeOf(monitor, news)],
+    'incident.escalated': `${state[causeOf(monitor, news)]}, not acknowledged`,
+    'incident.acknowledged': `acknowledged by ${incident?.acknowledgedBy}`,
+    'incident.resolved': news.leftOut?.length ? `resolved, ${counted(news.leftOut.length, 'link')} left out` : 'resolved',
+    'link.broke':
+      !trouble && causeOf(monitor, news) === 'start-page'
+        ? state['start-page']
+        : counted(count, allFlap ? 'flapping link' : 'new broken link'),
+    'link.recovered': `${counted(recovered.length, 'link')} fixed`,
+    'domain.gone': `${counted(count, 'link leads', 'links lead')} to a domain that is gone`,
+    'monitor.trouble': state[causeOf(monitor, news)],
+    'monitor.recovered': 'can be checked again',
+    'monitor.summary': 'no broken links',
+    test: 'test',
+  };
+  return headlines[event];
+}
+
+/** The engine's advice names the command's flags. The dashboard, which the alert links to, gives it in the words of its forms. */
+const withoutFlags = (text: string): string =>
+  text
+    .split(/(?<=\.) (?=[A-Z])/)
+    .filter((sentence, at) => at === 0 || !/ (?:-H|--(?!allow-network))/.test(sentence))
+    .join(' ');
+
+function textOf(
+  incident: IncidentRow | undefined,
+  { event, firstRun, sentence, trouble, troubleEnded, counts, recovered = [], leftOut = [] }: News,
+): string[] {
+  const ongoing = ['link.broke', 'link.recovered', 'domain.gone', 'monitor.recovered'].includes(event);
+  const remaining =
+    leftOut.length > 0
+      ? 'No broken link is left among those that are checked.'
+      : recovered.length > 0
+        ? 'No broken link is left.'
+        : 'No broken link is left that is not snoozed, ignored or in doubt.';
+  const resolution = incident?.cause === 'broken-links' ? remaining : 'The site can be checked again.';
+  return [
+    firstRun && 'This sums up the first run. From now on you will hear only of changes.',
+    event === 'incident.resolved' && resolution,
+    troubleEnded && ongoing && event !== 'monitor.recovered' && 'The site can be checked again.',
+    trouble?.message !== sentence && trouble?.message,
+    sentence,
+    ongoing && `${grouped(counts.broken)} ${counts.broken === 1 ? 'is' : 'are'} broken in all.`,
+  ].flatMap((text) => (text ? [line(withoutFlags(text), 600)] : []));
+}
+
+function linkOf({ finding, page }: BrokenLinks['named'][number]): AlertLink {
+  const { reason, status, evidence = '' } = fromJson(finding.observed);
+  return {
+    url: line(finding.url),
+    reason,
+    status,
+    evidence: line(evidence, 200),
+    pageCount: finding.pageCount,
+    page: page && line(page),
+    flapping: finding.flapping === 1,
+  };
+}
+
+export const testAlert = ({ config, now }: Setting): Alert => ({
+  event: 'test',
+  timestamp: iso(now()),
+  title: 'A test from Linkproof',
+  text: ['Alerts will arrive here.'],
+  link: config.publicUrl,
+  firstRun: false,
+  monitor: null,
+  incident: null,
+  broken: [],
+  brokenCount: 0,
+  recovered: [],
+  recoveredCount: 0,
+  leftOut: [],
+  leftOutCount: 0,
+});
+
+export function composeAlert(
+  { config, now }: Setting,
+  monitor: MonitorRow,
+  incident: IncidentRow | undefined,
+  news: News,
+): Alert {
+  const { event, counts, firstRun = false, broken, recovered = [], leftOut = [] } = news;
+  return {
+    event,
+    timestamp: iso(now()),
+    title: line(`${clip(monitor.name, 80)}: ${headlineOf(monitor, incident, news)}`, 150),
+    text: textOf(incident, news),
+    link: `${config.publicUrl}/monitors/${monitor.id}`,
+    firstRun,
+    monitor: { id: monitor.id, name: monitor.name, url: startOf(monitor), counts },
+    incident: incident ? { id: incident.id, cause: incident.cause, episode: incident.episode } : null,
+    broken: broken?.named.map(linkOf) ?? [],
+    brokenCount: broken?.count ?? 0,
+    recovered: recovered.slice(0, LINKS_NAMED).map((url) => line(url)),
+    recoveredCount: recovered.length,
+    leftOut: leftOut.slice(0, LINKS_NAMED).map((url) => line(url)),
+    leftOutCount: leftOut.length,
+  };
+}
+
+const FLAPPING = 'It keeps breaking and recovering. You will hear no more of it until it is stable.';
+
+function describeLink({ url, evidence, page, pageCount, flapping }: AlertLink): string {
+  const where = page && `On ${page}${pageCount > 1 ? ` and ${counted(pageCount - 1, 'other page')}` : ''}`;
+  return [url, evidence, flapping && FLAPPING, where].filter(Boolean).join('\n');
+}
+
+/**
+ * The alert's body as paragraphs of plain text. Links are left out from the end, and counted instead, until `size` of
+ * the whole is within `most`.
+ */
+export function paragraphsOf(alert: Alert, most: number, size = (text: string): number => text.length): string[] {
+  const more = (count: number, what: string): string[] => (count > 0 ? [`… and ${grouped(count)} more ${what}.`] : []);
+  for (let shown = LINKS_NAMED; ; shown--) {
+    const broken = alert.broken.slice(0, shown);
+    const recovered = alert.recovered.slice(0, shown);
+    const leftOut = alert.leftOut?.slice(0, shown) ?? [];
+    const paragraphs = [
+      ...(alert.text.length > 0 ? [alert.text.join(' ')] : []),
+      ...broken.map(describeLink),
+      ...more(alert.brokenCount - broken.length, 'broken'),
+      ...(recovered.length > 0 ? [['Fixed:', ...recovered].join('\n')] : []),
+      ...more(alert.recoveredCount - recovered.length, 'fixed'),
+      ...(leftOut.length > 0 ? [['Left out, and no longer checked:', ...leftOut].join('\n')] : []),
+      ...more((alert.leftOutCount ?? 0) - leftOut.length, 'left out'),
+    ];
+    if (shown === 0 || size(paragraphs.join('\n\n')) <= most) return paragraphs;
+  }
+}

@@ -1,0 +1,77 @@
+// Plain text only, so nothing in a crawled page can become markup. The mail server is the operator's.
+import { createTransport } from 'nodemailer';
+import { oneLine } from '../../../util/plain-text.ts';
+import { smtpUrlWithTls } from '../../store/require-tls.ts';
+import type { Recipients } from '../../store/schema/alerts.ts';
+import { SECOND } from '../../store/time.ts';
+import { paragraphsOf } from '../alerts/compose.ts';
+import type { Sender, Sending } from './sender.ts';
+
+const TIMEOUTS = { connectionTimeout: 15 * SECOND, greetingTimeout: 30 * SECOND, socketTimeout: 60 * SECOND };
+
+interface SmtpError extends Error {
+  code?: string;
+  responseCode?: number;
+  recipient?: string;
+  /** One for each address, when the mail server took none. */
+  rejectedErrors?: SmtpError[];
+}
+
+/** A refused sign-in is the operator's to mend, so the alert waits for that. */
+const isPermanent = ({ code, responseCode = 0 }: SmtpError): boolean =>
+  responseCode >= 500 && responseCode !== 530 && code !== 'EAUTH';
+
+export const stillToSend = (to: readonly string[], recipients?: Recipients | null): string[] =>
+  to.filter((address) => !recipients?.accepted.includes(address) && !recipients?.refused.includes(address));
+
+/** Resolves to the error of each address that did not get the mail. */
+async function transmit({ id, alert, config }: Sending, to: string[]): Promise<Map<string, SmtpError>> {
+  const { hostname } = new URL(config.publicUrl);
+  const transport = createTransport({ url: await smtpUrlWithTls(config.smtp as string), ...TIMEOUTS });
+  // Nodemailer quotes an unusual local part. A channel's addresses hold no quotes of their own.
+  const byAddress = (errors: SmtpError[]): Map<string, SmtpError> =>
+    new Map(errors.map((error) => [String(error.recipient).replaceAll('"', ''), error]));
+  try {
+    const sent = await transport.sendMail({
+      from: config.mailFrom ?? `Linkproof <linkproof@${/^[\d.]+$|^\[/.test(hostname) ? 'localhost' : hostname}>`,
+      to,
+      subject: alert.title,
+      text: `${[...paragraphsOf(alert, 20_000), `Open in Linkproof: ${alert.link}`].join('\n\n')}\n`,
+      messageId: `<${id}@linkproof>`,
+      references: alert.incident ? `<${alert.incident.id}@linkproof>` : undefined,
+      headers: { 'Auto-Submitted': 'auto-generated' },
+    });
+    return byAddress((sent as Pick<SmtpError, 'rejectedErrors'>).rejectedErrors ?? []);
+  } catch (thrown) {
+    const error = thrown as SmtpError;
+    const own = byAddress(error.rejectedErrors ?? []);
+    return new Map(to.map((address) => [address, own.get(address) ?? error]));
+  } finally {
+    transport.close();
+  }
+}
+
+/** Each attempt goes only to the addresses that have neither got the mail nor been refused for good. */
+export const sendEmail: Sender = async (sending) => {
+  const { destination, config, recipients: before, heldBack = [] } = sending;
+  if (!config.smtp) return { error: 'This server has no mail server to send through: start it with --smtp.', final: false };
+  const to = stillToSend(destination.to, before).filter((address) => !heldBack.includes(address));
+  const errors = to.length > 0 ? await transmit(sending, to) : new Map<string, SmtpError>();
+  const recipients = {
+    accepted: [...(before?.accepted ?? []), ...to.filter((address) => !errors.has(address))],
+    refused: [...(before?.refused ?? []), ...[...errors].flatMap(([address, error]) => (isPermanent(error) ? address : []))],
+  };
+  const missing = destination.to.filter((address) => !recipients.accepted.includes(address));
+  if (missing.length === 0) return undefined;
+
+  const waiting = stillToSend(destination.to, recipients);
+  const cause =
+    [...errors.values()][0]?.message ??
+    (waiting.length > 0 ? 'An earlier alert has to arrive there first.' : 'The mail server refused it.');
+  const who = recipients.accepted.length > 0 ? `Sent to all but ${missing.join(', ')}. ` : '';
+  return {
+    error: `${who}${oneLine(cause).slice(0, 300)}`,
+    final: waiting.length === 0,
+    recipients: waiting.length < destination.to.length ? recipients : undefined,
+  };
+};

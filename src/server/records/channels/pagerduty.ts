@@ -1,0 +1,44 @@
+// The Events API v2. PagerDuty pages once for a dedup key, so each episode of an incident has a key of its own.
+
+import type { Alert } from '../../store/schema/alerts.ts';
+import { paragraphsOf } from '../alerts/compose.ts';
+import { isBadNews } from '../alerts/events.ts';
+import { post } from './post.ts';
+import type { Sender } from './sender.ts';
+
+export const PAGERDUTY_URL = 'https://events.pagerduty.com/v2/enqueue';
+
+function trigger(alert: Alert, key: string): object {
+  return {
+    event_action: 'trigger',
+    dedup_key: key,
+    payload: {
+      summary: alert.title,
+      source: alert.monitor ? new URL(alert.monitor.url).host : 'Linkproof',
+      severity: alert.firstRun || alert.event === 'test' ? 'info' : alert.incident?.cause === 'start-page' ? 'critical' : 'error',
+      timestamp: alert.timestamp,
+      custom_details: { details: paragraphsOf(alert, 10_000).join('\n\n') },
+    },
+    client: 'Linkproof',
+    client_url: alert.link,
+  };
+}
+
+function eventsOf(id: string, alert: Alert): object[] {
+  const resolve = (key: string): object => ({ event_action: 'resolve', dedup_key: key });
+  if (!alert.incident) return [trigger(alert, id), resolve(id)];
+  const { id: incident, episode } = alert.incident;
+  const keyOf = (number: number): string => `linkproof-${incident}-${number}`;
+  if (alert.event === 'incident.acknowledged') return [{ event_action: 'acknowledge', dedup_key: keyOf(episode) }];
+  // Each episode's alert takes the place of the one before. A key that PagerDuty does not know is no error.
+  const earlier = episode > 1 ? [resolve(keyOf(episode - 1))] : [];
+  return isBadNews(alert.event) ? [trigger(alert, keyOf(episode)), ...earlier] : [resolve(keyOf(episode))];
+}
+
+export const sendPagerDuty: Sender = async (sending) => {
+  for (const event of eventsOf(sending.id, sending.alert)) {
+    const failure = await post(sending, { body: JSON.stringify({ routing_key: sending.destination.routingKey, ...event }) });
+    if (failure) return failure;
+  }
+  return undefined;
+};

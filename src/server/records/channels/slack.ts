@@ -1,0 +1,26 @@
+// An incoming webhook. A header holds 150 characters, and a section 3,000.
+import { clip, paragraphsOf } from '../alerts/compose.ts';
+import { post } from './post.ts';
+import type { Sender } from './sender.ts';
+
+/** These three make mentions and links, in any kind of text. */
+const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+const plain = (text: string, most: number): object => ({ type: 'plain_text', text: clip(escaped(text), most), emoji: false });
+
+export const sendSlack: Sender = (sending) => {
+  const { alert } = sending;
+  const body = paragraphsOf(alert, 3000, (text) => escaped(text).length).join('\n\n');
+  const message = {
+    text: escaped(alert.title),
+    mrkdwn: false,
+    unfurl_links: false,
+    unfurl_media: false,
+    blocks: [
+      { type: 'header', text: plain(alert.title, 150) },
+      ...(body ? [{ type: 'section', text: plain(body, 3000) }] : []),
+      { type: 'context', elements: [{ type: 'mrkdwn', text: `<${escaped(alert.link)}|Open in Linkproof>`, verbatim: true }] },
+    ],
+  };
+  return post(sending, { body: JSON.stringify(message) });
+};

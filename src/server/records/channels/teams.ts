@@ -1,0 +1,38 @@
+// An Adaptive Card, which is the form that a Workflows webhook takes. A message holds 28 KB, counted as UTF-16.
+import { paragraphsOf } from '../alerts/compose.ts';
+import { failureOf, post } from './post.ts';
+import type { Sender } from './sender.ts';
+
+/** A TextRun, unlike a TextBlock, is never read as Markdown. Both expand {{DATE()}} and {{TIME()}}. */
+const literal = (text: string, style: object = {}): object => ({
+  type: 'TextRun',
+  text: text.replace(/\{(?=\{)/g, '{ '),
+  ...style,
+});
+
+export const sendTeams: Sender = (sending) => {
+  const { alert } = sending;
+  const lines = paragraphsOf(alert, 6000, (text) => JSON.stringify(text).length).flatMap((paragraph) =>
+    paragraph
+      .split('\n')
+      .map((text, at) => ({ type: 'RichTextBlock', spacing: at ? 'none' : 'medium', inlines: [literal(text)] })),
+  );
+  const card = {
+    $schema: 'http://adaptivecards.io/schemas/adaptive-card.json',
+    type: 'AdaptiveCard',
+    version: '1.2',
+    body: [{ type: 'RichTextBlock', inlines: [literal(alert.title, { weight: 'bolder', size: 'medium' })] }, ...lines],
+    actions: [{ type: 'Action.OpenUrl', title: 'Open in Linkproof', url: alert.link }],
+  };
+  return post(sending, {
+    body: JSON.stringify({
+      type: 'message',
+      attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', contentUrl: null, content: card }],
+    }),
+    judge(answer) {
+      // The older connectors answer 200, and put the real status in the text.
+      const status = answer.text.match(/Teams endpoint returned HTTP error (\d{3})/)?.[1];
+      return failureOf(status ? { ...answer, status: Number(status) } : answer, sending);
+    },
+  });
+};

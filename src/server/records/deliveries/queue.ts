@@ -1,0 +1,64 @@
+import { newId } from '../../store/ids.ts';
+import { saveRows } from '../../store/rows.ts';
+import type { Alert, ChannelRow, DeliveryRow } from '../../store/schema/alerts.ts';
+import type { ChannelType } from '../../store/schema/enums.ts';
+import { toJson } from '../../store/schema/json.ts';
+import type { Db } from '../../store/schema/tables.ts';
+import { isBadNews } from '../alerts/events.ts';
+
+/** PagerDuty mirrors an incident's state and takes no other news. To people, an acknowledgement is not worth a message. */
+function wants(type: ChannelType, { event }: Alert): boolean {
+  if (type !== 'pagerduty') return event !== 'incident.acknowledged';
+  return isBadNews(event) || event === 'incident.acknowledged' || event === 'incident.resolved';
+}
+
+export const newDelivery = (channel: ChannelRow, alert: Alert, now: number): DeliveryRow => ({
+  id: newId(),
+  workspaceId: channel.workspaceId,
+  channelId: channel.id,
+  monitorId: alert.monitor?.id ?? null,
+  incidentId: alert.incident?.id ?? null,
+  alert: toJson(alert),
+  state: 'pending',
+  attempts: 0,
+  recipients: null,
+  error: null,
+  createdAt: now,
+  nextAttemptAt: now,
+  sentAt: null,
+});
+
+export async function retryPending(db: Db, channelIds: string[], monitorId: string | null, now: number): Promise<void> {
+  await db
+    .updateTable('deliveries')
+    .set({ nextAttemptAt: now })
+    .where('state', '=', 'pending')
+    .where('channelId', 'in', channelIds)
+    .where('monitorId', '=', monitorId ?? '')
+    .execute();
+}
+
+/** Stores a delivery for each channel, or each of `only` one type, in the transaction of the change that it tells of. */
+export async function queueAlert(
+  trx: Db,
+  workspaceId: string,
+  channelIds: string[],
+  alert: Alert,
+  now: number,
+  only?: ChannelType,
+): Promise<void> {
+  if (channelIds.length === 0) return;
+  const channels = await trx
+    .selectFrom('channels')
+    .selectAll()
+    .where('workspaceId', '=', workspaceId)
+    .where('id', 'in', channelIds)
+    .execute();
+  // A monitor's alerts arrive in order, so an earlier one that is waiting for its next try gets it now.
+  await retryPending(trx, channelIds, alert.monitor?.id ?? null, now);
+  await saveRows(
+    trx,
+    'deliveries',
+    channels.filter(({ type }) => (only ? type === only : wants(type, alert))).map((channel) => newDelivery(channel, alert, now)),
+  );
+}

@@ -1,0 +1,90 @@
+import { toMilliseconds } from '../../../model/settings/values.ts';
+import type { Context } from '../../store/context.ts';
+import { newId } from '../../store/ids.ts';
+import { saveRows } from '../../store/rows.ts';
+import type { Alert, IncidentRow } from '../../store/schema/alerts.ts';
+import { fromJson, toJson } from '../../store/schema/json.ts';
+import type { MonitorRow } from '../../store/schema/monitors.ts';
+import type { Db } from '../../store/schema/tables.ts';
+import { type BrokenLinks, LINKS_NAMED } from '../alerts/compose.ts';
+import { queueAlert } from '../deliveries/queue.ts';
+import { firstReferences } from '../findings/references.ts';
+import { startOf } from '../monitors/settings.ts';
+
+export function activeIncident(db: Db, monitorId: string): Promise<IncidentRow | undefined> {
+  return db
+    .selectFrom('incidents')
+    .selectAll()
+    .where('monitorId', '=', monitorId)
+    .where('state', '!=', 'resolved')
+    .executeTakeFirst();
+}
+
+export async function stepsOf(db: Db, { escalationId }: MonitorRow): Promise<{ after: string; channels: string[] }[]> {
+  const escalation = await db
+    .selectFrom('escalations')
+    .select('steps')
+    .where('id', '=', escalationId ?? '')
+    .executeTakeFirst();
+  return escalation ? fromJson(escalation.steps) : [];
+}
+
+/** When a step of the monitor's escalation is due, if it has such a step. */
+export async function stepTime(db: Db, monitor: MonitorRow, step: number, now: number): Promise<number | null> {
+  const after = (await stepsOf(db, monitor))[step]?.after;
+  return after ? now + Math.round(toMilliseconds(after)) : null;
+}
+
+/** The open broken links: how many, and those on the most pages. */
+export async function brokenLinksOf(db: Db, monitor: MonitorRow, which: 'all' | 'new'): Promise<BrokenLinks> {
+  const broken = db
+    .selectFrom('findings')
+    .where((eb) => eb.and({ monitorId: monitor.id, state: 'open', group: 'broken' }))
+    .$if(which === 'new', (query) => query.where('announced', '=', 0));
+  const { count } = await broken.select((eb) => eb.fn.countAll<number>().as('count')).executeTakeFirstOrThrow();
+  const worst = await broken
+    .selectAll()
+    .orderBy((eb) => eb('url', '=', startOf(monitor)), 'desc')
+    .orderBy('pageCount', 'desc')
+    .orderBy('url')
+    .limit(LINKS_NAMED)
+    .execute();
+  const refs = await firstReferences(db, worst, 1);
+  return { count, named: worst.map((finding) => ({ finding, page: refs.get(finding.id)?.[0]?.page ?? null })) };
+}
+
+/** Those that have heard of the incident, but for any that the monitor has dropped. PagerDuty stays, or its alert would never end. */
+async function stillTold(db: Db, monitor: MonitorRow, incident: IncidentRow): Promise<string[]> {
+  const named = [...fromJson(monitor.channels), ...(await stepsOf(db, monitor)).flatMap(({ channels }) => channels)];
+  const pagers = await db
+    .selectFrom('channels')
+    .select('id')
+    .where((eb) => eb.and({ workspaceId: monitor.workspaceId, type: 'pagerduty' }))
+    .execute();
+  return fromJson(incident.told).filter((id) => named.includes(id) || pagers.some((pager) => pager.id === id));
+}
+
+/**
+ * Saves the incident, adds the alert to its timeline, and queues it for `channels` and for those that have heard of
+ * the incident before. An escalation's step goes to its own channels alone. Resolves to all that have now heard.
+ */
+export async function announce(
+  context: Context,
+  trx: Db,
+  monitor: MonitorRow,
+  incident: IncidentRow | undefined,
+  alert: Alert,
+  channels = fromJson(monitor.channels),
+): Promise<string[]> {
+  const told = [...new Set([...(incident ? await stillTold(trx, monitor, incident) : []), ...channels])];
+  if (incident) {
+    await saveRows(trx, 'incidents', [{ ...incident, title: incident.title || alert.title, told: toJson(told) }]);
+    const text = [`${alert.title}.`, ...alert.text].join(' ');
+    await trx
+      .insertInto('timeline')
+      .values({ id: newId(), incidentId: incident.id, event: alert.event, text, at: context.now() })
+      .execute();
+  }
+  await queueAlert(trx, monitor.workspaceId, alert.event === 'incident.escalated' ? channels : told, alert, context.now());
+  return told;
+}

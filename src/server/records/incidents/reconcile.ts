@@ -1,0 +1,157 @@
+// Brings a monitor's status and incident in line with its findings, and queues the message that this calls for.
+import { sql } from 'kysely';
+import type { Context } from '../../store/context.ts';
+import { newId } from '../../store/ids.ts';
+import type { Alert, IncidentRow } from '../../store/schema/alerts.ts';
+import { MONITOR_STATUSES } from '../../store/schema/enums.ts';
+import { fromJson, toJson } from '../../store/schema/json.ts';
+import type { MonitorRow } from '../../store/schema/monitors.ts';
+import type { Db } from '../../store/schema/tables.ts';
+import { causeOf, composeAlert, type News } from '../alerts/compose.ts';
+import { isBadNews } from '../alerts/events.ts';
+import { queueAlert } from '../deliveries/queue.ts';
+import { countFindings } from '../findings/counts.ts';
+import { activeIncident, announce, brokenLinksOf, stepTime } from './queries.ts';
+import { eventOf, linkEventBeside, type Situation, statusOf } from './rules.ts';
+
+export interface Changes {
+  /** The URLs that an alert called broken, and that no longer are. */
+  recovered?: string[];
+  /** Those that are no longer checked. */
+  leftOut?: string[];
+  /** How the run went, if a run is the cause. */
+  sentence?: string;
+  /** The link watch found it. */
+  watched?: boolean;
+  troubleEnded?: boolean;
+}
+
+async function situationOf(
+  trx: Db,
+  monitor: MonitorRow,
+  hasIncident: boolean,
+  { recovered = [], troubleEnded = false }: Changes,
+): Promise<Situation> {
+  const news = await trx
+    .selectFrom('findings')
+    .select((eb) => [
+      eb.fn.countAll<number>().as('newlyBroken'),
+      sql<number>`count(case when observed like '%"reason":"no-such-host"%' then 1 end)`.as('newlyGone'),
+    ])
+    .where((eb) => eb.and({ monitorId: monitor.id, state: 'open', group: 'broken', announced: 0 }))
+    .executeTakeFirstOrThrow();
+  const { open } = await countFindings(trx, monitor.id);
+  const { lastRunId, summarized, trouble } = monitor;
+  return {
+    ...news,
+    hasRun: lastRunId !== null,
+    summarized: summarized === 1,
+    hasIncident,
+    trouble: fromJson(trouble),
+    troubleEnded,
+    counts: open,
+    recovered: recovered.length,
+  };
+}
+
+async function nextIncident(
+  trx: Db,
+  monitor: MonitorRow,
+  before: IncidentRow | undefined,
+  news: News,
+  now: number,
+): Promise<IncidentRow | undefined> {
+  if (news.event === 'incident.resolved') return before && { ...before, state: 'resolved', resolvedAt: now, escalateAt: null };
+  if (news.event === 'monitor.summary') return undefined;
+  const cause = causeOf(monitor, { ...news, broken: await brokenLinksOf(trx, monitor, 'all') });
+  if (!isBadNews(news.event)) return before && { ...before, cause };
+  // An escalation under way goes on. One that was acknowledged, or never began, starts over for the new break.
+  if (before?.state === 'open' && before.escalates) {
+    // The monitor may have been given its escalation, or more steps, since.
+    return { ...before, cause, escalateAt: before.escalateAt ?? (await stepTime(trx, monitor, before.step, now)) };
+  }
+  return {
+    id: newId(),
+    workspaceId: monitor.workspaceId,
+    monitorId: monitor.id,
+    title: '',
+    told: toJson<string[]>([]),
+    openedAt: now,
+    resolvedAt: null,
+    ...before,
+    cause,
+    state: 'open',
+    episode: (before?.episode ?? 0) + 1,
+    escalates: news.firstRun ? 0 : 1,
+    step: 0,
+    escalateAt: news.firstRun ? null : await stepTime(trx, monitor, 0, now),
+    acknowledgedAt: null,
+    acknowledgedBy: null,
+  };
+}
+
+/** Call it at the end of every withMonitor that changes findings. */
+export async function settle(context: Context, trx: Db, monitor: MonitorRow, changes: Changes = {}): Promise<void> {
+  const { recovered = [], leftOut, sentence, watched, troubleEnded } = changes;
+  const before = await activeIncident(trx, monitor.id);
+  const situation = await situationOf(trx, monitor, before !== undefined, changes);
+  const { counts, trouble } = situation;
+  const event = eventOf(situation);
+  await trx
+    .updateTable('monitors')
+    .set({
+      counts: toJson(counts),
+      attention: MONITOR_STATUSES.indexOf(statusOf(situation)),
+      ...(event && { summarized: 1, trouble: trouble && toJson({ ...trouble, announced: trouble.confirmed }) }),
+    })
+    .where('id', '=', monitor.id)
+    .execute();
+  if (!event) return;
+
+  const firstRun = !situation.summarized;
+  const broken = await brokenLinksOf(trx, monitor, event === 'incident.opened' ? 'all' : 'new');
+  const news: News = {
+    event,
+    firstRun,
+    sentence,
+    counts,
+    trouble: trouble?.confirmed ? trouble : null,
+    troubleEnded,
+    broken,
+    recovered,
+    leftOut,
+  };
+  const incident = await nextIncident(trx, monitor, before, news, context.now());
+  const told = await announce(context, trx, monitor, incident, composeAlert(context, monitor, incident, news));
+  const linkEvent = watched && !firstRun && linkEventBeside(event, situation);
+  if (linkEvent) {
+    const alert = composeAlert(context, monitor, incident, { ...news, event: linkEvent });
+    await queueAlert(trx, monitor.workspaceId, told, alert, context.now(), 'webhook');
+  }
+  // The first summary has spoken for the likely broken links too.
+  await trx
+    .updateTable('findings')
+    .set({ announced: 1 })
+    .where((eb) => eb.and({ monitorId: monitor.id, state: 'open', announced: 0 }))
+    .where('group', 'in', firstRun ? ['broken', 'awaiting'] : ['broken'])
+    .execute();
+}
+
+/** Tells those who heard of a monitor's incident that it ends, because its site is no longer monitored. */
+export async function abandonIncident(context: Context, trx: Db, monitor: MonitorRow, why: string): Promise<void> {
+  const incident = await activeIncident(trx, monitor.id);
+  if (!incident) return;
+  const alert: Alert = {
+    ...composeAlert(context, monitor, incident, { event: 'incident.resolved', counts: fromJson(monitor.counts) }),
+    title: `${monitor.name}: no longer monitored`,
+    text: [why],
+  };
+  await announce(
+    context,
+    trx,
+    monitor,
+    { ...incident, state: 'resolved', resolvedAt: context.now(), escalateAt: null },
+    alert,
+    [],
+  );
+}

@@ -1,0 +1,127 @@
+import type { Reason } from '../../../model/reasons.ts';
+import type { Cause, ChannelType, DeliveryState, Group, IncidentState } from './enums.ts';
+import type { Flag, Json } from './json.ts';
+
+export const ALERT_EVENTS = [
+  'incident.opened',
+  'incident.escalated',
+  'incident.acknowledged',
+  'incident.resolved',
+  'link.broke',
+  'link.recovered',
+  'domain.gone',
+  'monitor.trouble',
+  'monitor.recovered',
+  'monitor.summary',
+  'test',
+] as const;
+export type AlertEvent = (typeof ALERT_EVENTS)[number];
+
+export interface AlertLink {
+  url: string;
+  reason: Reason;
+  status: number | null;
+  evidence: string;
+  pageCount: number;
+  /** One of the pages that hold it. */
+  page: string | null;
+  /** It keeps breaking and recovering. Nothing more is sent about it until it is stable. */
+  flapping: boolean;
+}
+
+/** One message, in no channel's form yet. Every text is one line of bounded length. It is also a webhook's body. */
+export interface Alert {
+  event: AlertEvent;
+  timestamp: string;
+  title: string;
+  text: string[];
+  /** Where to see it in the dashboard. */
+  link: string;
+  /** It sums up the monitor's first run. */
+  firstRun: boolean;
+  monitor: { id: string; name: string; url: string; counts: Record<Group, number> } | null;
+  incident: { id: string; cause: Cause; episode: number } | null;
+  /** The first few, and how many there are. */
+  broken: AlertLink[];
+  brokenCount: number;
+  recovered: string[];
+  recoveredCount: number;
+  /** Broken links that are no longer checked. Absent from alerts that were stored before schema 5. */
+  leftOut?: string[];
+  leftOutCount?: number;
+}
+
+export interface ChannelRow {
+  id: string;
+  workspaceId: string;
+  type: ChannelType;
+  name: string;
+  /** What may be shown of the destination. */
+  target: string;
+  sealed: string;
+  /** The service asked us to wait until then. */
+  quietUntil: number;
+  createdAt: number;
+}
+
+export interface EscalationRow {
+  id: string;
+  workspaceId: string;
+  name: string;
+  steps: Json<{ after: string; channels: string[] }[]>;
+}
+
+export interface IncidentRow {
+  id: string;
+  workspaceId: string;
+  monitorId: string;
+  state: IncidentState;
+  cause: Cause;
+  title: string;
+  /** Grows when a new break calls for attention again. */
+  episode: number;
+  /** False for what a first run found. */
+  escalates: Flag;
+  /** The next step of the escalation, and when it is due. */
+  step: number;
+  escalateAt: number | null;
+  /** The channels that have heard of it, and so hear of its end. */
+  told: Json<string[]>;
+  openedAt: number;
+  acknowledgedAt: number | null;
+  acknowledgedBy: string | null;
+  resolvedAt: number | null;
+}
+
+export interface TimelineRow {
+  id: string;
+  incidentId: string;
+  event: AlertEvent;
+  text: string;
+  at: number;
+}
+
+/** The addresses of an email that need no further attempt. */
+export interface Recipients {
+  accepted: string[];
+  /** With a permanent error. */
+  refused: string[];
+}
+
+export interface DeliveryRow {
+  id: string;
+  workspaceId: string;
+  channelId: string;
+  /** No foreign keys: an alert outlives what it is about. */
+  monitorId: string | null;
+  incidentId: string | null;
+  alert: Json<Alert>;
+  state: DeliveryState;
+  attempts: number;
+  /** Null until the mail server has accepted or refused some of the addresses. */
+  recipients: Json<Recipients> | null;
+  error: string | null;
+  createdAt: number;
+  nextAttemptAt: number | null;
+  sentAt: number | null;
+}

@@ -1,0 +1,50 @@
+// The server's enumerations, shared by its rows, its API and the dashboard.
+
+/** From least to most trusted. */
+export const ROLES = ['viewer', 'editor', 'owner'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Most in need of attention first. */
+export const MONITOR_STATUSES = ['cannot-check', 'broken', 'likely-broken', 'new', 'ok'] as const;
+export type MonitorStatus = (typeof MONITOR_STATUSES)[number];
+
+export const RUN_STATES = ['queued', 'running', 'done', 'failed', 'cancelled'] as const;
+export type RunState = (typeof RUN_STATES)[number];
+export const ACTIVE: RunState[] = ['queued', 'running'];
+
+/** Of one region's part in a run. */
+export const PART_STATES = [...RUN_STATES, 'no-workers'] as const;
+export type PartState = (typeof PART_STATES)[number];
+
+/** `created` is the first run of a monitor that was added by itself. */
+export const TRIGGERS = ['manual', 'created', 'schedule', 'import', 'recovery'] as const;
+export type Trigger = (typeof TRIGGERS)[number];
+
+/** `awaiting` is a failure that awaits confirmation. `noted` works, but has a note such as a missing fragment. */
+export const GROUPS = ['broken', 'awaiting', 'blocked', 'unverified', 'noted'] as const;
+export type Group = (typeof GROUPS)[number];
+
+export const FINDING_STATES = ['open', 'snoozed', 'ignored', 'closed'] as const;
+export type FindingState = (typeof FINDING_STATES)[number];
+
+/** It works again, no page holds it any more, or the settings leave it out. */
+export const CLOSINGS = ['works', 'removed', 'excluded'] as const;
+export type Closing = (typeof CLOSINGS)[number];
+
+/** What a run did to a link that is, or was, broken or likely broken. */
+export const CHANGES = ['added', 'fixed', 'leftOut'] as const;
+export type Change = (typeof CHANGES)[number];
+
+export const INCIDENT_STATES = ['open', 'acknowledged', 'resolved'] as const;
+export type IncidentState = (typeof INCIDENT_STATES)[number];
+
+export const CAUSES = ['broken-links', 'start-page', 'cannot-check'] as const;
+export type Cause = (typeof CAUSES)[number];
+
+export const CHANNEL_TYPES = ['email', 'webhook', 'slack', 'discord', 'teams', 'pagerduty'] as const;
+export type ChannelType = (typeof CHANNEL_TYPES)[number];
+
+export const DELIVERY_STATES = ['pending', 'sent', 'failed'] as const;
+export type DeliveryState = (typeof DELIVERY_STATES)[number];
+
+export const ENTRY_KINDS = ['allowance', 'reserve', 'release', 'charge'] as const;

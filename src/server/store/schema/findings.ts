@@ -1,0 +1,92 @@
+import type { Reason } from '../../../model/reasons.ts';
+import type { Place, ReportLink } from '../../../model/report.ts';
+import type { Kind, Verdict } from '../../../model/vocabulary.ts';
+import type { Change, Closing, FindingState, Group } from './enums.ts';
+import type { Flag, Json } from './json.ts';
+
+export interface Flaps {
+  /** When it last broke, oldest first. */
+  breaks: number[];
+  /** It has come back after it was removed from its pages, so a removal is no longer taken as final. */
+  reappears: boolean;
+  /** While it flaps: the latest checks that agree. */
+  streak?: { fails: boolean; checks: number; since: number };
+}
+
+/** Every URL that a monitor's runs have checked. Those with `lastRead` are its pages. */
+export interface LinkRow {
+  /** idOf(monitorId, url), as is the id of its finding. */
+  id: string;
+  monitorId: string;
+  url: string;
+  internal: Flag;
+  lastSeen: number;
+  lastWorked: number | null;
+  lastRead: number | null;
+  /** Since when it has shown a maintenance notice or a sign-in form. */
+  placeholderSince: number | null;
+}
+
+/** What one region saw of a link. */
+export interface RegionVerdict {
+  region: string;
+  verdict: Verdict;
+  reason: Reason;
+  status: number | null;
+  evidence?: string;
+  checkedAt: string;
+}
+
+export type Observed = Omit<ReportLink, 'foundOn' | 'count' | 'pageCount' | 'read' | 'change'> & { regions?: RegionVerdict[] };
+
+export interface FindingRow {
+  id: string;
+  monitorId: string;
+  url: string;
+  /** The check that its group rests on. */
+  observed: Json<Observed>;
+  group: Group;
+  state: FindingState;
+  kind: Kind;
+  /** The start of its URL and of its texts, in lower case. */
+  search: string;
+  count: number;
+  pageCount: number;
+  firstSeen: number;
+  lastChecked: number;
+  lastWorked: number | null;
+  /** Why the latest check could not tell, and since when that has been so. */
+  doubt: Reason | null;
+  doubtSince: number | null;
+  recheckAt: number | null;
+  flapping: Flag;
+  flaps: Json<Flaps> | null;
+  /** An alert has named it. */
+  announced: Flag;
+  snoozedUntil: number | null;
+  ignoredReason: string | null;
+  closedAt: number | null;
+  closedAs: Closing | null;
+}
+
+/** A finding on one page. It has a copy of what findings are filtered by, so that pages are counted without a join. */
+export interface ReferenceRow extends Pick<FindingRow, 'state' | 'group' | 'kind'> {
+  id: string;
+  findingId: string;
+  monitorId: string;
+  pageId: string;
+  page: string;
+  places: Json<Omit<Place, 'page'>[]>;
+  count: number;
+  firstSeen: number;
+  lastChecked: number;
+  lastWorked: number | null;
+  closedAt: number | null;
+}
+
+export interface ChangeRow {
+  id: string;
+  runId: string;
+  findingId: string;
+  change: Change;
+}

@@ -1,0 +1,89 @@
+import type { Placeholder } from '../../../engine/extract/placeholder.ts';
+import type { Problem } from '../../../model/report.ts';
+import type { Settings } from '../../../model/settings/schema.ts';
+import type { Group, RunState } from './enums.ts';
+import type { Flag, Json } from './json.ts';
+
+export interface PageSummary {
+  title: string;
+  /** A hash of the title and the top headings. */
+  signature: string;
+  links: number;
+  /** The length of its own text, without menus and footers. */
+  text: number;
+  placeholder?: Placeholder;
+}
+
+/** Enough of what a crawl read to tell whether the next one saw the same site. */
+export interface SiteOutline {
+  /** Absent if the start URL gave no HTML page. */
+  start?: PageSummary;
+  pages: number;
+  /** How many of the pages differ in their title or headings. */
+  distinct: number;
+  /** The largest group of pages that do not. */
+  commonest: { signature: string; pages: number };
+}
+
+/** The run saw something else than the site that earlier runs saw, so it closes nothing. */
+export interface SiteLoss {
+  kind: 'holding-page' | 'pages-lost';
+  message: string;
+}
+
+/** Why a monitor cannot check its site. */
+export interface Trouble {
+  kind: Problem['kind'] | SiteLoss['kind'] | 'no-links' | 'network-down' | 'run-failed' | 'no-workers';
+  message: string;
+  since: number;
+  confirmed: boolean;
+  announced: boolean;
+  /** Somebody has said that this loss is the site's new state. */
+  accepted?: boolean;
+}
+
+/** Of the latest run that saw the site, which ended `at`. */
+export type StoredOutline = SiteOutline & { at: number };
+
+export interface RecentRun {
+  id: string;
+  state: RunState;
+  finishedAt: string | null;
+  broken: number | null;
+  health: number | null;
+}
+
+export interface MonitorRow {
+  id: string;
+  workspaceId: string;
+  name: string;
+  url: string;
+  every: string | null;
+  cron: string | null;
+  timezone: string | null;
+  confirmAfter: string;
+  settings: Json<Settings>;
+  /** The settings that are secret. */
+  sealed: string | null;
+  channels: Json<string[]>;
+  escalationId: string | null;
+  regions: Json<string[]>;
+  /** Null while it is paused. */
+  nextRunAt: number | null;
+  /** The latest run that was done or failed. */
+  lastRunId: string | null;
+  /** The latest that were done or failed, newest first. */
+  recentRuns: Json<RecentRun[]>;
+  /** Its status, as an index into MONITOR_STATUSES. */
+  attention: number;
+  /** Its open findings. */
+  counts: Json<Record<Group, number>>;
+  trouble: Json<Trouble> | null;
+  outline: Json<StoredOutline> | null;
+  /** When its settings last came to reach less of the site, and to show other links on the same page. 0 for never. */
+  narrowedAt: number;
+  viewChangedAt: number;
+  /** The summary of its first run has gone out. */
+  summarized: Flag;
+  createdAt: number;
+}

@@ -1,0 +1,81 @@
+import type { Reason } from '../../../model/reasons.ts';
+import type { NotChecked, Progress, Report, Summary } from '../../../model/report.ts';
+import type { PartState, RunState, Trigger } from './enums.ts';
+import type { Json } from './json.ts';
+import type { Trouble } from './monitors.ts';
+
+export interface RunProgress extends Progress {
+  /** The first few broken links. */
+  sample: { url: string; reason: Reason; evidence: string }[];
+}
+
+export interface RunDetails {
+  site: string[];
+  notices: string[];
+  notChecked: NotChecked[];
+  problem?: Pick<Trouble, 'kind' | 'message'>;
+}
+
+/** A run's copy of how one region's crawl stands. */
+export interface RegionRun {
+  region: string;
+  state: PartState;
+  summary: Summary | null;
+  progress: RunProgress | null;
+  sentence: string | null;
+}
+
+export interface RunRow {
+  id: string;
+  monitorId: string;
+  state: RunState;
+  trigger: Trigger;
+  /** Grows with each claim. Only the latest attempt may write. */
+  attempt: number;
+  /** How often it was found running, its process having died. */
+  crashes: number;
+  progress: Json<RunProgress> | null;
+  summary: Json<Summary> | null;
+  details: Json<RunDetails> | null;
+  /** Null when its monitor names none. */
+  regions: Json<RegionRun[]> | null;
+  sentence: string | null;
+  added: number;
+  fixed: number;
+  leftOut: number;
+  queuedAt: number;
+  startedAt: number | null;
+  heartbeatAt: number | null;
+  finishedAt: number | null;
+}
+
+export interface ScanRow {
+  id: string;
+  /** Null for an anonymous visitor's. */
+  workspaceId: string | null;
+  url: string;
+  state: RunState;
+  attempt: number;
+  /** What has settled so far. */
+  progress: Json<unknown> | null;
+  report: Json<Report> | null;
+  error: string | null;
+  createdAt: number;
+  startedAt: number | null;
+  finishedAt: number | null;
+}
+
+/** One region's crawl of a run, until the run ends. */
+export interface PartRow {
+  id: string;
+  runId: string;
+  region: string;
+  state: PartState;
+  /** As a run's. */
+  attempt: number;
+  crashes: number;
+  progress: Json<RunProgress> | null;
+  summary: Json<Summary> | null;
+  sentence: string | null;
+  report: Json<Report> | null;
+}

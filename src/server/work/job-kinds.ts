@@ -1,0 +1,36 @@
+import type { RegisteredKind } from '../store/queue/jobs.ts';
+import { deliveryJob } from './jobs/deliver.ts';
+import { escalationJob } from './jobs/escalate.ts';
+import { conclusionJob } from './jobs/finish-run.ts';
+import { failAsk, failRun, failRunOrPart, failScan } from './jobs/give-up.ts';
+import { ofAsk, ofChannel, ofMonitor, ofRun, ofScan } from './jobs/owners.ts';
+import { recheckJob } from './jobs/recheck.ts';
+import { askJob } from './jobs/region-check.ts';
+import { retentionJob } from './jobs/retention.ts';
+import { runJob } from './jobs/run.ts';
+import { scanJob } from './jobs/scan.ts';
+import { scheduleJob } from './jobs/schedule.ts';
+import { settlementJob } from './jobs/settle-credits.ts';
+import { snoozeJob } from './jobs/snooze.ts';
+import { watchJob } from './jobs/watch.ts';
+import { verifyJob } from './verifier/job.ts';
+
+// biome-ignore format: a row for each kind
+export const JOB_KINDS: RegisteredKind[] = [
+  { ...scheduleJob, name: 'schedule', scope: 'shared', label: 'Starting a scheduled run', ownerOf: ofMonitor },
+  { ...runJob, name: 'run', scope: 'both', label: 'Crawling', ownerOf: ofRun, giveUp: failRunOrPart },
+  { ...conclusionJob, name: 'conclusion', scope: 'shared', label: 'Finishing a run', ownerOf: ofRun, giveUp: failRun },
+  { ...askJob, name: 'ask', scope: 'regional', label: 'Rechecking links from a region', ownerOf: ofAsk, giveUp: failAsk },
+  { ...scanJob, name: 'scan', scope: 'shared', label: 'Scanning a page', ownerOf: ofScan, giveUp: failScan },
+  { ...recheckJob, name: 'recheck', scope: 'shared', label: 'Confirming and rechecking links', ownerOf: ofMonitor },
+  { ...verifyJob, name: 'verify', scope: 'regional', label: "Requesting a host's links for the verifier" },
+  { ...watchJob, name: 'watch', scope: 'shared', label: 'Watching links', ownerOf: ofMonitor },
+  { ...settlementJob, name: 'settlement', scope: 'shared', label: 'Settling credits' },
+  { ...snoozeJob, name: 'snooze', scope: 'shared', label: 'Ending snoozes', ownerOf: ofMonitor },
+  { ...escalationJob, name: 'escalation', scope: 'shared', label: 'Escalating an incident', ownerOf: ofMonitor },
+  { ...deliveryJob, name: 'delivery', scope: 'shared', label: 'Sending alerts', ownerOf: ofChannel },
+  { ...retentionJob, name: 'retention', scope: 'shared', label: 'Deleting old history' },
+];
+
+/** Only servers are told of the mail server, and of how long history is kept. */
+export const WORKER_KINDS: RegisteredKind[] = JOB_KINDS.filter(({ name }) => name !== 'delivery' && name !== 'retention');

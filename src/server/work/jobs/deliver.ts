@@ -1,0 +1,146 @@
+// Sends stored alerts. One is marked sent only after it was accepted, so a crash can repeat an alert but never lose one.
+import { networkOf } from '../../records/accounts/workspaces.ts';
+import { sendDiscord } from '../../records/channels/discord.ts';
+import { sendEmail, stillToSend } from '../../records/channels/email.ts';
+import { sendPagerDuty } from '../../records/channels/pagerduty.ts';
+import type { Destination, Failure, Sender } from '../../records/channels/sender.ts';
+import { sendSlack } from '../../records/channels/slack.ts';
+import { sendTeams } from '../../records/channels/teams.ts';
+import { sendWebhook } from '../../records/channels/webhook.ts';
+import { retryPending } from '../../records/deliveries/queue.ts';
+import type { Context } from '../../store/context.ts';
+import { despiteOutage } from '../../store/outage.ts';
+import type { JobKind } from '../../store/queue/jobs.ts';
+import { storable } from '../../store/rows.ts';
+import type { ChannelRow, DeliveryRow } from '../../store/schema/alerts.ts';
+import type { ChannelType } from '../../store/schema/enums.ts';
+import { fromJson, toJson } from '../../store/schema/json.ts';
+import type { Db } from '../../store/schema/tables.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../../store/time.ts';
+
+const SENDERS: Record<ChannelType, Sender> = {
+  email: sendEmail,
+  webhook: sendWebhook,
+  slack: sendSlack,
+  discord: sendDiscord,
+  teams: sendTeams,
+  pagerduty: sendPagerDuty,
+};
+
+const BACKOFF = [5 * SECOND, 30 * SECOND, 2 * MINUTE, 10 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR, 4 * HOUR];
+const GIVE_UP_AFTER = 2 * DAY;
+
+const askedWait = ({ waitMs = 0 }: Failure): number => Math.ceil(Math.min(waitMs, HOUR));
+
+/** What an attempt makes of a delivery. `jitter` is from 0 to 1. Pure. */
+export function afterAttempt(
+  delivery: DeliveryRow,
+  failure: Failure | undefined,
+  now: number,
+  jitter: number,
+): Partial<DeliveryRow> {
+  const attempts = delivery.attempts + 1;
+  if (!failure) return { state: 'sent', attempts, sentAt: now, nextAttemptAt: null };
+  const tried = {
+    attempts,
+    error: storable(failure.error),
+    ...(failure.recipients && { recipients: toJson(failure.recipients) }),
+  };
+  // Both, so that an alert that waited through days of downtime still gets its tries.
+  const exhausted = attempts > BACKOFF.length && now - delivery.createdAt >= GIVE_UP_AFTER;
+  if (failure.final || exhausted) return { state: 'failed', ...tried, nextAttemptAt: null };
+  const backoff = (BACKOFF[Math.min(attempts, BACKOFF.length) - 1] as number) * (0.9 + jitter / 5);
+  return { state: 'pending', ...tried, nextAttemptAt: now + Math.max(Math.round(backoff), askedWait(failure)) };
+}
+
+/** The addresses of an email channel that an earlier alert of the same monitor has yet to reach. */
+async function heldBackFrom(db: Db, { id, channelId, monitorId }: DeliveryRow, to: string[]): Promise<string[]> {
+  const earlier = await db
+    .selectFrom('deliveries')
+    .select('recipients')
+    .where((eb) => eb.and({ state: 'pending', channelId, monitorId: monitorId ?? '' }))
+    .where('id', '<', id)
+    .execute();
+  return earlier.flatMap(({ recipients }) => stillToSend(to, fromJson(recipients)));
+}
+
+export async function attempt(context: Context, channel: ChannelRow, delivery: DeliveryRow): Promise<Failure | undefined> {
+  const { db, config, vault, now, log } = context;
+  const allowNetwork = await networkOf(context, channel.workspaceId);
+  const sending = { id: delivery.id, alert: fromJson(delivery.alert), config, allowNetwork, now: now() };
+  try {
+    const destination = vault.open<Destination>(channel.sealed);
+    const heldBack = channel.type === 'email' ? await heldBackFrom(db, delivery, destination.to) : undefined;
+    const recipients = fromJson(delivery.recipients) ?? undefined;
+    return await SENDERS[channel.type]({ ...sending, destination, recipients, heldBack });
+  } catch (error) {
+    log.error({ err: error, delivery: delivery.id }, 'could not send');
+    return { error: 'The server could not send it. Its log has the details.', final: false };
+  }
+}
+
+/**
+ * Those whose time has come, and that do not overtake an earlier alert of their monitor.
+ * An email that only some addresses still wait for holds back only those, so one full mailbox delays nobody else.
+ */
+const ready = (db: Db, now: number) =>
+  db
+    .selectFrom('deliveries')
+    .innerJoin('channels', 'channels.id', 'deliveries.channelId')
+    .where('state', '=', 'pending')
+    .where('nextAttemptAt', '<=', now)
+    .where('quietUntil', '<=', now)
+    .where((eb) =>
+      eb.not(
+        eb.exists(
+          eb
+            .selectFrom('deliveries as earlier')
+            .select('earlier.id')
+            .where('earlier.state', '=', 'pending')
+            .where('earlier.recipients', 'is', null)
+            .whereRef('earlier.channelId', '=', 'deliveries.channelId')
+            .whereRef('earlier.monitorId', '=', 'deliveries.monitorId')
+            .whereRef('earlier.id', '<', 'deliveries.id'),
+        ),
+      ),
+    );
+
+/** A job is a channel, and sends its next alert: one slow service holds up no other, and none gets a burst. */
+export const deliveryJob: JobKind = {
+  concurrency: () => 16,
+  async due({ db, now }, limit) {
+    const channels = await ready(db, now())
+      .select('channelId')
+      .groupBy('channelId')
+      .orderBy((eb) => eb.fn.min('nextAttemptAt'))
+      .limit(limit)
+      .execute();
+    return channels.map(({ channelId }) => channelId);
+  },
+  async work(context, channelId, stop) {
+    const { db, now, log } = context;
+    const channel = await db.selectFrom('channels').selectAll().where('id', '=', channelId).executeTakeFirst();
+    const delivery = await ready(db, now())
+      .selectAll('deliveries')
+      .where('channelId', '=', channelId)
+      .orderBy('nextAttemptAt')
+      .orderBy('deliveries.id')
+      .limit(1)
+      .executeTakeFirst();
+    if (!channel || !delivery) return;
+    const failure = await attempt(context, channel, delivery);
+    const outcome = afterAttempt(delivery, failure, now(), Math.random());
+    // Starting over would send it again.
+    await despiteOutage(stop, () => db.updateTable('deliveries').set(outcome).where('id', '=', delivery.id).execute());
+    // The alerts that it held back need wait no longer.
+    if (delivery.recipients && outcome.state !== 'pending') await retryPending(db, [channelId], delivery.monitorId, now());
+    if (failure?.waitMs)
+      await db
+        .updateTable('channels')
+        .set({ quietUntil: now() + askedWait(failure) })
+        .where('id', '=', channelId)
+        .execute();
+    if (failure) log.warn({ delivery: delivery.id, channel: channelId, error: failure.error }, 'alert not delivered');
+    else log.info({ delivery: delivery.id, channel: channelId }, 'alert delivered');
+  },
+};

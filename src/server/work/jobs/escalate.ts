@@ -1,0 +1,60 @@
+import { composeAlert } from '../../records/alerts/compose.ts';
+import { activeIncident, announce, brokenLinksOf, stepsOf, stepTime } from '../../records/incidents/queries.ts';
+import { withMonitor } from '../../records/monitors/lock.ts';
+import type { Context } from '../../store/context.ts';
+import type { JobKind } from '../../store/queue/jobs.ts';
+import { saveRows } from '../../store/rows.ts';
+import type { IncidentRow } from '../../store/schema/alerts.ts';
+import { fromJson } from '../../store/schema/json.ts';
+
+/** Takes the next step for each incident that nobody has acknowledged in time. A paused monitor's waits. */
+export const escalationJob: JobKind = {
+  concurrency: () => 4,
+  async due({ db, now }, limit) {
+    const incidents = await db
+      .selectFrom('incidents')
+      .innerJoin('monitors', 'monitors.id', 'incidents.monitorId')
+      .select('monitorId')
+      .where('escalateAt', '<=', now())
+      .where('nextRunAt', 'is not', null)
+      .orderBy('escalateAt')
+      .limit(limit)
+      .execute();
+    return incidents.map(({ monitorId }) => monitorId);
+  },
+  async work(context, monitorId) {
+    await withMonitor(context, monitorId, async (trx, monitor) => {
+      const now = context.now();
+      const before = await activeIncident(trx, monitorId);
+      if (!before?.escalateAt || before.escalateAt > now) return;
+      const step = (await stepsOf(trx, monitor))[before.step];
+      const incident = { ...before, step: before.step + 1, escalateAt: await stepTime(trx, monitor, before.step + 1, now) };
+      // The escalation has been shortened or removed meanwhile.
+      if (!step) return saveRows(trx, 'incidents', [incident]);
+      const news = {
+        counts: fromJson(monitor.counts),
+        trouble: fromJson(monitor.trouble),
+        broken: await brokenLinksOf(trx, monitor, 'all'),
+      };
+      const alert = composeAlert(context, monitor, incident, { ...news, event: 'incident.escalated' });
+      await announce(context, trx, monitor, incident, alert, step.channels);
+    });
+  },
+};
+
+/** Stops the escalation. Doing it twice changes nothing. */
+export async function acknowledge(context: Context, { id, monitorId }: IncidentRow, by: string): Promise<void> {
+  await withMonitor(context, monitorId, async (trx, monitor) => {
+    const before = await activeIncident(trx, monitorId);
+    if (before?.id !== id || before.state !== 'open') return;
+    const incident: IncidentRow = {
+      ...before,
+      state: 'acknowledged',
+      acknowledgedAt: context.now(),
+      acknowledgedBy: by,
+      escalateAt: null,
+    };
+    const alert = composeAlert(context, monitor, incident, { event: 'incident.acknowledged', counts: fromJson(monitor.counts) });
+    await announce(context, trx, monitor, incident, alert, []);
+  });
+}

@@ -1,0 +1,68 @@
+// Deletes history that is older than the operator keeps. What is still open stays, however old.
+
+import { type RawBuilder, type SqlBool, sql } from 'kysely';
+import { monthOf } from '../../records/credits/rules.ts';
+import type { Context } from '../../store/context.ts';
+import { readMeta, writeMeta } from '../../store/meta.ts';
+import type { JobKind } from '../../store/queue/jobs.ts';
+import type { Tables } from '../../store/schema/tables.ts';
+import { DAY, HOUR } from '../../store/time.ts';
+
+const ROWS_AT_ONCE = 500;
+
+const expired = (now: number, cutoff: number): [keyof Tables, RawBuilder<SqlBool>][] => [
+  ['runs', sql`"finishedAt" < ${cutoff} and id not in (select "lastRunId" from monitors where "lastRunId" is not null)`],
+  ['findings', sql`"closedAt" < ${cutoff} and "ignoredReason" is null and "snoozedUntil" is null`],
+  ['refs', sql`"closedAt" < ${cutoff}`],
+  ['links', sql`"lastSeen" < ${cutoff} and "lastRead" is null`],
+  ['incidents', sql`"resolvedAt" < ${cutoff}`],
+  ['deliveries', sql`"createdAt" < ${cutoff} and state <> 'pending'`],
+  ['shares', sql`"revokedAt" < ${cutoff}`],
+  [
+    'scans',
+    sql`"finishedAt" < ${cutoff} and ("workspaceId" is null or id not in (select "scanId" from shares where "scanId" is not null))`,
+  ],
+  ['workers', sql`"seenAt" < (select max("seenAt") from workers) - ${7 * DAY}`],
+  ['asks', sql`"createdAt" < ${now - DAY}`],
+  ...expiredOfVerifier(now, cutoff),
+  ['sessions', sql`"expiresAt" < ${now}`],
+  ['passes', sql`"expiresAt" < ${now}`],
+];
+
+/** A few rows at a time, so that nothing else waits for long. */
+export async function deleteExpired({ db, now, config }: Context, stop?: AbortSignal): Promise<void> {
+  for (const [table, condition] of expired(now(), now() - config.keepDays * DAY)) {
+    for (let full = true; full && !stop?.aborted; ) {
+      const batch = db.selectFrom(table).select('id').where(condition).limit(ROWS_AT_ONCE);
+      const deleted = await db
+        .transaction()
+        .execute((trx) => trx.deleteFrom(table).where('id', 'in', batch).where(condition).executeTakeFirstOrThrow());
+      full = deleted.numDeletedRows >= ROWS_AT_ONCE;
+    }
+  }
+}
+
+export const retentionJob: JobKind = {
+  concurrency: () => 1,
+  async due({ db, now }) {
+    return now() - Number((await readMeta(db, 'tidied')) ?? 0) >= 6 * HOUR ? ['all'] : [];
+  },
+  async work(context, _id, stop) {
+    await deleteExpired(context, stop);
+    if (!stop.aborted) await writeMeta(context.db, 'tidied', String(context.now()));
+  },
+};
+
+/** An answer's history lasts while somebody asks for its link. */
+const UNASKED = 30 * DAY;
+
+/** Whole months go at once, so that what is left of the ledger still adds up. */
+const LEDGER_KEPT = 400 * DAY;
+
+export const expiredOfVerifier = (now: number, cutoff: number): [keyof Tables, RawBuilder<SqlBool>][] => [
+  ['answers', sql`"checkedAt" < ${now - UNASKED} and coalesce("queuedAt", 0) < ${now - DAY}`],
+  ['hosts', sql`"answeredAt" < ${now - DAY}`],
+  ['suspicions', sql`"lastSeen" < ${now - UNASKED}`],
+  ['reservations', sql`"settledAt" < ${cutoff}`],
+  ['ledger', sql`month < ${monthOf(Math.min(cutoff, now - LEDGER_KEPT))}`],
+];

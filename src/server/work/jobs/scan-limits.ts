@@ -1,0 +1,18 @@
+// What a scan may cost. docs/dashboard.md states these figures.
+import type { CrawlTask } from '../links/thread.ts';
+
+const MEGABYTE = 1024 * 1024;
+
+export function memberTask(url: string, allowNetwork: string[]): CrawlTask {
+  return { url, settings: { level: 'page', maxLinks: 5000, maxRequests: 15_000, budget: '5m', allowNetwork }, audience: 'scan' };
+}
+
+/** A stranger chose the page, and with it every host that is asked. */
+export function visitorTask(url: string): CrawlTask {
+  return {
+    url,
+    settings: { level: 'page', maxLinks: 200, maxRequests: 400, budget: '60s', concurrency: 16, hostConcurrency: 4 },
+    audience: 'visitor',
+    policy: { standardPorts: true, maxPageBytes: 2 * MEGABYTE },
+  };
+}

@@ -1,0 +1,101 @@
+// A scan is the engine on one page. It confirms nothing later, so the engine's own second tries have the last word.
+import { sql, type Updateable } from 'kysely';
+import type { Report, ReportLink } from '../../../model/report.ts';
+import { worstFirst } from '../../../model/summary.ts';
+import { obstacleOf } from '../../../report/outcome.ts';
+import { networkOf } from '../../records/accounts/workspaces.ts';
+import { networkDown, noLinksSeen, withoutHealth } from '../../records/pages/blind-spots.ts';
+import { presentLink, presentReport } from '../../records/scans/present.ts';
+import type { Context } from '../../store/context.ts';
+import type { JobKind } from '../../store/queue/jobs.ts';
+import { storable } from '../../store/rows.ts';
+import { ACTIVE } from '../../store/schema/enums.ts';
+import { toJson } from '../../store/schema/json.ts';
+import type { ScanRow } from '../../store/schema/runs.ts';
+import type { Db } from '../../store/schema/tables.ts';
+import { rest } from '../../store/time.ts';
+import { crawl } from '../links/thread.ts';
+import { askerFor } from '../verifier/ask.ts';
+import { memberTask, visitorTask } from './scan-limits.ts';
+
+const AT_ONCE = 3;
+const PROGRESS_MS = 300;
+/** A page that was being scanned at this many deaths of the process may be their cause. */
+const MOST_ATTEMPTS = 5;
+
+/** False when the scan has been deleted, or taken up again elsewhere. */
+async function write(db: Db, { id, attempt }: ScanRow, fields: Updateable<ScanRow>): Promise<boolean> {
+  const update = db.updateTable('scans').set(fields).where('id', '=', id).where('attempt', '=', attempt);
+  return (await update.executeTakeFirstOrThrow()).numUpdatedRows > 0;
+}
+
+async function scanPage(context: Context, scan: ScanRow, stop: AbortSignal): Promise<Report | Error> {
+  const anonymous = scan.workspaceId === null;
+  const network = await networkOf(context, scan.workspaceId);
+  const task = anonymous ? visitorTask(scan.url) : memberTask(scan.url, network);
+  const progress = { found: 0, checked: 0, broken: 0, links: [] as ReportLink[] };
+  const ending = new AbortController();
+  const end = (): void => ending.abort();
+  stop.addEventListener('abort', end, { signal: ending.signal });
+  if (stop.aborted) end();
+
+  async function storeProgress(): Promise<void> {
+    while (await rest(PROGRESS_MS, ending.signal)) {
+      progress.links.sort(worstFirst);
+      if (!(await write(context.db, scan, { progress: toJson(progress) }))) end();
+    }
+  }
+  const storing = storeProgress().catch((err: unknown) => context.log.warn({ err }, "could not store a scan's progress"));
+  // A scan takes no remembered answer. The verifier is there to keep each host's pace, and a stranger does not get to use it.
+  const { workspaceId } = scan;
+  const since = (): number => scan.startedAt as number;
+  const verifier =
+    workspaceId === null
+      ? undefined
+      : { ask: askerFor(context, { workspaceId, network, signal: ending.signal, since }), trust: 'working' as const };
+  const outcome = await crawl(
+    { ...task, stream: 'all' },
+    {
+      signal: ending.signal,
+      verifier,
+      onProgress: ({ found, checked, broken }) => Object.assign(progress, { found, checked, broken }),
+      onLink: (link) => link.verdict !== 'skipped' && progress.links.push(presentLink(link, anonymous)),
+    },
+  ).catch((error: Error) => error);
+  end();
+  await storing;
+  return outcome instanceof Error ? outcome : presentReport(outcome, anonymous);
+}
+
+/** The summary stays in `progress`, so that a list of scans reads no report. */
+function ending(outcome: Report | Error): Updateable<ScanRow> {
+  if (outcome instanceof Error) return { state: 'failed', progress: null, error: 'The scan could not be finished.' };
+  const noLinks = obstacleOf(outcome) ? undefined : noLinksSeen(outcome, 'scan');
+  const report = noLinks ? withoutHealth(outcome) : outcome;
+  const obstacle = obstacleOf(outcome) ?? (noLinks ?? networkDown(outcome))?.message;
+  return { state: 'done', progress: toJson(report.summary), report: toJson(report), error: obstacle && storable(obstacle) };
+}
+
+export const scanJob: JobKind = {
+  concurrency: () => AT_ONCE,
+  async due({ db }, limit) {
+    const membersFirst = sql`case when state = 'running' then 0 when "workspaceId" is not null then 1 else 2 end`;
+    const waiting = db.selectFrom('scans').select('id').where('state', 'in', ACTIVE);
+    return (await waiting.orderBy(membersFirst).orderBy('createdAt').limit(limit).execute()).map(({ id }) => id);
+  },
+  async work(context, id, stop) {
+    const { db, now, log } = context;
+    const scan = await db
+      .updateTable('scans')
+      .set({ state: 'running', attempt: sql`attempt + 1`, startedAt: now(), progress: null })
+      .where('id', '=', id)
+      .where('state', 'in', ACTIVE)
+      .returningAll()
+      .executeTakeFirst();
+    if (!scan) return;
+    const outcome = scan.attempt > MOST_ATTEMPTS ? new Error('It was cut short too often.') : await scanPage(context, scan, stop);
+    if (outcome instanceof Error && stop.aborted) return void (await write(db, scan, { state: 'queued', progress: null }));
+    const stored = await write(db, scan, { ...ending(outcome), finishedAt: now() });
+    if (stored && outcome instanceof Error) log.error({ err: outcome }, 'scan failed');
+  },
+};

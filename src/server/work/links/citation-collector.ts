@@ -1,0 +1,23 @@
+// Notes where a crawl found each external link. The engine forgets the places of a link as soon as it works.
+
+import type { CrawlEvents } from '../../../engine/crawl/events.ts';
+import type { Report } from '../../../model/report.ts';
+import { isShareable } from '../../../sources/verifier/question.ts';
+import type { Cited } from '../../records/watch/citations.ts';
+
+const PLACES_KEPT = 5;
+
+export function citing(): Required<Pick<CrawlEvents, 'onExternalLink'>> & { citedIn(report: Report): Cited[] } {
+  const known = new Map<string, Pick<Cited, 'kind' | 'places'>>();
+  return {
+    onExternalLink({ url, kind, places }) {
+      known.set(url, { kind, places: places.slice(0, PLACES_KEPT).map(({ missingFragment: _, ...place }) => place) });
+    },
+    citedIn: ({ links }) =>
+      links.flatMap(({ url, internal, verdict, count, pageCount }) => {
+        if (internal || verdict === 'skipped' || count === 0 || !isShareable(url, 'image')) return [];
+        // A link that a redirect reached first was settled before any page named it.
+        return { url, count, pageCount, ...(known.get(url) ?? { kind: 'link', places: [] }) };
+      }),
+  };
+}

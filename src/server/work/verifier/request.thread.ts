@@ -1,0 +1,70 @@
+// The verifier's requests, in a thread of their own: reading other people's pages never holds up the API.
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { createContext } from '../../../engine/probe/context.ts';
+import { type ProbeJob, type Prober, singleJob } from '../../../engine/probe/job.ts';
+import { createProber } from '../../../engine/probe/probe.ts';
+import { isFollowed, looksLikeFile } from '../../../engine/verdict/kinds.ts';
+import { maskSecrets as mask } from '../../../engine/verdict/secrets.ts';
+import { finalUrlOf, type Outcome } from '../../../model/outcome.ts';
+import type { OpenBrowser } from '../../../sources/browser/index.ts';
+import { USUAL } from '../../../sources/verifier/layer.ts';
+import { isShareable, MOST_HOPS } from '../../../sources/verifier/question.ts';
+import { hostOf } from '../../../util/url-parts.ts';
+import { NOT_FOLLOWED } from '../../records/verifier/rules.ts';
+import { answerCalls } from './calls.ts';
+import type { Errand, Result } from './request-thread.ts';
+
+const allowNetwork = workerData as string[];
+const context = createContext({
+  allowNetwork,
+  concurrency: 512,
+  hostConcurrency: USUAL.hostConcurrency,
+  maxRedirects: MOST_HOPS,
+});
+const { network } = context;
+const plain = createProber(context);
+
+let browser: OpenBrowser | undefined;
+let opening: Promise<Prober> | undefined;
+
+/** Without a browser here, an answer stays unmarked, and the run that wanted one uses its own. */
+async function withBrowser(): Promise<Prober> {
+  const { openBrowser } = await import('../../../sources/browser/index.ts');
+  try {
+    browser = openBrowser({ secondOpinion: true, allowNetwork });
+    return browser.source(plain, context);
+  } catch {
+    return plain;
+  }
+}
+
+const masked = (outcome: Outcome): Outcome => ({
+  ...outcome,
+  evidence: outcome.evidence && mask(outcome.evidence),
+  redirects: outcome.redirects.map(({ url, status, to }) => ({ url: mask(url), status, to: mask(to) })),
+});
+
+async function request({ url, kind, browser: hadBrowser }: Errand): Promise<Result> {
+  let handedOver: string | undefined;
+  const job: ProbeJob = {
+    ...singleJob(url, kind, context),
+    share(hop) {
+      // Only a GET may condemn, and it has to start from the link itself, so a file's chain is followed here.
+      if (hop === url || !isFollowed(kind) || looksLikeFile(url) || !isShareable(hop, kind)) return undefined;
+      handedOver = hop;
+      return Promise.resolve({ outcome: NOT_FOLLOWED });
+    },
+  };
+  if (hadBrowser) opening ??= withBrowser();
+  const probe = (hadBrowser && (await opening)) || plain;
+  const { outcome } = await probe(job);
+  const goesOn = outcome.reason === 'ok' && outcome.status === null && finalUrlOf(url, outcome) === handedOver;
+  return { part: { outcome: masked(outcome), goesOn, hadBrowser }, givenUp: network.queueOf(hostOf(url)).throttle.givenUp };
+}
+
+answerCalls<Errand | 'close', Result | undefined>(parentPort as MessagePort, async (errand) => {
+  if (errand !== 'close') return request(errand);
+  network.stop();
+  await browser?.close();
+  return undefined;
+});
