@@ -1,19 +1,12 @@
 import { toSeedUrl } from '../../model/settings/start-url.ts';
+import { unquoteCell } from '../../util/spreadsheet-cell.ts';
 import { UsageError } from '../../util/usage-error.ts';
-
-/** A spreadsheet quotes some cells, and pads rows with empty ones. */
-export function unwrapped(line: string): string {
-  let end = line.length;
-  while (end > 0 && /[\s,;]/.test(line.charAt(end - 1))) end--;
-  const cell = line.slice(0, end).trimStart();
-  return /^".*"$/.test(cell) ? cell.slice(1, -1).replaceAll('""', '"').trim() : cell;
-}
 
 /** The pages of a --pages-from file: a URL or a path to a line. Blank lines, # comments and a one-word heading are passed over. */
 export function parsePagesFile(text: string, name: string): string[] {
   const pages: string[] = [];
   for (const [index, line] of text.split(/\r\n|[\r\n]/).entries()) {
-    const page = unwrapped(line.replace(/^\ufeff|\s#\s.*/, ''));
+    const page = unquoteCell(line.replace(/^\ufeff|\s#\s.*/, ''));
     if (!page || page.startsWith('#') || (!pages.length && /^(?:urls?|pages?|links?|address(?:es)?|loc)$/i.test(page))) continue;
     try {
       if (/[\t\0\ufffd]|[\s,;]"?https?:\/\/|^[^/]*[\s,;<]|^[^/.]*$/.test(page)) {

@@ -1,5 +1,5 @@
 // Reads a list of sites as people paste it: from an editor, or from one column of a spreadsheet.
-import { unwrapped } from '../../../cli/config/pages-file.ts';
+import { unquoteCell } from '../../../util/spreadsheet-cell.ts';
 import { badField, badFields, type FieldError, Refusal } from '../http/problem.ts';
 import { MOST_IMPORTED, startUrl } from '../schemas/monitors.ts';
 import { readStartUrl } from './monitors.ts';
@@ -9,7 +9,7 @@ const HEADING = /^(?:start[ _-]?)?(?:urls?|(?:web ?)?sites?|domains?|hosts?|addr
 const NAMES_A_HOST = /[.:]|^localhost/i;
 
 /** Its column need not be the first. */
-const cellOf = (line: string): string => unwrapped(line.normalize().replace(/^[\s,;]+/, ''));
+const cellOf = (line: string): string => unquoteCell(line.normalize().replace(/^[\s,;]+/, ''));
 
 /** A comma or a semicolon in a path is as likely to begin another column, unless the cell was `whole`. */
 function faultOf(cell: string, whole: boolean): string | undefined {
