@@ -49,16 +49,41 @@ const LAYERS = [
   'src/index.ts',
 ];
 
+/** The same for the dashboard's folders. */
+const DASHBOARD_LAYERS = [
+  'api/',
+  'ui/',
+  'accounts/',
+  'status/',
+  'links/',
+  'regions/',
+  'credits/',
+  'alerts/',
+  'reports/',
+  'incidents/',
+  'findings/',
+  'monitors/',
+  'scans/',
+  'settings/',
+  'shell/',
+  'styles/',
+  '[^/]+$',
+].map((layer) => `web/${layer}`);
+
 const anyOf = (paths) => `^(?:${paths.join('|')})`;
+
+const importsOnlyDownward = (layers) =>
+  layers.slice(0, -1).map((layer, index) => ({
+    name: 'layers',
+    from: { path: `^${layer}` },
+    to: { path: anyOf(layers.slice(index + 1)) },
+  }));
 
 export default {
   forbidden: [
-    ...LAYERS.slice(0, -1).map((layer, index) => ({
-      name: 'layers',
-      from: { path: `^${layer}` },
-      to: { path: anyOf(LAYERS.slice(index + 1)) },
-    })),
-    { name: 'every-file-has-a-layer', from: { path: '^src/', pathNot: anyOf(LAYERS) }, to: {} },
+    ...importsOnlyDownward(LAYERS),
+    ...importsOnlyDownward(DASHBOARD_LAYERS),
+    { name: 'every-file-has-a-layer', from: { pathNot: anyOf([...LAYERS, ...DASHBOARD_LAYERS]) }, to: {} },
     {
       name: 'dashboard-imports-only-the-model',
       from: { path: '^web/' },

@@ -48,6 +48,7 @@ const isExternal = (id, importer = '') =>
 
 async function buildCode(bundled) {
   const { build } = await import('rolldown');
+  const { viteDynamicImportVarsPlugin, viteImportGlobPlugin } = await import('rolldown/experimental');
   const threads = readdirSync('src', { recursive: true }).filter((path) => path.endsWith('.thread.ts'));
   await build({
     input: {
@@ -59,7 +60,14 @@ async function buildCode(bundled) {
     transform: { target: 'node20.19' },
     external: isExternal,
     checks: { pluginTimings: false },
-    plugins: [leaveOutUnusedUndici, collectBundled(bundled), checkDependencies({ light: lightPackages(), isServerOnly })],
+    plugins: [
+      // These two bundle the report formats, which render.ts imports by name.
+      viteDynamicImportVarsPlugin({ include: /src[\\/]report[\\/]render\.ts$/ }),
+      viteImportGlobPlugin(),
+      leaveOutUnusedUndici,
+      collectBundled(bundled),
+      checkDependencies({ light: lightPackages(), isServerOnly }),
+    ],
     output: { dir: 'dist', codeSplitting: { groups: GROUPS } },
   });
   chmodSync('dist/cli.js', 0o755);

@@ -12,7 +12,7 @@ import { RouterProvider } from '@tanstack/react-router';
 import { createRoot } from 'react-dom/client';
 import { queryClient } from './api/queries.ts';
 import { router } from './routes.tsx';
-import { applyTheme } from './shell/theme.tsx';
+import { applyTheme } from './ui/theme.tsx';
 import { Toasts } from './ui/toasts.tsx';
 
 applyTheme();

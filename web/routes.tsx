@@ -1,6 +1,6 @@
 // Every screen. A new first segment also belongs in SCREENS, in src/server/api/routes/dashboard.ts.
 import { type AnyRoute, createRootRoute, createRoute, createRouter, type RouteComponent } from '@tanstack/react-router';
-import { Invite, Reset, Setup, SignInScreen } from './accounts/entrances.tsx';
+import { Invite, Reset, Setup, SignInScreen } from './accounts/sign-in.tsx';
 import { Channels } from './alerts/channels.tsx';
 import { Deliveries } from './alerts/deliveries.tsx';
 import { Escalations } from './alerts/escalations.tsx';

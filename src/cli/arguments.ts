@@ -1,6 +1,12 @@
 import { Command, CommanderError } from 'commander';
 import { UsageError } from '../util/usage-error.ts';
 
+export interface Subcommand {
+  summary: string;
+  /** `run` gets the arguments after the command's name, and resolves to the exit code. */
+  load: () => Promise<{ run: (args: string[]) => Promise<number> }>;
+}
+
 /** A command whose errors are thrown, not printed. */
 export function newCommand(name: string, description: string): Command {
   return new Command(`linkproof ${name}`)

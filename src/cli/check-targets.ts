@@ -55,8 +55,7 @@ export async function checkTargets(
     throw new UsageError('--offline is for folders and files: a URL cannot be checked without a request.');
   const listed = pagesFrom ? parsePagesFile(await readText(pagesFrom, 'the pages file', 50), pagesFrom) : [];
   const authorities = caFile ? await readAuthorities(caFile) : undefined;
-  const baselines = baseline ? await import('../report/baseline.ts') : undefined;
-  const before = baseline ? await baselines?.readBaseline(baseline) : undefined;
+  const before = baseline ? await (await import('../report/baseline-file.ts')).readBaseline(baseline) : undefined;
   const files = paths.length ? (await import('../sources/files/local-check.ts')).localCheck(paths, settings) : undefined;
   const cache =
     settings.cache && !offline
@@ -95,5 +94,5 @@ export async function checkTargets(
   const report = files?.amend(worded) ?? worded;
   if (files && settings.render) report.notices.push(FILES_NOT_RENDERED);
   report.notices.push(...((await cache?.save()) ?? []), ...claims.notices([...starts, ...report.site], settings.exactHost));
-  return baselines && before ? baselines.applyBaseline(report, before, settings) : report;
+  return before ? (await import('../report/baseline.ts')).applyBaseline(report, before, settings) : report;
 }

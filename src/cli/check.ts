@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { blockedLinksNotice } from '../model/messages.ts';
 import { DEFAULT_FAIL_ON } from '../report/findings.ts';
-import { type Outcome, outcomeOf } from '../report/outcome.ts';
+import { type RunResult, runResultOf } from '../report/result.ts';
 import { isSignedIn } from '../sources/verifier/login-path.ts';
 import { UsageError } from '../util/usage-error.ts';
 import { configure } from './configure.ts';
@@ -13,7 +13,7 @@ import { checkOutputs, writeReports } from './outputs.ts';
 import { startDisplay } from './progress.ts';
 import { tuneRuntime } from './runtime.ts';
 
-const EXIT_CODES: Record<Outcome, number> = { passed: 0, 'not-made': 1, failed: 2, interrupted: 130 };
+const EXIT_CODES: Record<RunResult, number> = { passed: 0, 'not-checked': 1, failed: 2, interrupted: 130 };
 
 /** With `--baseline last.json -o last.json`, the first run has nothing to compare with. */
 const awaitsFirstBaseline = (baseline: string | undefined, outputs: readonly Output[]): boolean =>
@@ -45,5 +45,5 @@ export async function run(args: string[]): Promise<number> {
 
   const { failOn = DEFAULT_FAIL_ON, verbose, quiet } = settings;
   await writeReports(report, outputs, { failOn, verbose, quiet });
-  return EXIT_CODES[outcomeOf(report, failOn)];
+  return EXIT_CODES[runResultOf(report, failOn)];
 }

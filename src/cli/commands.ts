@@ -1,12 +1,7 @@
+import type { Subcommand } from './arguments.ts';
 import { SERVER_COMMANDS } from './server-commands.ts';
 
-export interface Command {
-  summary: string;
-  /** `run` gets the arguments after the command's name, and resolves to the exit code. */
-  load: () => Promise<{ run: (args: string[]) => Promise<number> }>;
-}
-
-export const COMMANDS: Record<string, Command> = {
+export const COMMANDS: Record<string, Subcommand> = {
   check: { summary: 'check the links of a site, a folder or files', load: () => import('./check.ts') },
   fix: { summary: 'mend the links in local files that have a sure fix', load: () => import('./fix.ts') },
   ...SERVER_COMMANDS,

@@ -1,6 +1,6 @@
 // Decides which format goes where.
 
-import type { Format } from '../model/vocabulary.ts';
+import { type Format, formatsFor, isForLog } from '../model/formats.ts';
 import { UsageError } from '../util/usage-error.ts';
 
 export const STDOUT = '-';
@@ -10,21 +10,7 @@ export interface Output {
   path: string;
 }
 
-/** The formats that a file name allows. The first is the one that it implies. */
-const EXTENSIONS: [RegExp, [Format, ...Format[]]][] = [
-  [/\.sarif(?:\.json)?$/i, ['sarif']],
-  [/\.json$/i, ['json', 'sarif']],
-  [/\.csv$/i, ['csv']],
-  [/\.html?$/i, ['html']],
-  [/\.(?:md|markdown)$/i, ['markdown']],
-  [/\.xml$/i, ['junit']],
-];
 const PLAIN_NAME = /\.(?:txt|log)$|^\/dev\/|^-$/i;
-
-const formatsFor = (path: string): Format[] => EXTENSIONS.find(([pattern]) => pattern.test(path))?.[1] ?? [];
-
-/** These are lines for a log, so they can share stdout. */
-const isForLog = (format: Format): boolean => format === 'text' || format === 'github';
 
 /** Takes out of `formats` those that the names of `paths` point to. */
 function pairByName(formats: Set<Format>, paths: readonly string[]): Map<string, Format> {

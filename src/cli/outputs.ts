@@ -2,7 +2,8 @@
 import { relative } from 'node:path';
 import type { Writable } from 'node:stream';
 import type { Report } from '../model/report.ts';
-import { inChunks, RENDERERS, type View } from '../report/formats.ts';
+import { inChunks, rendererOf } from '../report/render.ts';
+import type { View } from '../report/view.ts';
 import { assertWritable, realTarget, writeAtomically } from '../util/atomic-write.ts';
 import { describeFileError } from '../util/file-errors.ts';
 import { UsageError } from '../util/usage-error.ts';
@@ -54,7 +55,7 @@ export async function writeReports(report: Report, outputs: readonly Output[], v
   const folder = process.env.GITHUB_WORKSPACE && relative(process.env.GITHUB_WORKSPACE, '.');
   for (const { format, path } of outputs.toSorted((a, b) => Number(a.path === STDOUT) - Number(b.path === STDOUT))) {
     const stream = streamOf(path);
-    const render = await RENDERERS[format]();
+    const render = await rendererOf(format);
     const chunks = inChunks(render(report, { ...view, folder, ...lookOf(stream) }));
     await (stream ? print(stream, chunks) : writeAtomically(path, chunks)).catch((error: unknown) => {
       failures.push(`Cannot write ${path === STDOUT ? 'to stdout' : path}: ${describeFileError(error)}.`);

@@ -2,8 +2,7 @@
 
 import type { Progress, ReportLink } from '../model/report.ts';
 import { newPen } from '../report/terminal.ts';
-import { durationOf, shortened } from '../report/wording.ts';
-import { counted, grouped } from '../util/plain-text.ts';
+import { counted, formatSeconds, grouped, shortened } from '../util/plain-text.ts';
 import { lookOf } from './outputs.ts';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
@@ -23,10 +22,10 @@ export interface Display {
 }
 
 function progressLine(progress: Progress | undefined, seconds: number): string {
-  if (!progress) return `Starting, ${durationOf(seconds)}`;
+  if (!progress) return `Starting, ${formatSeconds(seconds)}`;
   const { pages, checked, waiting, broken } = progress;
   const counts = `${counted(pages, 'page')}, ${grouped(checked)} checked, ${grouped(waiting)} waiting, ${grouped(broken)} broken`;
-  return `${counts}, ${durationOf(seconds)}`;
+  return `${counts}, ${formatSeconds(seconds)}`;
 }
 
 function liveLine(stream: NodeJS.WriteStream): Display {

@@ -1,6 +1,7 @@
-import type { Command } from './commands.ts';
+// The build tells by this file which libraries only the server's commands need.
+import type { Subcommand } from './arguments.ts';
 
-export const SERVER_COMMANDS: Record<string, Command> = {
+export const SERVER_COMMANDS: Record<string, Subcommand> = {
   serve: { summary: 'watch sites on a schedule, with a dashboard, an API and alerts', load: () => import('./serve.ts') },
   worker: { summary: "share a server's work, from this machine and its region", load: () => import('./worker.ts') },
   login: { summary: "let `check` use a server's verifier", load: () => import('./login.ts') },

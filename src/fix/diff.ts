@@ -1,6 +1,6 @@
 // Edits as a person reads them.
 
-import type { Suggestion } from '../model/report.ts';
+import { SUGGESTION_LABELS } from '../model/labels.ts';
 import type { Pen } from '../report/terminal.ts';
 import { groupBy } from '../util/group-by.ts';
 import type { Draft, Edit } from './edits.ts';
@@ -8,15 +8,6 @@ import { splicedText } from './splice.ts';
 
 /** How much of a line is shown on each side of an edit. A minified page is one line. */
 const AROUND = 160;
-
-const REASONS: Record<Suggestion['kind'], string> = {
-  redirect: 'moved for good',
-  'letter-case': 'letter case',
-  'nearest-page': 'nearest page',
-  'nearest-fragment': 'nearest fragment',
-  scheme: 'lost its scheme',
-  archive: 'archived copy',
-};
 
 function hunk(source: string, edits: readonly Edit[], pen: Pen): string {
   const [{ start, place }, { end }] = [edits[0] as Edit, edits.at(-1) as Edit];
@@ -27,7 +18,7 @@ function hunk(source: string, edits: readonly Edit[], pen: Pen): string {
   const trail = source.slice(end, end + AROUND).split(/[\r\n]/)[0] as string;
   const [from, to] = [start - lead.length, end + trail.length];
   const shown = (text: string): string => `${lead.length === AROUND ? '…' : ''}${text}${trail.length === AROUND ? '…' : ''}`;
-  const reasons = [...new Set(edits.map(({ suggestion }) => REASONS[suggestion.kind]))].join(', ');
+  const reasons = [...new Set(edits.map(({ suggestion }) => SUGGESTION_LABELS[suggestion.kind].inDiff))].join(', ');
   return [
     pen.paint(`@@ -${place.line} +${place.line} @@ ${reasons}`, 'cyan'),
     pen.paint(`-${shown(source.slice(from, to))}`, 'red'),

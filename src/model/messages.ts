@@ -1,5 +1,5 @@
 // What the engine has to say about a run, as data, and the one catalogue that puts it in words for its reader.
-import { counted } from '../util/plain-text.ts';
+import { capitalized, counted } from '../util/plain-text.ts';
 import type { Reader as AnyReader, Audience } from './audience.ts';
 import { type Gap, type Reason, remedyOf } from './reasons.ts';
 import type { Report } from './report.ts';
@@ -52,8 +52,6 @@ function readerOf(audience: Audience): Reader {
 
 const wholeSite = (to: Reader): string =>
   to.isCommand ? 'run with --level full' : `read the whole site, under ${to.setting('level')}`;
-
-const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 const allowing = (what: string, addresses: readonly string[], to: Reader): string =>
   `${to.isCommand ? 'allow' : "the server's operator can allow"} ${what} with --allow-network ${addresses.join()}.`;

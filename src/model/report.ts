@@ -1,6 +1,6 @@
 import type { Redirect } from './outcome.ts';
 import type { Gap, Reason } from './reasons.ts';
-import type { Kind, Note, Verdict } from './vocabulary.ts';
+import type { Kind, Note, SuggestionKind, Verdict } from './vocabulary.ts';
 
 /** One place where a link stands. */
 export interface Place {
@@ -20,7 +20,7 @@ export interface Place {
 export type { Redirect };
 
 export interface Suggestion {
-  kind: 'redirect' | 'letter-case' | 'nearest-page' | 'nearest-fragment' | 'scheme' | 'archive';
+  kind: SuggestionKind;
   /** What the link should lead to. */
   url: string;
   /** Safe to apply without a person looking at it. */

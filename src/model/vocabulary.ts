@@ -9,11 +9,10 @@ export type Note = (typeof NOTES)[number];
 export const KINDS = ['link', 'image', 'script', 'style', 'media', 'frame', 'font', 'meta'] as const;
 export type Kind = (typeof KINDS)[number];
 
+export type SuggestionKind = 'redirect' | 'letter-case' | 'nearest-page' | 'nearest-fragment' | 'scheme' | 'archive';
+
 export const LEVELS = ['page', 'quick', 'surface', 'full'] as const;
 export type Level = (typeof LEVELS)[number];
 
 export const POLICIES = ['visitor', 'strict', 'gone'] as const;
 export type Policy = (typeof POLICIES)[number];
-
-export const FORMATS = ['text', 'json', 'csv', 'html', 'markdown', 'junit', 'sarif', 'github'] as const;
-export type Format = (typeof FORMATS)[number];

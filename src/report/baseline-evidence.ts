@@ -4,7 +4,7 @@ import type { Fixed, Report, ReportLink, SiteSize } from '../model/report.ts';
 import type { Settings } from '../model/settings/schema.ts';
 import { counted, grouped } from '../util/plain-text.ts';
 import { withoutQuery } from '../util/url-parts.ts';
-import type { Baseline } from './baseline.ts';
+import type { Baseline } from './baseline-file.ts';
 import { type Naming, siteRelative } from './site-relative.ts';
 
 /** The settings that hide links without a trace in the report. */

@@ -1,14 +1,25 @@
 import * as z from 'zod/mini';
+import type { Place, Report, ReportLink } from '../model/report.ts';
 import { VERDICTS } from '../model/vocabulary.ts';
 import { isRecord, readText } from '../util/read-text.ts';
 import { UsageError } from '../util/usage-error.ts';
-import type { Baseline } from './baseline.ts';
+
+export type BaselinePlace = Pick<Place, 'page' | 'missingFragment' | 'since'> & Partial<Pick<Place, 'line' | 'column'>>;
+
+/** The part of a report that a comparison reads. */
+export interface Baseline extends Pick<Report, 'site' | 'startedAt' | 'carried' | 'expected'> {
+  links: (Pick<ReportLink, 'url' | 'verdict'> &
+    Partial<Pick<ReportLink, 'finalUrl' | 'read' | 'count'>> & {
+      notes: readonly string[];
+      foundOn?: BaselinePlace[] | undefined;
+    })[];
+}
 
 /** Just below the longest string that Node can hold. */
 const MOST_MEGABYTES = 500;
 
 // Fields that the comparison does not read are dropped unseen, so that a later version may add its own.
-const spot = z.object({
+const place = z.object({
   page: z.string(),
   line: z.optional(z.number()),
   column: z.optional(z.number()),
@@ -22,7 +33,7 @@ const link = z.object({
   finalUrl: z.optional(z.string()),
   read: z.optional(z.boolean()),
   count: z.optional(z.number()),
-  foundOn: z.optional(z.array(spot)),
+  foundOn: z.optional(z.array(place)),
 });
 const baseline = z.object({
   version: z.literal(1),

@@ -2,19 +2,11 @@
 
 import type { Fixed, Place, Report, ReportLink } from '../model/report.ts';
 import { fixDetector, type Scope, shortfallOf } from './baseline-evidence.ts';
+import type { Baseline, BaselinePlace } from './baseline-file.ts';
 import { type Naming, siteRelative } from './site-relative.ts';
 
-export { readBaseline } from './baseline-file.ts';
-
-/** The part of a report that a comparison reads. */
-export interface Baseline extends Pick<Report, 'site' | 'startedAt' | 'carried' | 'expected'> {
-  links: (Pick<ReportLink, 'url' | 'verdict'> &
-    Partial<Pick<ReportLink, 'finalUrl' | 'read' | 'count'>> & { notes: readonly string[]; foundOn?: Spot[] | undefined })[];
-}
-type Spot = Pick<Place, 'page' | 'missingFragment' | 'since'> & Partial<Pick<Place, 'line' | 'column'>>;
-
 /** What is wrong at one place. A fault is a broken link or a missing fragment: only those can be fixed. */
-function troubleAt(link: Baseline['links'][number], { missingFragment }: Spot): { url: string; state: string } {
+function troubleAt(link: Baseline['links'][number], { missingFragment }: BaselinePlace): { url: string; state: string } {
   if (link.verdict === 'broken') return { url: link.url, state: 'fault' };
   if (missingFragment !== undefined) return { url: `${link.url}#${missingFragment}`, state: 'fault' };
   const notes = link.notes.filter((note) => note !== 'missing-fragment');
@@ -24,20 +16,20 @@ function troubleAt(link: Baseline['links'][number], { missingFragment }: Spot): 
 const keyOf = (name: Naming, state: string, url: string, page: string): string => `${state}\n${name(url)}\n${name(page)}`;
 
 /** A start page was found on no page. */
-const NOWHERE: readonly Spot[] = [{ page: '' }];
+const NOWHERE: readonly BaselinePlace[] = [{ page: '' }];
 
 /** Rendering places a link that is not in the page's source at line 1, column 1. */
-const isRendered = ({ page, line, column }: Spot): boolean => line === 1 && column === 1 && /^https?:\/\//.test(page);
+const isRendered = ({ page, line, column }: BaselinePlace): boolean => line === 1 && column === 1 && /^https?:\/\//.test(page);
 
 function troublesOf(baseline: Baseline): Map<string, Fixed> {
   const name = siteRelative(baseline);
   const troubles = new Map(baseline.carried?.map((one) => [keyOf(name, 'fault', one.url, one.page), one]));
   for (const link of baseline.links) {
-    for (const spot of link.foundOn?.length ? link.foundOn : link.verdict === 'ok' ? [] : NOWHERE) {
-      const { url, state } = troubleAt(link, spot);
-      const trouble: Fixed = { url, page: spot.page, since: spot.since ?? baseline.startedAt };
-      if (isRendered(spot)) trouble.rendered = true;
-      troubles.set(keyOf(name, state, url, spot.page), trouble);
+    for (const place of link.foundOn?.length ? link.foundOn : link.verdict === 'ok' ? [] : NOWHERE) {
+      const { url, state } = troubleAt(link, place);
+      const trouble: Fixed = { url, page: place.page, since: place.since ?? baseline.startedAt };
+      if (isRendered(place)) trouble.rendered = true;
+      troubles.set(keyOf(name, state, url, place.page), trouble);
     }
   }
   return troubles;
@@ -48,15 +40,15 @@ export function applyBaseline(report: Report, baseline: Baseline, scope: Scope =
   const name = siteRelative(report);
   const known = troublesOf(baseline);
   const met = new Set<string>();
-  const sinceAt = (link: ReportLink, spot: Spot): string | undefined => {
-    const { url, state } = troubleAt(link, spot);
-    const key = keyOf(name, state, url, spot.page);
+  const sinceAt = (link: ReportLink, place: BaselinePlace): string | undefined => {
+    const { url, state } = troubleAt(link, place);
+    const key = keyOf(name, state, url, place.page);
     met.add(key);
     return known.get(key)?.since;
   };
   const links = report.links.map((link): ReportLink => {
     if (link.verdict === 'ok' && !link.notes.length) return link;
-    if (!link.foundOn?.length) return { ...link, change: sinceAt(link, NOWHERE[0] as Spot) ? 'still' : 'new' };
+    if (!link.foundOn?.length) return { ...link, change: sinceAt(link, NOWHERE[0] as BaselinePlace) ? 'still' : 'new' };
     const foundOn = link.foundOn.map(({ since: _, ...place }): Place => {
       const since = sinceAt(link, place);
       return since ? { ...place, since } : place;

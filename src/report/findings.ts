@@ -1,5 +1,6 @@
 // What every format lists, and what decides the exit code.
 
+import { NOTE_LABELS } from '../model/labels.ts';
 import type { Reason } from '../model/reasons.ts';
 import type { Place, Report, ReportLink, Suggestion } from '../model/report.ts';
 import type { Note, Verdict } from '../model/vocabulary.ts';
@@ -29,14 +30,6 @@ export interface Finding {
 
 export const DEFAULT_FAIL_ON: readonly string[] = ['broken'];
 
-const NOTE_EVIDENCE: Record<Note, string> = {
-  'missing-fragment': 'The page loads, but has no such fragment, so visitors land at its top.',
-  'redirected-to-home': 'It redirects to a home page, which often means that the page is gone.',
-  'mixed-content': 'An https page loads it over http, which browsers block or upgrade.',
-  'incomplete-chain': 'The server leaves out an intermediate certificate. Most browsers fetch it; other clients fail.',
-  'partly-read': 'Only a part of it was read, so the rest of its links were not checked.',
-};
-
 const earliestOf = (places: readonly Place[]): string | undefined =>
   places.reduce<string | undefined>((first, { since }) => (since && !(first && first < since) ? since : first), undefined);
 
@@ -49,7 +42,7 @@ function finding(link: ReportLink, topic: Topic, places: readonly Place[], named
     reason: isVerdict ? link.reason : (topic as Note),
     url: fragment === undefined ? link.url : `${link.url}#${fragment}`,
     link,
-    evidence: isVerdict ? (link.evidence ?? 'It works.') : NOTE_EVIDENCE[topic as Note],
+    evidence: isVerdict ? (link.evidence ?? 'It works.') : NOTE_LABELS[topic as Note].evidence,
     places: fresh.length ? [...fresh, ...places.filter((place) => place.since)] : places,
     suggestions: link.suggestions?.filter((one) => one.fragment === fragment && (isVerdict || fragment !== undefined)) ?? [],
     named,

@@ -1,9 +1,10 @@
+import { SUGGESTION_LABELS } from '../model/labels.ts';
 import type { Place } from '../model/report.ts';
 import { pageCountOf } from '../model/summary.ts';
-import { counted, grouped } from '../util/plain-text.ts';
+import { counted, grouped, shortened } from '../util/plain-text.ts';
 import type { Finding } from './findings.ts';
 import { escaped } from './markup.ts';
-import { ADVICE, historyOf, isWebUrl, shortened } from './wording.ts';
+import { historyOf, isWebUrl } from './wording.ts';
 
 const MOST_PLACES = 100;
 
@@ -40,7 +41,9 @@ export function rowHtml(finding: Finding): string {
     topic === link.verdict ? `<b>${topic}</b> <span class="soft">${reason}</span>` : `<b>${topic.replaceAll('-', ' ')}</b>`;
   // A click on a skipped link might do what it was skipped for.
   const target = link.verdict === 'skipped' ? escaped(shortened(url, 400)) : address(url);
-  const advice = suggestions.map((one) => `<p class="advice">${ADVICE[one.kind]}: ${address(one.url)}</p>`).join('');
+  const advice = suggestions
+    .map((one) => `<p class="advice">${SUGGESTION_LABELS[one.kind].label}: ${address(one.url)}</p>`)
+    .join('');
   const story = `<p>${escaped(`${evidence} ${historyOf(finding)}`.trim())}</p>${advice}${placesHtml(places)}${hopsHtml(finding)}`;
   return `<tr data-topic="${topic}" data-reason="${reason}" data-scope="${link.internal ? 'internal' : 'external'}">
 <td>${label}${change === 'new' ? ' <mark>new</mark>' : ''}</td> <td><p class="target">${target}</p> ${story}</td> <td>${link.status ?? ''}</td> <td>${pageCountOf(places)}</td></tr>\n`;

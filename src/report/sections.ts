@@ -1,10 +1,12 @@
 // Orders findings for people: by topic, with the many links that share one fault folded into one entry.
 
+import { NOTE_LABELS, VERDICT_LABELS } from '../model/labels.ts';
 import type { Report } from '../model/report.ts';
 import { pageCountOf } from '../model/summary.ts';
+import { NOTES, VERDICTS } from '../model/vocabulary.ts';
 import { groupBy } from '../util/group-by.ts';
 import { type Finding, findingsOf, type Topic } from './findings.ts';
-import { isNetworkDown } from './outcome.ts';
+import { isNetworkDown } from './result.ts';
 
 /** One finding, or several that share a `folder` in which nothing works. */
 export interface Entry {
@@ -21,19 +23,10 @@ export interface Section {
 }
 
 /** Worst first. */
-export const TITLES: Record<Topic, string> = {
-  broken: 'Broken',
-  'missing-fragment': 'Missing fragments',
-  blocked: 'Blocked',
-  unverified: 'Unverified',
-  'redirected-to-home': 'Redirected to a home page',
-  'mixed-content': 'Mixed content',
-  'incomplete-chain': 'Incomplete certificate chains',
-  'partly-read': 'Partly read',
-  redirect: 'Redirects',
-  skipped: 'Skipped',
-  ok: 'Working',
-};
+const TOPICS = [...new Set<Topic>(['broken', 'missing-fragment', 'blocked', 'unverified', ...NOTES, ...VERDICTS])];
+const LABELS: Record<Topic, { heading: string }> = { ...VERDICT_LABELS, ...NOTE_LABELS };
+
+export const headingOf = (topic: Topic): string => LABELS[topic].heading;
 
 const COMPARED_TITLES: Partial<Record<Topic, [fresh: string, known: string]>> = {
   broken: ['Newly broken', 'Still broken'],
@@ -49,10 +42,10 @@ export function sectionsOf(report: Report, failOn: readonly string[], everything
   const networkDown = isNetworkDown(report);
   const kept = [...findingsOf(report, failOn)].filter((finding) => everything || needsAttention(finding, networkDown));
   const byTopic = groupBy(kept, (finding) => finding.topic);
-  const sections = (Object.keys(TITLES) as Topic[]).flatMap((topic): Section[] => {
+  const sections = TOPICS.flatMap((topic): Section[] => {
     const findings = (byTopic.get(topic) ?? []).sort((a, b) => Number(b.fails) - Number(a.fails));
     const titles = report.fixed && COMPARED_TITLES[topic];
-    if (!titles) return [{ topic, title: TITLES[topic], findings, known: false }];
+    if (!titles) return [{ topic, title: headingOf(topic), findings, known: false }];
     return [
       { topic, title: titles[0], findings: findings.filter((one) => one.change !== 'still'), known: false },
       { topic, title: titles[1], findings: findings.filter((one) => one.change === 'still'), known: true },

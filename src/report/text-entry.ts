@@ -2,11 +2,11 @@
 
 import type { Place } from '../model/report.ts';
 import { pageCountOf } from '../model/summary.ts';
-import { counted, grouped } from '../util/plain-text.ts';
+import { counted, grouped, shortened } from '../util/plain-text.ts';
 import type { Finding, Topic } from './findings.ts';
 import { type Entry, placesOf } from './sections.ts';
 import type { Pen, Style } from './terminal.ts';
-import { adviceOf, historyOf, positionOf, shortened } from './wording.ts';
+import { adviceOf, historyOf, positionOf } from './wording.ts';
 
 /** How much of an entry is shown. */
 export interface Detail {

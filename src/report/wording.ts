@@ -1,11 +1,11 @@
 // The sentences that formats share. They hold text from strangers as it is: each format escapes them in its own way.
 
 import { posix } from 'node:path';
-import { omissionOf } from '../model/reasons.ts';
+import { labelOfNotChecked, SUGGESTION_LABELS } from '../model/labels.ts';
 import type { NotChecked, Place, Report, Suggestion } from '../model/report.ts';
-import { counted, grouped } from '../util/plain-text.ts';
+import { counted, formatSeconds, grouped } from '../util/plain-text.ts';
 import { type Finding, findingsOf } from './findings.ts';
-import { failsAsIncomplete, obstacleOf } from './outcome.ts';
+import { failsAsIncomplete, obstacleOf } from './result.ts';
 
 export const isWebUrl = (text: string): boolean => /^https?:\/\//i.test(text);
 
@@ -14,22 +14,7 @@ export const positionOf = ({ page, line, column }: Place): string => (line > 0 ?
 /** A local page's path from the root of the repository. */
 export const repositoryPath = (page: string, folder = ''): string => posix.join(folder.replaceAll('\\', '/'), page);
 
-/** At most `most` characters, never cut within one. */
-export function shortened(text: string, most: number): string {
-  if (text.length <= most) return text;
-  return `${text.slice(0, Math.max(0, most - 1)).replace(/[\ud800-\udbff]$/, '')}…`;
-}
-
-export const ADVICE: Record<Suggestion['kind'], string> = {
-  redirect: 'Now at',
-  'letter-case': 'In its real letter case',
-  'nearest-page': 'Nearest page',
-  'nearest-fragment': 'Nearest fragment',
-  scheme: 'With its scheme',
-  archive: 'Archived copy',
-};
-
-export const adviceOf = ({ kind, url }: Suggestion): string => `${ADVICE[kind]}: ${url}`;
+export const adviceOf = ({ kind, url }: Suggestion): string => `${SUGGESTION_LABELS[kind].label}: ${url}`;
 
 export const dayOf = (time: string): string => time.slice(0, 10);
 
@@ -43,10 +28,7 @@ export function historyOf({ since, change }: Finding): string {
 export const messageOf = (finding: Finding): string =>
   [`${finding.url}: ${finding.evidence}`, historyOf(finding), ...finding.suggestions.map(adviceOf)].filter(Boolean).join(' ');
 
-export function gapOf({ reason, count, remedy }: NotChecked): string {
-  const { noun, which } = omissionOf(reason);
-  return `${counted(count, noun)} ${which} (${reason}). ${remedy}`;
-}
+export const gapOf = (gap: NotChecked): string => `${labelOfNotChecked(gap)} (${gap.reason}). ${gap.remedy}`;
 
 export function subjectOf({ start }: Report): string {
   return start.length > 3 ? `${start.slice(0, 2).join(', ')} and ${grouped(start.length - 2)} more` : start.join(', ');
@@ -80,16 +62,11 @@ export function headlineOf(report: Report): string {
     .join(', ');
 }
 
-export function durationOf(seconds: number): string {
-  const whole = Math.round(seconds);
-  return whole < 60 ? `${seconds.toFixed(1)} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
-}
-
 /** Such as `12 pages, 214 links checked, 1 skipped, in 1.9 s. Health 98.5%.` */
 export function totalsOf({ summary }: Report): string {
   const skipped = summary.skipped ? `, ${grouped(summary.skipped)} skipped,` : '';
   const health = summary.health === null ? '' : ` Health ${summary.health}%.`;
-  return `${counted(summary.pages, 'page')}, ${counted(summary.checked, 'link')} checked${skipped} in ${durationOf(summary.seconds)}.${health}`;
+  return `${counted(summary.pages, 'page')}, ${counted(summary.checked, 'link')} checked${skipped} in ${formatSeconds(summary.seconds)}.${health}`;
 }
 
 /** What became of the baseline's findings that this run no longer lists. */

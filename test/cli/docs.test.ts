@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CONFINED, ONLY_WHEN_NAMED, settingsOfConfig } from '../../src/cli/config/config.ts';
-import { FORMATS } from '../../src/model/vocabulary.ts';
+import { FORMATS } from '../../src/model/formats.ts';
 import { linkproof } from '../support/command.ts';
 
 const page = (name) => readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), 'utf8');

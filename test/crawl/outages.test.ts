@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { outcomeOf } from '../../src/report/outcome.ts';
+import { outcomeOf } from '../../src/report/result.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serveNames } from '../support/name-server.ts';
 import { freePort } from '../support/ports.ts';

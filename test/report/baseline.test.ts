@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { applyBaseline, readBaseline } from '../../src/report/baseline.ts';
-import { outcomeOf } from '../../src/report/outcome.ts';
+import { applyBaseline } from '../../src/report/baseline.ts';
+import { readBaseline } from '../../src/report/baseline-file.ts';
+import { runResultOf } from '../../src/report/result.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { linksTo, page, reply, serveSite } from '../support/site.ts';
 import { link, mixed, place, read, render, report, SITE } from './samples.ts';
@@ -13,7 +14,7 @@ const THEN = '2026-03-02T10:00:00.000Z';
 const REST = [read('/x', ['/y']), read('/y', ['/x'])];
 const before = report([link('/gone', 'not-found', ['/a']), read('/a'), ...REST]);
 const later = (links, more = {}) => report([...links, ...REST], { startedAt: '2026-04-01T10:00:00.000Z', ...more });
-const outcome = (input, failOn = ['broken']) => outcomeOf(input, failOn);
+const outcome = (input, failOn = ['broken']) => runResultOf(input, failOn);
 
 test('a link that was broken on the same page fails nothing, and keeps its first date through later baselines', async () => {
   const now = later([link('/gone', 'not-found', [place('/a', { line: 70 })]), read('/a')]);
@@ -156,8 +157,8 @@ test('a broken start page never passes, even when the baseline holds it', () => 
   const dead = report([link('/', 'not-found')]);
   expect([outcome(dead), outcome(dead, ['none']), outcome(applyBaseline(dead, dead))]).toEqual([
     'failed',
-    'not-made',
-    'not-made',
+    'not-checked',
+    'not-checked',
   ]);
 });
 

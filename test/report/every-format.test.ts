@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { FORMATS } from '../../src/model/vocabulary.ts';
-import { inChunks, RENDERERS } from '../../src/report/formats.ts';
+import { FORMATS } from '../../src/model/formats.ts';
+import { inChunks, rendererOf } from '../../src/report/render.ts';
 import { link, mixed, quoting, read, render, report } from './samples.ts';
 
 describe.each(FORMATS)('the %s report', (format) => {
@@ -35,7 +35,7 @@ describe.each(FORMATS)('the %s report', (format) => {
 
   test('of many links comes in pieces of a bounded size', async () => {
     const links = Array.from({ length: 20_000 }, (_, n) => link(`/page-${n}`, n % 2 ? 'ok' : 'not-found', ['/']));
-    const chunks = [...inChunks((await RENDERERS[format]())(report(links), { failOn: ['broken'] }))];
+    const chunks = [...inChunks((await rendererOf(format))(report(links), { failOn: ['broken'] }))];
     expect(Math.max(...chunks.map((chunk) => chunk.length))).toBeLessThan(200_000);
   });
 });

@@ -2,7 +2,7 @@
 
 import { verdictOf } from '../../src/model/reasons.ts';
 import { VERDICTS } from '../../src/model/vocabulary.ts';
-import { RENDERERS } from '../../src/report/formats.ts';
+import { rendererOf } from '../../src/report/render.ts';
 
 export const SITE = 'https://example.com';
 const absolute = (address) => (address.startsWith('/') ? SITE + address : address);
@@ -106,5 +106,5 @@ export const quoting = (text) =>
   );
 
 export async function render(format, input, view = {}) {
-  return [...(await RENDERERS[format]())(input, { failOn: ['broken'], ...view })].join('');
+  return [...(await rendererOf(format))(input, { failOn: ['broken'], ...view })].join('');
 }

@@ -1,15 +1,5 @@
-import {
-  keepPreviousData,
-  MutationCache,
-  QueryCache,
-  QueryClient,
-  type UseMutationResult,
-  type UseQueryResult,
-  useMutation,
-  useQuery,
-} from '@tanstack/react-query';
+import { keepPreviousData, MutationCache, QueryCache, QueryClient, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { toast } from '../ui/toasts.tsx';
 import { type Answer, ApiError, call, hasStatus, type Input, type Route } from './client.ts';
 
 /** How often a screen asks again: while something is under way, and otherwise. */
@@ -90,14 +80,4 @@ export function usePages<R extends ListRoute>(
     result,
     { before: cursors.length * query.limit, shown: items.length, previous, next: next ? turnTo([...cursors, next]) : undefined },
   ];
-}
-
-/** What a button does. Text that it resolves to is announced, as is a failure, and then the screen is read again. */
-export function useAction<Result, Given = void>(act: (given: Given) => Promise<Result>): UseMutationResult<Result, Error, Given> {
-  return useMutation({
-    mutationFn: act,
-    onSuccess: (result) => typeof result === 'string' && toast(result),
-    onError: (error) => toast(error.message, 'bad'),
-    onSettled: refresh,
-  });
 }

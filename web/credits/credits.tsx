@@ -1,15 +1,16 @@
 // Without an allowance, nothing here shows.
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { counted, grouped } from '../../src/util/plain-text.ts';
 import { useVisit } from '../accounts/session.ts';
 import { type Answer, call } from '../api/client.ts';
 import { IDLE, useGet, usePages } from '../api/queries.ts';
 import type { RunBrief } from '../api/schema';
-import { Redirect } from '../shell/redirect.ts';
 import { FormDialog, Opener } from '../ui/dialog.tsx';
 import { Input, type Values } from '../ui/form.tsx';
-import { counted, dateTime, grouped } from '../ui/format.ts';
+import { dateTime } from '../ui/format.ts';
 import { Card, Empty, Loaded, Notice } from '../ui/layout.tsx';
+import { Redirect } from '../ui/redirect.ts';
 import { type Column, Table } from '../ui/table.tsx';
 import { Facts, Time } from '../ui/text.tsx';
 

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import { counted } from '../../src/util/plain-text.ts';
+import { useMonitor } from '../api/current-monitor.ts';
 import { usePages } from '../api/queries.ts';
 import { Fold } from '../links/link-row.tsx';
-import { useMonitor } from '../monitors/current.ts';
 import { Pager } from '../ui/controls.tsx';
-import { counted } from '../ui/format.ts';
 import { Card, Loaded } from '../ui/layout.tsx';
 import { Address, WebLink } from '../ui/text.tsx';
 import { FindingList, useFindings } from './finding-list.tsx';

@@ -1,11 +1,11 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
+import { grouped } from '../../src/util/plain-text.ts';
 import { useVisit } from '../accounts/session.ts';
+import { useMonitor } from '../api/current-monitor.ts';
 import { IDLE, LIVE, type Paging, refresh, usePages } from '../api/queries.ts';
 import type { Finding } from '../api/schema';
-import { useMonitor } from '../monitors/current.ts';
 import { Button, Pager } from '../ui/controls.tsx';
-import { grouped } from '../ui/format.ts';
 import { Loaded } from '../ui/layout.tsx';
 import { FindingRow } from './finding-row.tsx';
 import { TriageButtons } from './triage.tsx';

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { labelOfReason } from '../../src/model/reasons.ts';
+import { counted } from '../../src/util/plain-text.ts';
 import { useVisit } from '../accounts/session.ts';
 import { usePages } from '../api/queries.ts';
 import type { Finding } from '../api/schema';
 import { Fold, howOften, LinkEvidence, LinkSummary, PlaceText } from '../links/link-row.tsx';
 import { RegionAnswers } from '../regions/regions.tsx';
 import { Pager } from '../ui/controls.tsx';
-import { counted } from '../ui/format.ts';
 import { Loaded } from '../ui/layout.tsx';
 import { Time, WebLink } from '../ui/text.tsx';
 import { TriageButtons } from './triage.tsx';

@@ -2,9 +2,9 @@
 import { CircleCheck, Download, Hourglass, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { addressOf } from '../api/client.ts';
+import { useMonitor } from '../api/current-monitor.ts';
 import { useGet } from '../api/queries.ts';
 import type { Monitor } from '../api/schema';
-import { useMonitor } from '../monitors/current.ts';
 import { Button, Choice, SearchBox } from '../ui/controls.tsx';
 import { Dialog, Opener } from '../ui/dialog.tsx';
 import { type Filters, keysOf, oneOf, useFilters } from '../ui/filters.ts';

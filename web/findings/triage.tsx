@@ -1,13 +1,13 @@
 // Recheck, snooze, ignore and reopen, for one finding or for many.
 import { BellOff, EyeOff, RefreshCw, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { counted } from '../../src/util/plain-text.ts';
 import { type Body, call } from '../api/client.ts';
-import { useAction } from '../api/queries.ts';
 import type { Finding } from '../api/schema';
+import { useAction } from '../ui/action.ts';
 import { Button } from '../ui/controls.tsx';
 import { FormDialog, Opener } from '../ui/dialog.tsx';
 import { Input, Select } from '../ui/form.tsx';
-import { counted } from '../ui/format.ts';
 import { type Query, standingOf, worksNow } from './views.ts';
 
 type WithoutIds<Each> = Each extends unknown ? Omit<Each, 'ids'> : never;

@@ -1,7 +1,7 @@
 // The ways to look at a monitor's findings, and the query that each stands for.
 import type { Answer } from '../api/client.ts';
 import type { Finding, Group, Routes } from '../api/schema';
-import { type Standing, VERDICTS, WHY_DOUBTS_DO_NOT_COUNT } from '../links/wording.ts';
+import { type Standing, verdictStatus, WHY_DOUBTS_DO_NOT_COUNT } from '../status/verdicts.ts';
 import { type Filters, keysOf, oneOf } from '../ui/filters.ts';
 
 export type Query = Routes['GET /monitors/{id}/findings']['query'];
@@ -67,5 +67,5 @@ export function standingOf({ closedAs, group, flapping, probablyDead, brokenOnly
     return { label: `Broken only from ${brokenOnlyFrom.join(', ')}`, tone: group === 'broken' ? 'bad' : 'warn' };
   if (group === 'awaiting') return { label: 'Likely broken', tone: 'warn' };
   if (probablyDead) return { label: 'Probably dead', tone: 'warn' };
-  return group === 'noted' ? { label: 'Note', tone: 'plain' } : VERDICTS[group];
+  return group === 'noted' ? { label: 'Note', tone: 'plain' } : verdictStatus(group);
 }

@@ -4,12 +4,13 @@ import type { ReactNode } from 'react';
 import { useOtherWorkspaces, useVisit } from '../accounts/session.ts';
 import { DeliveryTable } from '../alerts/deliveries.tsx';
 import { call } from '../api/client.ts';
-import { IDLE, useAction, useGet, usePages } from '../api/queries.ts';
+import { IDLE, useGet, usePages } from '../api/queries.ts';
 import type { Delivery, Incident } from '../api/schema';
-import { statusOf } from '../monitors/status.tsx';
+import { statusOf } from '../status/monitor-status.tsx';
+import { useAction } from '../ui/action.ts';
 import { Button, Pager } from '../ui/controls.tsx';
 import { usePathId } from '../ui/filters.ts';
-import { capitalized, dateTime, labelOf } from '../ui/format.ts';
+import { dateTime, labelOf } from '../ui/format.ts';
 import { Card, Loaded, PageHeading } from '../ui/layout.tsx';
 import { Badge, Facts, Time, type Tone } from '../ui/text.tsx';
 
@@ -44,7 +45,7 @@ export function Acknowledge({ incident: { id, state } }: { incident: Pick<Incide
   );
 }
 
-function Timeline({ incident: { id, monitorName } }: { incident: Incident }): ReactNode {
+function Timeline({ incident: { id } }: { incident: Incident }): ReactNode {
   const [entries, paging] = usePages('GET /incidents/{id}/timeline', { path: { id } }, { every: () => IDLE });
   return (
     <Card title="Timeline">
@@ -53,7 +54,7 @@ function Timeline({ incident: { id, monitorName } }: { incident: Incident }): Re
           <ol className="timeline">
             {items.map((entry) => (
               <li key={entry.id} className={EVENT_TONES[entry.event] ?? 'plain'}>
-                <p>{capitalized(entry.text.replace(`${monitorName}: `, ''))}</p>
+                <p>{entry.text}</p>
                 <p className="muted small">
                   {labelOf(entry.event)} · {dateTime(entry.at)}
                 </p>

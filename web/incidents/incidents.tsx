@@ -1,11 +1,11 @@
 import { Link } from '@tanstack/react-router';
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatSeconds } from '../../src/util/plain-text.ts';
 import { IDLE, usePages } from '../api/queries.ts';
 import type { Incident } from '../api/schema';
 import { Choice } from '../ui/controls.tsx';
 import { oneOf, useFilters } from '../ui/filters.ts';
-import { duration } from '../ui/format.ts';
 import { Card, Empty, PageHeading } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Time } from '../ui/text.tsx';
@@ -26,7 +26,7 @@ const COLUMNS: Column<Incident>[] = [
   {
     name: 'Duration',
     cell: ({ openedAt, resolvedAt }) =>
-      resolvedAt ? duration((Date.parse(resolvedAt) - Date.parse(openedAt)) / 1000) : 'ongoing',
+      resolvedAt ? formatSeconds((Date.parse(resolvedAt) - Date.parse(openedAt)) / 1000) : 'ongoing',
   },
   { name: 'Actions', look: 'buttons', cell: (incident) => <Acknowledge incident={incident} /> },
 ];

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { labelOfNotChecked } from '../../src/model/labels.ts';
 import type { NotChecked } from '../api/schema';
 import { WebLink } from '../ui/text.tsx';
-import { gapOf } from './wording.ts';
 
 /** What was not checked, why, and what to do about it. */
 export function Gaps({ gaps }: { gaps: NotChecked[] }): ReactNode {
@@ -9,7 +9,7 @@ export function Gaps({ gaps }: { gaps: NotChecked[] }): ReactNode {
     <ul className="rows">
       {gaps.map((gap) => (
         <li key={gap.reason} className="padded">
-          <p className="strong">{gapOf(gap)}</p>
+          <p className="strong">{labelOfNotChecked(gap)}</p>
           <p className="muted">{gap.remedy}</p>
           {gap.examples?.map((url) => (
             <p key={url}>

@@ -1,10 +1,12 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { NOTE_LABELS, SUGGESTION_LABELS } from '../../src/model/labels.ts';
 import { labelOfReason } from '../../src/model/reasons.ts';
+import type { SuggestionKind } from '../../src/model/vocabulary.ts';
+import { counted } from '../../src/util/plain-text.ts';
 import type { ScanLink } from '../api/schema';
-import { counted } from '../ui/format.ts';
+import type { Standing } from '../status/verdicts.ts';
 import { Address, Badge, Facts, WebLink } from '../ui/text.tsx';
-import { NOTES, type Standing, SUGGESTIONS } from './wording.ts';
 
 interface FoldProps {
   /** Stands before the button, such as a checkbox. */
@@ -42,7 +44,7 @@ export function LinkSummary({
   line?: string;
   aside?: ReactNode;
 }): ReactNode {
-  const said = line ?? link.evidence ?? (link.notes[0] && NOTES[link.notes[0]]);
+  const said = line ?? link.evidence ?? (link.notes[0] && NOTE_LABELS[link.notes[0]].evidence);
   return (
     <>
       <span className="standing">
@@ -98,13 +100,13 @@ export function LinkEvidence({ link, more }: { link: ScanLink; more?: Record<str
   );
   const fixes = suggestions.map((fix) => (
     <p key={fix.url}>
-      {SUGGESTIONS[fix.kind] ?? 'Try'}: <WebLink url={fix.url} />
+      {SUGGESTION_LABELS[fix.kind as SuggestionKind].label}: <WebLink url={fix.url} />
     </p>
   ));
   const facts = {
     Link: <WebLink url={url} />,
     Evidence: evidence,
-    Notes: notes.map((note) => NOTES[note]).join(' '),
+    Notes: notes.map((note) => NOTE_LABELS[note].evidence).join(' '),
     Answer: [labelOfReason(reason), status && `status ${status}`, method && `asked with ${method}`].filter(Boolean).join(' · '),
     Redirects: hops,
     'Final URL': finalUrl !== url && <WebLink url={finalUrl} />,

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { Area, AreaChart, ResponsiveContainer, Tooltip, YAxis } from 'recharts';
+import { grouped } from '../../src/util/plain-text.ts';
 import { useGet } from '../api/queries.ts';
-import { dateTime, grouped, percent } from '../ui/format.ts';
+import { dateTime, percent } from '../ui/format.ts';
 import { plotted } from './plotted.ts';
 
 const RUNS_SHOWN = 30;

@@ -1,6 +1,7 @@
 // Adding, importing and editing monitors.
 import { Link, useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { counted } from '../../src/util/plain-text.ts';
 import { useVisit } from '../accounts/session.ts';
 import { type Choices, WithChoices } from '../alerts/choices.tsx';
 import { type Body, call } from '../api/client.ts';
@@ -9,10 +10,9 @@ import type { Defaults, Monitor, Settings } from '../api/schema';
 import { Confirm } from '../ui/dialog.tsx';
 import { keysOf, usePathId } from '../ui/filters.ts';
 import { ADDRESS_INPUT, Advanced, Form, Input, Lines, Submit, type Values } from '../ui/form.tsx';
-import { counted } from '../ui/format.ts';
 import { Card, Loaded, Notice, PageHeading } from '../ui/layout.tsx';
+import { LinkWatchField, readWatch, WatchFields } from './schedule-fields.tsx';
 import { SettingsFields } from './settings-fields.tsx';
-import { LinkWatchField, readWatch, WatchFields } from './watch-fields.tsx';
 
 const EVERYTHING = 'Schedule, alerts, what to read and ignore, browser, sign-in';
 

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { labelOfReason } from '../../src/model/reasons.ts';
+import { counted, formatSeconds, grouped } from '../../src/util/plain-text.ts';
 import { useVisit } from '../accounts/session.ts';
 import { call } from '../api/client.ts';
-import { useAction } from '../api/queries.ts';
 import type { RunBrief } from '../api/schema';
 import { Reserved } from '../credits/credits.tsx';
 import { RunRegions } from '../regions/regions.tsx';
+import { useAction } from '../ui/action.ts';
 import { Button } from '../ui/controls.tsx';
-import { counted, duration, grouped } from '../ui/format.ts';
 import { Card, Progress } from '../ui/layout.tsx';
 import { Address, Badge } from '../ui/text.tsx';
 
@@ -15,7 +15,7 @@ function progressOf({ state, progress }: RunBrief): string {
   if (state === 'queued') return 'It starts as soon as the server has room.';
   if (!progress) return 'Opening the start page.';
   const { pages, checked, found, broken, seconds } = progress;
-  return `${counted(pages, 'page')} read · ${grouped(checked)} of ${counted(found, 'link')} checked · ${grouped(broken)} failing · ${duration(seconds)}`;
+  return `${counted(pages, 'page')} read · ${grouped(checked)} of ${counted(found, 'link')} checked · ${grouped(broken)} failing · ${formatSeconds(seconds)}`;
 }
 
 /** A run under way. With no earlier findings to look at, its first failures are shown as they come. */

@@ -2,23 +2,24 @@
 import { Link, Outlet } from '@tanstack/react-router';
 import { Pause, Pencil, Play, RefreshCw } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useEffect, useRef } from 'react';
+import { counted, grouped } from '../../src/util/plain-text.ts';
 import { useOtherWorkspaces, useVisit } from '../accounts/session.ts';
 import { call } from '../api/client.ts';
-import { IDLE, LIVE, refresh, useAction, useGet } from '../api/queries.ts';
+import { CurrentMonitor } from '../api/current-monitor.ts';
+import { IDLE, LIVE, refresh, useGet } from '../api/queries.ts';
 import type { Monitor } from '../api/schema';
 import { Estimate, OutOfCredits } from '../credits/credits.tsx';
 import { Acknowledge } from '../incidents/incident.tsx';
 import { ShareButton } from '../reports/share.tsx';
-import { FIRST_TAB } from '../shell/sections.tsx';
+import { NextRun, scheduleOf, statusOf } from '../status/monitor-status.tsx';
+import { useAction } from '../ui/action.ts';
 import { Button } from '../ui/controls.tsx';
 import { Confirm } from '../ui/dialog.tsx';
-import { usePathId } from '../ui/filters.ts';
-import { counted, grouped, percent } from '../ui/format.ts';
+import { FIRST_TAB, usePathId } from '../ui/filters.ts';
+import { percent } from '../ui/format.ts';
 import { Loaded, Notice, PageHeading } from '../ui/layout.tsx';
 import { Facts, Time, WebLink } from '../ui/text.tsx';
-import { CurrentMonitor } from './current.ts';
 import { LiveRun } from './live-run.tsx';
-import { NextRun, scheduleOf, statusOf } from './status.tsx';
 
 // The chart library is as large as all the rest.
 const Charts = lazy(() => import('./charts.tsx'));

@@ -1,19 +1,20 @@
 import { Link, useNavigate } from '@tanstack/react-router';
 import { ListPlus, Plus, Radar } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { counted, grouped } from '../../src/util/plain-text.ts';
 import { useVisit } from '../accounts/session.ts';
 import { type Answer, call } from '../api/client.ts';
 import { IDLE, useGet, usePages } from '../api/queries.ts';
 import type { Monitor } from '../api/schema';
 import { OutOfCredits } from '../credits/credits.tsx';
+import { NextRun, RunStrip, statusOf } from '../status/monitor-status.tsx';
 import { Choice, SearchBox, Spinner } from '../ui/controls.tsx';
 import { keysOf, oneOf, useFilters } from '../ui/filters.ts';
 import { ADDRESS_INPUT, Form, Input, Submit, type Values } from '../ui/form.tsx';
-import { counted, grouped, percent, withoutScheme } from '../ui/format.ts';
+import { percent, withoutScheme } from '../ui/format.ts';
 import { Card, Empty, Loaded, PageHeading, useTitle } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Badge, Facts, Time } from '../ui/text.tsx';
-import { NextRun, RunStrip, statusOf } from './status.tsx';
 
 type Totals = Answer<'GET /overview'>;
 

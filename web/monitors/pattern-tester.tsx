@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { counted, grouped } from '../../src/util/plain-text.ts';
 import { useGet } from '../api/queries.ts';
 import { Input, valuesOf } from '../ui/form.tsx';
-import { counted, grouped } from '../ui/format.ts';
 import { Address } from '../ui/text.tsx';
 import { fieldOf } from './settings-values.ts';
 

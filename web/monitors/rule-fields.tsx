@@ -1,8 +1,8 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { VERDICT_LABELS } from '../../src/model/labels.ts';
 import { labelOfReason, REASONS, verdictOf } from '../../src/model/reasons.ts';
 import type { Reason } from '../api/schema';
-import { VERDICTS } from '../links/wording.ts';
 import { Button } from '../ui/controls.tsx';
 import { Group, Input, Select } from '../ui/form.tsx';
 import { useRows } from '../ui/rows.ts';
@@ -13,7 +13,7 @@ const FAILURES: Reason[] = REASONS.filter(
   (reason) => !['ok', 'skipped'].includes(verdictOf(reason)) && reason !== 'awaiting-confirmation',
 );
 
-const VERDICT_OPTIONS = Object.fromEntries(Object.entries(VERDICTS).map(([verdict, { label }]) => [verdict, label]));
+const VERDICT_OPTIONS = Object.fromEntries(Object.entries(VERDICT_LABELS).map(([verdict, { label }]) => [verdict, label]));
 
 /** A rule made through the API may name a reason that is not offered here, and keeps it. */
 const reasonOptions = (own: Reason | undefined): Record<string, string> => ({

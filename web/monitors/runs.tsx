@@ -1,15 +1,16 @@
 import { Link } from '@tanstack/react-router';
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatSeconds, grouped } from '../../src/util/plain-text.ts';
+import { useMonitor } from '../api/current-monitor.ts';
 import { usePages } from '../api/queries.ts';
 import type { RunBrief } from '../api/schema';
 import { CHANGES } from '../findings/views.ts';
 import { RunRegions } from '../regions/regions.tsx';
-import { dateTime, duration, grouped, labelOf, percent } from '../ui/format.ts';
+import { dateTime, labelOf, percent } from '../ui/format.ts';
 import { Card, Empty } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Badge, type Tone } from '../ui/text.tsx';
-import { useMonitor } from './current.ts';
 
 const STATE_TONES: Record<RunBrief['state'], Tone> = {
   queued: 'busy',
@@ -53,7 +54,7 @@ const COLUMNS: Column<RunBrief>[] = [
   { name: 'Left out', look: 'number', cell: (run) => <Change run={run} change="leftOut" /> },
   { name: 'Pages', look: 'number', cell: ({ summary }) => (summary ? grouped(summary.pages) : '–') },
   { name: 'Health', look: 'number', cell: ({ summary }) => percent(summary?.health) },
-  { name: 'Took', look: 'number', cell: ({ summary }) => (summary ? duration(summary.seconds) : '–') },
+  { name: 'Took', look: 'number', cell: ({ summary }) => (summary ? formatSeconds(summary.seconds) : '–') },
 ];
 
 export function Runs(): ReactNode {

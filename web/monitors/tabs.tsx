@@ -2,20 +2,21 @@
 import { Link } from '@tanstack/react-router';
 import { CircleCheck, FileText, Hourglass } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { counted, grouped } from '../../src/util/plain-text.ts';
 import { useChoices } from '../alerts/choices.tsx';
 import type { Answer } from '../api/client.ts';
+import { useMonitor } from '../api/current-monitor.ts';
 import { useGet, usePages } from '../api/queries.ts';
 import type { Run } from '../api/schema';
 import { Gaps } from '../links/gaps.tsx';
+import { everyOf, scheduleOf } from '../status/monitor-status.tsx';
 import { SearchBox } from '../ui/controls.tsx';
 import { useFilters } from '../ui/filters.ts';
-import { counted, grouped, spelledOut } from '../ui/format.ts';
+import { spelledOut } from '../ui/format.ts';
 import { Card, Empty, Loaded, Notice } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Facts, Time, WebLink } from '../ui/text.tsx';
-import { useMonitor } from './current.ts';
 import { describeSettings } from './settings-values.ts';
-import { everyOf, scheduleOf } from './status.tsx';
 
 function RunGaps({ run: { notices, notChecked, problem, summary } }: { run: Run }): ReactNode {
   const whole = !problem && summary?.complete;

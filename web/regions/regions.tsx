@@ -1,11 +1,11 @@
 // Regions show only where there is more than one, or where a monitor names some.
 import type { ReactNode } from 'react';
+import { counted, grouped } from '../../src/util/plain-text.ts';
 import type { Answer } from '../api/client.ts';
 import { IDLE, usePages } from '../api/queries.ts';
 import type { Finding, RunBrief } from '../api/schema';
-import { VERDICTS } from '../links/wording.ts';
+import { verdictStatus } from '../status/verdicts.ts';
 import { Checklist } from '../ui/form.tsx';
-import { counted, grouped } from '../ui/format.ts';
 import { Card } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Badge, Time, type Tone } from '../ui/text.tsx';
@@ -23,7 +23,7 @@ export function RegionField({ regions, chosen }: { regions: Region[]; chosen: st
 export function RegionAnswers({ answers }: { answers: Finding['regions'] }): ReactNode {
   return answers.map(({ region, verdict, evidence }) => (
     <p key={region} className="region">
-      <Badge tone={VERDICTS[verdict].tone}>{`${region}: ${VERDICTS[verdict].label}`}</Badge> {evidence}
+      <Badge tone={verdictStatus(verdict).tone}>{`${region}: ${verdictStatus(verdict).label}`}</Badge> {evidence}
     </p>
   ));
 }

@@ -1,14 +1,16 @@
 import { useParams } from '@tanstack/react-router';
 import { CircleCheck, Unlink } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { labelOfNotChecked } from '../../src/model/labels.ts';
 import { labelOfReason } from '../../src/model/reasons.ts';
+import { counted, grouped } from '../../src/util/plain-text.ts';
 import { hasStatus } from '../api/client.ts';
 import { IDLE, useGet, usePages } from '../api/queries.ts';
 import type { PublicLink, PublicReport } from '../api/schema';
-import { gapOf, WHY_DOUBTS_DO_NOT_COUNT } from '../links/wording.ts';
-import { headlineOf } from '../monitors/status.tsx';
-import { Frame } from '../shell/frame.tsx';
-import { counted, dateTime, grouped, percent, withoutScheme } from '../ui/format.ts';
+import { headlineOf } from '../status/monitor-status.tsx';
+import { WHY_DOUBTS_DO_NOT_COUNT } from '../status/verdicts.ts';
+import { dateTime, percent, withoutScheme } from '../ui/format.ts';
+import { Frame } from '../ui/frame.tsx';
 import { Card, Empty, Loaded, Notice, PageHeading } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Badge, Facts, WebLink } from '../ui/text.tsx';
@@ -70,7 +72,7 @@ function Footnotes({ report: { doubtful, doubts, awaiting, setAside, notChecked 
         <p>{counted(awaiting, 'link is', 'links are')} likely broken, and will be listed if a second check agrees.</p>
       )}
       {setAside > 0 && <p>The site's team has set aside {counted(setAside, 'broken link')}, not listed here.</p>}
-      {notChecked.length > 0 && <p>Not checked: {notChecked.map(gapOf).join('; ')}.</p>}
+      {notChecked.length > 0 && <p>Not checked: {notChecked.map(labelOfNotChecked).join('; ')}.</p>}
     </div>
   );
 }

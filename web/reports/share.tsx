@@ -1,7 +1,8 @@
 import { Link2, Share2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Answer, call } from '../api/client.ts';
-import { useAction, useGet } from '../api/queries.ts';
+import { useGet } from '../api/queries.ts';
+import { useAction } from '../ui/action.ts';
 import { Button, CopyField } from '../ui/controls.tsx';
 import { Dialog, Opener } from '../ui/dialog.tsx';
 import { Loaded } from '../ui/layout.tsx';

@@ -1,24 +1,25 @@
 import { type ReactNode, useState } from 'react';
+import { VERDICT_LABELS } from '../../src/model/labels.ts';
+import { grouped } from '../../src/util/plain-text.ts';
 import { PAGE_SIZE } from '../api/queries.ts';
 import type { ScanLink, Verdict } from '../api/schema';
 import { Fold, howOften, LinkEvidence, LinkSummary, PlaceText } from '../links/link-row.tsx';
-import { VERDICTS, WHY_DOUBTS_DO_NOT_COUNT } from '../links/wording.ts';
+import { verdictStatus, WHY_DOUBTS_DO_NOT_COUNT } from '../status/verdicts.ts';
 import { Pager } from '../ui/controls.tsx';
-import { grouped } from '../ui/format.ts';
 import { Card } from '../ui/layout.tsx';
 import { WebLink } from '../ui/text.tsx';
 
 const SECTIONS: { title: string; verdicts: Verdict[]; about?: string }[] = [
-  { title: 'Broken', verdicts: ['broken'] },
+  { title: VERDICT_LABELS.broken.heading, verdicts: ['broken'] },
   { title: 'Blocked and unverified', verdicts: ['blocked', 'unverified'], about: WHY_DOUBTS_DO_NOT_COUNT },
-  { title: 'Working', verdicts: ['redirect', 'ok'] },
-  { title: 'Skipped', verdicts: ['skipped'] },
+  { title: VERDICT_LABELS.ok.heading, verdicts: ['redirect', 'ok'] },
+  { title: VERDICT_LABELS.skipped.heading, verdicts: ['skipped'] },
 ];
 
 function Row({ link, page }: { link: ScanLink; page: string }): ReactNode {
   const { foundOn = [] } = link;
   return (
-    <Fold summary={<LinkSummary link={link} standing={VERDICTS[link.verdict]} aside={link.status} />}>
+    <Fold summary={<LinkSummary link={link} standing={verdictStatus(link.verdict)} aside={link.status} />}>
       <div className="columns">
         <LinkEvidence link={link} />
         {foundOn.length > 0 && (

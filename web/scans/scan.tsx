@@ -1,15 +1,17 @@
 import { Link, useNavigate } from '@tanstack/react-router';
 import { Radar, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatSeconds, grouped } from '../../src/util/plain-text.ts';
 import { useOtherWorkspaces, useVisit } from '../accounts/session.ts';
 import { call } from '../api/client.ts';
-import { LIVE, useAction, useGet } from '../api/queries.ts';
+import { LIVE, useGet } from '../api/queries.ts';
 import type { Scan } from '../api/schema';
 import { Gaps } from '../links/gaps.tsx';
 import { ShareButton } from '../reports/share.tsx';
+import { useAction } from '../ui/action.ts';
 import { Button } from '../ui/controls.tsx';
 import { usePathId } from '../ui/filters.ts';
-import { duration, grouped, percent, withoutScheme } from '../ui/format.ts';
+import { percent, withoutScheme } from '../ui/format.ts';
 import { Card, Loaded, Notice, PageHeading, Progress } from '../ui/layout.tsx';
 import { Facts, Time, WebLink } from '../ui/text.tsx';
 import { ScanLinks } from './scan-links.tsx';
@@ -54,7 +56,7 @@ function ScanView({ scan }: { scan: Scan }): ReactNode {
     'Links found': grouped(found),
     'Links checked': grouped(checked),
     Health: percent(report?.summary.health),
-    Took: report ? duration(report.summary.seconds) : '–',
+    Took: report ? formatSeconds(report.summary.seconds) : '–',
   };
   const when = finishedAt ? (
     <>

@@ -1,14 +1,15 @@
 import { Link, useNavigate } from '@tanstack/react-router';
 import { ScanSearch } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { grouped } from '../../src/util/plain-text.ts';
 import { useVisit } from '../accounts/session.ts';
 import { type Answer, call } from '../api/client.ts';
 import { LIVE, usePages } from '../api/queries.ts';
-import type { Standing } from '../links/wording.ts';
-import { headlineOf } from '../monitors/status.tsx';
+import { headlineOf } from '../status/monitor-status.tsx';
+import type { Standing } from '../status/verdicts.ts';
 import { Confirm } from '../ui/dialog.tsx';
 import { ADDRESS_INPUT, Form, Input, Submit } from '../ui/form.tsx';
-import { grouped, withoutScheme } from '../ui/format.ts';
+import { withoutScheme } from '../ui/format.ts';
 import { Card, Empty, useTitle } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Badge, Time } from '../ui/text.tsx';

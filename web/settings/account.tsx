@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { NewPassword } from '../accounts/entrances.tsx';
 import { useVisit } from '../accounts/session.ts';
+import { NewPassword } from '../accounts/sign-in.tsx';
 import { call } from '../api/client.ts';
 import { Form, Input, Submit, type Values } from '../ui/form.tsx';
 import { Card } from '../ui/layout.tsx';

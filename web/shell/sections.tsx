@@ -3,10 +3,8 @@ import type { ReactNode } from 'react';
 import { useVisit } from '../accounts/session.ts';
 import { useGet } from '../api/queries.ts';
 import { useCredits } from '../credits/credits.tsx';
+import { FIRST_TAB } from '../ui/filters.ts';
 import { PageHeading } from '../ui/layout.tsx';
-
-/** For the tab that stands at its section's own address. */
-export const FIRST_TAB = { exact: true, includeSearch: false };
 
 export function AlertsSection(): ReactNode {
   return (

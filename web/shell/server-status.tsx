@@ -2,7 +2,8 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useVisit } from '../accounts/session.ts';
 import { type Answer, call } from '../api/client.ts';
-import { IDLE, useAction, useGet } from '../api/queries.ts';
+import { IDLE, useGet } from '../api/queries.ts';
+import { useAction } from '../ui/action.ts';
 import { Button } from '../ui/controls.tsx';
 import { Notice } from '../ui/layout.tsx';
 import { Time } from '../ui/text.tsx';
@@ -31,7 +32,7 @@ function FailingJob({ job }: { job: Answer<'GET /status'>['failingJobs'][number]
           </Link>
         </>
       )}
-      . {error.replace(/\.?$/, '.')} It is tried again {gaveUp ? <Time at={retryAt} /> : 'shortly'}.
+      . It is tried again {gaveUp ? <Time at={retryAt} /> : 'shortly'}. The error was: {error}
     </Notice>
   );
 }

@@ -2,15 +2,16 @@
 import { type ErrorComponentProps, Link, Outlet, useLocation } from '@tanstack/react-router';
 import { CircleAlert, LogOut, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { SignIn } from '../accounts/entrances.tsx';
 import { enterWorkspace, signOut, useVisitQuery, type Visit } from '../accounts/session.ts';
-import { IDLE, useAction, useGet } from '../api/queries.ts';
+import { SignIn } from '../accounts/sign-in.tsx';
+import { IDLE, useGet } from '../api/queries.ts';
 import type { Session } from '../api/schema';
+import { useAction } from '../ui/action.ts';
 import { Button } from '../ui/controls.tsx';
 import { optionsOf } from '../ui/form.tsx';
+import { Frame } from '../ui/frame.tsx';
 import { Empty, Loaded, useTitle } from '../ui/layout.tsx';
-import { Frame } from './frame.tsx';
-import { Redirect } from './redirect.ts';
+import { Redirect } from '../ui/redirect.ts';
 import { ServerStatus } from './server-status.tsx';
 
 function MainNav(): ReactNode {

@@ -1,7 +1,7 @@
 import { Check, Copy, LoaderCircle, type LucideIcon, Search } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { grouped } from '../../src/util/plain-text.ts';
 import type { Paging } from '../api/queries.ts';
-import { grouped } from './format.ts';
 
 export const Spinner = (): ReactNode => <LoaderCircle className="spin" />;
 

@@ -18,6 +18,9 @@ export function useFilters(): [Filters, (change: Filters) => void] {
   return [useSearch({ strict: false }), change];
 }
 
+/** Makes a section's first tab active only at the section's own address. */
+export const FIRST_TAB = { exact: true, includeSearch: false };
+
 /** The `$id` in the screen's address. */
 export const usePathId = (): string => useParams({ strict: false }).id ?? '';
 

@@ -1,10 +1,10 @@
 // Forms whose fields are named as the API names them, so that each of its objections lands on its field.
 import { useMutation } from '@tanstack/react-query';
 import { type ComponentProps, createContext, type ReactNode, useContext, useEffect, useId, useRef } from 'react';
+import { capitalized } from '../../src/util/plain-text.ts';
 import { ApiError, type FieldError } from '../api/client.ts';
 import { refresh } from '../api/queries.ts';
 import { Button } from './controls.tsx';
-import { capitalized } from './format.ts';
 import { Notice } from './layout.tsx';
 import { toast } from './toasts.tsx';
 

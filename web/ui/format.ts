@@ -1,10 +1,6 @@
-export const grouped = (count: number): string => count.toLocaleString('en');
-
-export const counted = (count: number, one: string, many = `${one}s`): string => `${grouped(count)} ${count === 1 ? one : many}`;
+import { capitalized, counted } from '../../src/util/plain-text.ts';
 
 export const percent = (health: number | null | undefined): string => (typeof health === 'number' ? `${health}%` : '–');
-
-export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** An identifier of the API, such as `not-found`, as a label. */
 export const labelOf = (name: string): string => capitalized(name.replace(/[-.]/g, ' '));
@@ -26,13 +22,6 @@ export function relativeTime(at: string, now: number): string {
   const step = STEPS.find(([, size, most]) => Math.abs(Math.round(seconds / size)) < most);
   if (!step) return new Date(at).toLocaleDateString(undefined, { dateStyle: 'medium' });
   return RELATIVE.format(Math.round(seconds / step[1]), step[0]);
-}
-
-export function duration(seconds: number): string {
-  const whole = Math.round(seconds);
-  if (whole < 60) return `${seconds < 10 ? seconds.toFixed(1) : whole} s`;
-  const minutes = Math.floor(whole / 60);
-  return minutes < 60 ? `${minutes} min ${whole % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
 const UNITS: Record<string, string> = { s: 'second', m: 'minute', h: 'hour', d: 'day' };

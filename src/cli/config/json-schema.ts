@@ -7,12 +7,13 @@ import {
   type SettingName,
   settingsSchema,
 } from '../../model/settings/schema.ts';
+import { capitalized } from '../../util/plain-text.ts';
 import { CONFIG_VERSION, ONLY_WHEN_NAMED } from './config.ts';
 
 function descriptionOf(name: SettingName): string {
   const { flag }: Definition = DEFINITIONS[name];
   const help = helpOf(name);
-  const sentence = flag?.startsWith('--no-') ? `False: ${help}.` : `${help[0]?.toUpperCase()}${help.slice(1)}.`;
+  const sentence = flag?.startsWith('--no-') ? `False: ${help}.` : `${capitalized(help)}.`;
   const named = (ONLY_WHEN_NAMED as readonly string[]).includes(name) ? ' Only in a config named with -c.' : '';
   return name === 'format' ? `Any of: ${help}.` : sentence + named;
 }

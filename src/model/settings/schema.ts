@@ -1,8 +1,9 @@
 // Every setting, defined once for the flag, the config file, the library, the API and the dashboard.
 // The key is the flag in camel case.
 import * as z from 'zod/mini';
+import { FORMATS } from '../formats.ts';
 import { REASONS } from '../reasons.ts';
-import { FORMATS, KINDS, LEVELS, NOTES, POLICIES, VERDICTS } from '../vocabulary.ts';
+import { KINDS, LEVELS, NOTES, POLICIES, VERDICTS } from '../vocabulary.ts';
 import { type Field, SECTIONS } from './field.ts';
 import * as v from './values.ts';
 

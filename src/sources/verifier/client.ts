@@ -7,10 +7,10 @@ import type { ProbeContext, Source } from '../../engine/probe/context.ts';
 import type { Settings } from '../../model/settings/schema.ts';
 import { gathering } from '../../util/gather.ts';
 import { counted, grouped } from '../../util/plain-text.ts';
-import { requestsAsUsual, verifying } from './layer.ts';
 import { call, type Login, readLogin } from './login.ts';
 import { loginPath } from './login-path.ts';
 import { type Ask, DECLINED, LATE, MOST_QUESTIONS, type Question, type Reply, replySchema } from './question.ts';
+import { requestsAsUsual, verifying } from './source.ts';
 
 /** When the server has answered nothing for this long, what still waits is checked here. */
 const PATIENCE_MS = 8000;

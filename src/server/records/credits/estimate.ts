@@ -1,4 +1,4 @@
-import { requestsAsUsual } from '../../../sources/verifier/layer.ts';
+import { requestsAsUsual } from '../../../sources/verifier/source.ts';
 import type { Context } from '../../store/context.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import { engineSettings } from '../monitors/settings.ts';

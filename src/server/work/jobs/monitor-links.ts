@@ -1,8 +1,8 @@
 // A monitor's crawls and rechecks, with their external links handed to the verifier.
 import { type SqlBool, sql } from 'kysely';
 import { blockedLinksNotice } from '../../../model/messages.ts';
-import { requestsAsUsual } from '../../../sources/verifier/layer.ts';
 import type { Ask } from '../../../sources/verifier/question.ts';
+import { requestsAsUsual } from '../../../sources/verifier/source.ts';
 import { costOf } from '../../records/credits/estimate.ts';
 import { reserve } from '../../records/credits/reservations.ts';
 import { engineSettings } from '../../records/monitors/settings.ts';

@@ -2,7 +2,7 @@
 import { sql, type Updateable } from 'kysely';
 import type { Report, ReportLink } from '../../../model/report.ts';
 import { worstFirst } from '../../../model/summary.ts';
-import { obstacleOf } from '../../../report/outcome.ts';
+import { obstacleOf } from '../../../report/result.ts';
 import { networkOf } from '../../records/accounts/workspaces.ts';
 import { networkDown, noLinksSeen, withoutHealth } from '../../records/pages/blind-spots.ts';
 import { presentLink, presentReport } from '../../records/scans/present.ts';

@@ -5,7 +5,7 @@ import { crawlSite } from '../../../engine/crawl-site.ts';
 import type { RunOptions } from '../../../engine/run.ts';
 import { reportInWords } from '../../../model/messages.ts';
 import type { Report } from '../../../model/report.ts';
-import { verifying } from '../../../sources/verifier/layer.ts';
+import { verifying } from '../../../sources/verifier/source.ts';
 import { withBrowser } from '../../../sources/with-browser.ts';
 import { listReport } from '../../records/pages/report.ts';
 import { caller } from '../verifier/calls.ts';

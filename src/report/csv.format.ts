@@ -1,7 +1,7 @@
 import type { Place, Report } from '../model/report.ts';
 import { type Cell, csvChunks } from './csv.ts';
 import { type Finding, findingsOf } from './findings.ts';
-import type { View } from './formats.ts';
+import type { View } from './view.ts';
 import { dayOf, gapOf, warningsOf } from './wording.ts';
 
 // biome-ignore format: one row reads best
@@ -43,4 +43,4 @@ function* tableOf(report: Report, view: View): Iterable<readonly Cell[]> {
   for (const row of rowsOf(report, view)) yield COLUMNS.map((column) => row[column] ?? null);
 }
 
-export const csvReport = (report: Report, view: View): Iterable<string> => csvChunks(tableOf(report, view));
+export const render = (report: Report, view: View): Iterable<string> => csvChunks(tableOf(report, view));

@@ -2,8 +2,8 @@
 
 import type { Report } from '../model/report.ts';
 import { type Finding, findingsOfLink } from './findings.ts';
-import type { View } from './formats.ts';
 import { escaped } from './markup.ts';
+import type { View } from './view.ts';
 import { gapOf, headlineOf, messageOf, positionOf, remarksOf, subjectOf, totalsOf, warningsOf } from './wording.ts';
 
 const MOST_PLACES = 100;
@@ -46,7 +46,7 @@ function caseXml({ group, name, result }: Case): string {
   return `${opening}>\n      <${tag}${attributes}>${[message, ...where, ...rest].map(escaped).join('\n')}</${tag}>\n    </testcase>\n`;
 }
 
-export function* junitReport(report: Report, { failOn }: View): Iterable<string> {
+export function* render(report: Report, { failOn }: View): Iterable<string> {
   const counts = { passed: 0, failure: 0, error: 0, skipped: 0 };
   for (const { result } of casesOf(report, failOn)) counts[result?.tag ?? 'passed']++;
   const tests = counts.passed + counts.failure + counts.error + counts.skipped;

@@ -3,8 +3,8 @@
 import type { Place, Report } from '../model/report.ts';
 import { counted, grouped, oneLine } from '../util/plain-text.ts';
 import type { Finding } from './findings.ts';
-import type { View } from './formats.ts';
 import { type Entry, entriesOf, livingFolders, placesOf, sectionsOf } from './sections.ts';
+import type { View } from './view.ts';
 import { headlineOf, isWebUrl, messageOf, positionOf, remarksOf, repositoryPath, totalsOf, warningsOf } from './wording.ts';
 
 type Level = 'error' | 'warning' | 'notice';
@@ -57,7 +57,7 @@ function annotation({ entry, place }: Slot, folder: string | undefined): string 
   ]);
 }
 
-export function* githubReport(report: Report, view: View): Iterable<string> {
+export function* render(report: Report, view: View): Iterable<string> {
   const title = 'Linkproof';
   for (const warning of warningsOf(report, view.failOn)) yield command('error', { title }, [warning]);
   yield command('notice', { title }, [headlineOf(report), totalsOf(report), ...remarksOf(report)]);

@@ -3,14 +3,14 @@
 import { hasTrait } from '../model/reasons.ts';
 import type { Report } from '../model/report.ts';
 import { groupBy } from '../util/group-by.ts';
-import { counted, grouped } from '../util/plain-text.ts';
+import { counted, grouped, shortened } from '../util/plain-text.ts';
 import type { Finding } from './findings.ts';
-import type { View } from './formats.ts';
-import { outcomeOf } from './outcome.ts';
+import { runResultOf } from './result.ts';
 import { type Entry, entriesOf, livingFolders, type Section, sectionsOf } from './sections.ts';
 import { newPen, type Pen } from './terminal.ts';
 import { entryLines } from './text-entry.ts';
-import { comparisonOf, gapOf, headlineOf, shortened, subjectOf, totalsOf, warningsOf } from './wording.ts';
+import type { View } from './view.ts';
+import { comparisonOf, gapOf, headlineOf, subjectOf, totalsOf, warningsOf } from './wording.ts';
 
 /** How many entries a section shows in full, how many in all, and with how many places the shorter ones come. */
 interface Room {
@@ -98,9 +98,9 @@ function* bodyLines(report: Report, view: View, pen: Pen): Iterable<string> {
   for (const notice of report.notices) yield pen.prose('Note: ', notice);
 }
 
-export function* textReport(report: Report, view: View): Iterable<string> {
+export function* render(report: Report, view: View): Iterable<string> {
   const pen = newPen(view.colour, view.width);
-  const passed = outcomeOf(report, view.failOn) === 'passed';
+  const passed = runResultOf(report, view.failOn) === 'passed';
   if (!view.quiet) yield pen.prose('', `Links of ${subjectOf(report)}`, 'dim');
   let empty = true;
   for (const line of bodyLines(report, view, pen)) {

@@ -1,7 +1,7 @@
 import type { Report } from '../model/report.ts';
 import { findingsOf } from './findings.ts';
 
-export type Outcome = 'passed' | 'failed' | 'not-made' | 'interrupted';
+export type RunResult = 'passed' | 'failed' | 'not-checked' | 'interrupted';
 
 export const isNetworkDown = (report: Report): boolean => report.notChecked.some(({ reason }) => reason === 'network-down');
 
@@ -17,10 +17,10 @@ export function obstacleOf(report: Report): string | undefined {
 export const failsAsIncomplete = (report: Report, failOn: readonly string[]): boolean =>
   failOn.includes('incomplete') && !report.summary.complete;
 
-export function outcomeOf(report: Report, failOn: readonly string[]): Outcome {
+export function runResultOf(report: Report, failOn: readonly string[]): RunResult {
   if (report.interrupted) return 'interrupted';
-  if (report.problem || isNetworkDown(report)) return 'not-made';
+  if (report.problem || isNetworkDown(report)) return 'not-checked';
   for (const finding of findingsOf(report, failOn)) if (finding.fails) return 'failed';
-  if (obstacleOf(report)) return 'not-made';
+  if (obstacleOf(report)) return 'not-checked';
   return failsAsIncomplete(report, failOn) ? 'failed' : 'passed';
 }

@@ -1,10 +1,11 @@
 // For a job summary, a pull request or an issue.
 
+import { SUGGESTION_LABELS } from '../model/labels.ts';
 import type { Place, Report } from '../model/report.ts';
 import { groupBy } from '../util/group-by.ts';
-import { counted, grouped, oneLine } from '../util/plain-text.ts';
-import type { View } from './formats.ts';
+import { counted, grouped, oneLine, shortened } from '../util/plain-text.ts';
 import { type Entry, entriesOf, livingFolders, placesOf, type Section, sectionsOf } from './sections.ts';
+import type { View } from './view.ts';
 import * as say from './wording.ts';
 
 /** Characters for all entries. With the rest, that fits the 65,536 of a GitHub comment. */
@@ -21,7 +22,7 @@ const plain = (text: string): string =>
     .replace(/@|#(?=\d)/g, '$&\u2060');
 
 function code(text: string): string {
-  const line = oneLine(say.shortened(text, 400));
+  const line = oneLine(shortened(text, 400));
   const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return /^[` ]|[` ]$|^$/.test(line) ? `${fence} ${line} ${fence}` : fence + line + fence;
 }
@@ -30,7 +31,7 @@ const address = (url: string): string => (/^https?:\/\/[!-;=?-_a-~]{1,400}$/.tes
 
 function placeItem(place: Place): string {
   const where = say.isWebUrl(place.page) ? `${address(place.page)} line ${place.line}` : code(say.positionOf(place));
-  return `  - on ${where}${place.text && `: ${code(say.shortened(place.text, 60))}`}\n`;
+  return `  - on ${where}${place.text && `: ${code(shortened(place.text, 60))}`}\n`;
 }
 
 function entryItem(entry: Entry, mostPlaces: number): string {
@@ -40,7 +41,7 @@ function entryItem(entry: Entry, mostPlaces: number): string {
   const sentences = [finding.topic === finding.link.verdict ? finding.evidence : '', say.historyOf(finding)].filter(Boolean);
   return [
     `- ${target}${address(finding.url)}${sentences.length ? `: ${plain(sentences.join(' '))}` : ''}\n`,
-    ...finding.suggestions.map(({ kind, url }) => `  - ${say.ADVICE[kind]}: ${address(url)}\n`),
+    ...finding.suggestions.map(({ kind, url }) => `  - ${SUGGESTION_LABELS[kind].label}: ${address(url)}\n`),
     ...places.slice(0, mostPlaces).map(placeItem),
     places.length > mostPlaces ? `  - and ${counted(places.length - mostPlaces, 'more place')}\n` : '',
   ].join('');
@@ -67,7 +68,7 @@ function* fixedLines(report: Report): Iterable<string> {
   if (urls.length > 20) yield `- and ${grouped(urls.length - 20)} more\n`;
 }
 
-export function* markdownReport(report: Report, view: View): Iterable<string> {
+export function* render(report: Report, view: View): Iterable<string> {
   yield `## Linkproof: ${say.headlineOf(report)}\n\n${code(say.subjectOf(report))}: ${say.totalsOf(report)}\n`;
   for (const warning of say.warningsOf(report, view.failOn)) yield `\n> **Warning:** ${plain(warning)}\n`;
   for (const notice of [...report.notices, ...say.comparisonOf({ ...report, fixed: [] })]) yield `\n> ${plain(notice)}\n`;

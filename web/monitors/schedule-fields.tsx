@@ -4,9 +4,9 @@ import { type ReactNode, useState } from 'react';
 import type { Choices } from '../alerts/choices.tsx';
 import type { Defaults, Monitor } from '../api/schema';
 import { RegionField } from '../regions/regions.tsx';
+import { everyOf } from '../status/monitor-status.tsx';
 import { Checklist, Input, Select, type Values } from '../ui/form.tsx';
 import { readSettings } from './settings-values.ts';
-import { everyOf } from './status.tsx';
 
 const INTERVALS = {
   '15m': 'Every 15 minutes',

@@ -16,7 +16,7 @@ export function* jsonList(items: Iterable<unknown>, indent = ''): Iterable<strin
   yield before === '[' ? '[]' : `\n${indent}]`;
 }
 
-export function* jsonReport(report: Report): Iterable<string> {
+export function* render(report: Report): Iterable<string> {
   let before = '{';
   for (const [key, value] of Object.entries(report)) {
     if (value === undefined) continue;

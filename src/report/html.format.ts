@@ -7,12 +7,12 @@ import { groupBy } from '../util/group-by.ts';
 import { counted, grouped } from '../util/plain-text.ts';
 import { VERSION } from '../util/version.ts';
 import type { Finding } from './findings.ts';
-import type { View } from './formats.ts';
 import { address, rowHtml } from './html-row.ts';
 import { SCRIPT } from './html-script.ts';
 import { STYLE } from './html-style.ts';
 import { escaped } from './markup.ts';
-import { type Entry, entriesOf, livingFolders, placesOf, sectionsOf, TITLES } from './sections.ts';
+import { type Entry, entriesOf, headingOf, livingFolders, placesOf, sectionsOf } from './sections.ts';
+import type { View } from './view.ts';
 import { dayOf, gapOf, headlineOf, subjectOf, totalsOf, warningsOf } from './wording.ts';
 
 const hashOf = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
@@ -40,7 +40,7 @@ function foldedHtml(entry: Entry): string {
 function filtersHtml(findings: readonly Finding[]): string {
   const chip = (value: string, title: string, count: number): string =>
     `<button type="button" value="${value}" aria-pressed="${!value}">${title} <b>${grouped(count)}</b></button>`;
-  const chips = [...groupBy(findings, (one) => one.topic)].map(([topic, some]) => chip(topic, TITLES[topic], some.length));
+  const chips = [...groupBy(findings, (one) => one.topic)].map(([topic, some]) => chip(topic, headingOf(topic), some.length));
   const reasons = [...new Set(findings.map((one) => one.reason))].map((reason) => `<option>${reason}</option>`);
   return `<form hidden><div class="topics">${chip('', 'All', findings.length)}${chips.join('')}</div>
 <input type="search" name="search" aria-label="Filter" placeholder="Filter by link, page or text">
@@ -89,7 +89,7 @@ function* notCheckedHtml({ notChecked }: Report): Iterable<string> {
   yield '</ul>\n';
 }
 
-export function* htmlReport(report: Report, view: View): Iterable<string> {
+export function* render(report: Report, view: View): Iterable<string> {
   yield* headHtml(report, view);
   yield* faultsHtml('Fixed since the baseline', report.fixed);
   yield* faultsHtml('In the baseline, and not settled this time', report.carried);

@@ -1,9 +1,10 @@
 // How a monitor stands, in a word and in a strip of runs.
 import type { ReactNode } from 'react';
+import { counted, grouped } from '../../src/util/plain-text.ts';
 import type { Monitor, PublicReport } from '../api/schema';
-import type { Standing } from '../links/wording.ts';
-import { counted, dateTime, grouped, spelledOut } from '../ui/format.ts';
+import { dateTime, spelledOut } from '../ui/format.ts';
 import { Time, type Tone } from '../ui/text.tsx';
+import type { Standing } from './verdicts.ts';
 
 const STRIP_LENGTH = 20;
 

@@ -6,10 +6,10 @@ import { groupBy } from '../util/group-by.ts';
 import { counted, oneLine } from '../util/plain-text.ts';
 import { VERSION } from '../util/version.ts';
 import type { Finding } from './findings.ts';
-import type { View } from './formats.ts';
-import { jsonList, toJson } from './json.ts';
-import { sectionsOf, TITLES } from './sections.ts';
+import { jsonList, toJson } from './json.format.ts';
+import { headingOf, sectionsOf } from './sections.ts';
 import { type Naming, siteRelative } from './site-relative.ts';
+import type { View } from './view.ts';
 import { isWebUrl, messageOf, remarksOf, repositoryPath, warningsOf } from './wording.ts';
 
 /** GitHub rejects a run with more. */
@@ -84,14 +84,14 @@ function ruleOf(finding: Finding): object {
   const text = isNote ? finding.evidence : `The link got the verdict "${topic}" for the reason "${reason}".`;
   return {
     id: reason,
-    shortDescription: { text: isNote ? TITLES[topic] : `${TITLES[topic]}: ${reason}` },
+    shortDescription: { text: isNote ? headingOf(topic) : `${headingOf(topic)}: ${reason}` },
     fullDescription: { text },
     help: { text: `${text} Correct or remove the link, or leave it out with --ignore.` },
     defaultConfiguration: { level: levelOf(finding) },
   };
 }
 
-export function* sarifReport(report: Report, view: View): Iterable<string> {
+export function* render(report: Report, view: View): Iterable<string> {
   const findings = sectionsOf(report, view.failOn).flatMap((section) => section.findings);
   const slots = slotsOf(findings, report.start[0] ?? '.');
   const left = findings.reduce((sum, { places }) => sum + (places.length || 1), -slots.length);

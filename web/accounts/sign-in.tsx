@@ -3,10 +3,10 @@ import { Link, useLocation } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { call } from '../api/client.ts';
 import { useGet } from '../api/queries.ts';
-import { Frame } from '../shell/frame.tsx';
-import { Redirect } from '../shell/redirect.ts';
 import { Form, Input, Submit, type Values } from '../ui/form.tsx';
+import { Frame } from '../ui/frame.tsx';
 import { Loaded, Loading, Notice, useTitle } from '../ui/layout.tsx';
+import { Redirect } from '../ui/redirect.ts';
 import { enterWorkspace, useVisitQuery, type Visit } from './session.ts';
 
 function Entrance({ title, children }: { title: string; children: ReactNode }): ReactNode {

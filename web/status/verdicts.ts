@@ -1,0 +1,23 @@
+// How the dashboard shows a verdict.
+import { VERDICT_LABELS } from '../../src/model/labels.ts';
+import type { Verdict } from '../api/schema';
+import type { Tone } from '../ui/text.tsx';
+
+export interface Standing {
+  label: string;
+  tone: Tone;
+}
+
+const TONES: Record<Verdict, Tone> = {
+  broken: 'bad',
+  blocked: 'doubt',
+  unverified: 'doubt',
+  redirect: 'good',
+  skipped: 'plain',
+  ok: 'good',
+};
+
+export const verdictStatus = (verdict: Verdict): Standing => ({ label: VERDICT_LABELS[verdict].label, tone: TONES[verdict] });
+
+export const WHY_DOUBTS_DO_NOT_COUNT =
+  'These do not count as broken: their sites turned the checker away or gave no clear answer, and they may well work for a person.';
