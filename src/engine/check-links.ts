@@ -9,7 +9,7 @@ import { seedsOf } from './crawl/seeds.ts';
 import { resolver } from './extract/resolve.ts';
 import { createContext, type ProbeContext } from './probe/context.ts';
 import { type ProbeJob, type Prober, singleJob } from './probe/job.ts';
-import { cutOff, NetworkWatch } from './probe/network-outage.ts';
+import { asNetworkFailure, NetworkWatch } from './probe/network-outage.ts';
 import { Robots } from './probe/robots.ts';
 import { INVALID_URL } from './probe/url-filter.ts';
 import { proberWith, type RunOptions, withinBudget } from './run.ts';
@@ -26,7 +26,7 @@ export interface ListOptions extends RunOptions {
   landings?: readonly string[];
 }
 
-/** Each URL once. A person's visit decides how it is requested, before anything that a browser loads. */
+/** Each URL once, with the kind to request it as: `link` wins over an embedded kind. Undefined for an invalid URL. */
 function distinct(links: readonly ListedLink[], site: string, keepsRoutes: boolean): Map<string, Kind | undefined> {
   const resolve = resolver(site, undefined, 'utf-8');
   const kinds = new Map<string, Kind | undefined>();
@@ -51,7 +51,7 @@ function checker(probe: Prober, context: ProbeContext, settings: Settings): (url
       const link = { internal, signedIn: identity.isSignedIn(hop), given, listed: given && internal };
       return filter.skipReason(hop, kind, internal, link) ?? (settings.robots ? robots.skipReason(hop) : undefined);
     };
-    const job: ProbeJob = { ...singleJob(url, kind, context), skipReason: skipReason };
+    const job: ProbeJob = { ...singleJob(url, kind, context), skipReason };
     const skipped = await skipReason(url);
     return skipped ? unanswered(skipped) : (await probe(job)).outcome;
   };
@@ -90,8 +90,8 @@ export async function checkLinks(
       onLink?.(present(url, outcome));
     };
     await Promise.all([...kinds].map(settle));
-    for (const url of await networkWatch.cutOffUrls((url) => outcomes.has(url)))
-      outcomes.set(url, cutOff(outcomes.get(url) as Outcome));
+    for (const url of await networkWatch.urlsLostToOutage((url) => outcomes.has(url)))
+      outcomes.set(url, asNetworkFailure(outcomes.get(url) as Outcome));
     return [...outcomes].map(([url, outcome]) => present(url, outcome)).sort(worstFirst);
   });
 }

@@ -1,4 +1,4 @@
-// Crawls a site and checks its links. It reads no local file, so the server can hand it a stranger's settings.
+// Crawls a site and checks its links. It reads no local file, so the server can safely run it with any user's settings.
 import type { Message } from '../model/messages.ts';
 import type { Progress, Report } from '../model/report.ts';
 import { parseSettings } from '../model/settings/parse.ts';
@@ -9,15 +9,15 @@ import type { CrawlEvents } from './crawl/events.ts';
 import { Graph } from './crawl/graph.ts';
 import type { AddressMap, LocalFiles } from './crawl/local.ts';
 import { ranking } from './crawl/ranks.ts';
-import { Ledger } from './crawl/recorder.ts';
-import { type Presenter, toReportLink } from './crawl/report-link.ts';
+import { Recorder } from './crawl/recorder.ts';
+import { type ReportContext, toReportLink } from './crawl/report-link.ts';
 import { Rules } from './crawl/rules.ts';
 import { seedsOf } from './crawl/seeds.ts';
-import { open } from './crawl/start.ts';
+import { startCrawl } from './crawl/start.ts';
 import { Variants } from './crawl/variants.ts';
 import { createContext } from './probe/context.ts';
 import { NetworkWatch } from './probe/network-outage.ts';
-import { watchingSite } from './probe/site-outage.ts';
+import { withSiteWatch } from './probe/site-outage.ts';
 import { proberWith, type RunOptions, withinBudget } from './run.ts';
 import { type SuggestOptions, withSuggestions } from './suggest/suggest.ts';
 import { createJudge } from './verdict/policy.ts';
@@ -35,7 +35,7 @@ export interface CrawlOptions extends RunOptions, CrawlEvents {
 
 const PROGRESS_MS = 100;
 
-function progressOf({ pages, totals }: Ledger, requests: number, seconds: number): Progress {
+function progressOf({ pages, totals }: Recorder, requests: number, seconds: number): Progress {
   const { found, settled, checked, broken } = totals;
   return { pages, found, checked, broken, waiting: found - settled, requests, seconds };
 }
@@ -53,25 +53,25 @@ export async function crawlSite(
   const { network, mask } = context;
   const rules = new Rules(settings, context);
   const graph = new Graph((url) => rules.scope.has(url), mask, rules.plan.maxUrls);
-  const presenter: Presenter = { graph, rules, mask, judge: createJudge(settings.policy, settings.rules, local?.fileOf) };
-  const ledger = new Ledger(graph, presenter.judge, onLink && ((link) => onLink(toReportLink(link, presenter))));
+  const reportContext: ReportContext = { graph, rules, mask, judge: createJudge(settings.policy, settings.rules, local?.fileOf) };
+  const recorder = new Recorder(graph, reportContext.judge, onLink && ((link) => onLink(toReportLink(link, reportContext))));
   const variants = new Variants(graph);
   const networkWatch = new NetworkWatch(context, { known: options.controls });
-  const probe = networkWatch.wrap(watchingSite(proberWith(options.sources ?? [], context), context));
-  const rank = ranking(rules.plan.pagesInWaves || settings.budget !== undefined, options.lastRead);
+  const probe = networkWatch.wrap(withSiteWatch(proberWith(options.sources ?? [], context), context));
+  const rank = ranking(rules.plan.pagesInBatches || settings.budget !== undefined, options.lastRead);
   const rewrite = addresses?.rewrite ?? ((url: string): string => url);
-  const crawl = new Crawl({ rules, graph, ledger, variants, network, probe, rank, rewrite, mask, events: options });
+  const crawl = new Crawl({ rules, graph, recorder, variants, network, probe, rank, rewrite, mask, events: options });
 
   return withinBudget(context, settings, signal, async ({ startedAt, seconds }) => {
-    const progress = (): void => onProgress?.(progressOf(ledger, network.requests, seconds()));
+    const progress = (): void => onProgress?.(progressOf(recorder, network.requests, seconds()));
     const ticker = onProgress && setInterval(progress, PROGRESS_MS);
     try {
-      const opening = await open(crawl, presenter, seeds, options);
+      const started = await startCrawl(crawl, reportContext, seeds, options);
       await crawl.run();
-      const cutOff = await networkWatch.cutOffUrls((url) => graph.get(url)?.reported === true);
+      const lostToOutage = await networkWatch.urlsLostToOutage((url) => graph.get(url)?.reported === true);
       progress();
-      const ending = { startedAt, seconds: seconds(), requests: network.requests, interrupted: signal?.aborted === true };
-      const report = buildReport(presenter, { ...ending, opening, ledger, cutOff, copies: variants.copies() });
+      const result = { startedAt, seconds: seconds(), requests: network.requests, interrupted: signal?.aborted === true };
+      const report = buildReport(reportContext, { ...result, started, recorder, lostToOutage, copies: variants.copies() });
       return await withSuggestions(report, { ...options.suggest, graph, context, local });
     } finally {
       clearInterval(ticker);

@@ -14,7 +14,7 @@ export interface RunOptions {
   sources?: readonly Source[];
   /** URLs on other sites that worked lately. If no other site answers, they show whether this machine's network is down. */
   controls?: readonly string[];
-  /** Called as each link settles. Its places and counts are those known at that moment. */
+  /** Called as each link gets its outcome. Its places and counts are those known at that moment. */
   onLink?: (link: ReportLink) => void;
   /** Called with a sentence for each request, hop and signal behind a link's verdict. */
   onTrace?: (event: { url: string; line: string }) => void;

@@ -37,7 +37,7 @@ export interface Redirect {
 
 /** How following a link ended. Plain data, so it can be cached and shared. */
 export interface Outcome {
-  /** Of the end of the chain: `ok` even after redirects. `judge` weighs the chain. */
+  /** Of the last hop, so `ok` even after redirects. `judge` takes the redirects into account. */
   reason: Reason;
   evidence?: string;
   address?: string;

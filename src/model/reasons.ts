@@ -14,15 +14,15 @@ export type Trait =
   | 'silent'
   /** No connection gave an answer, as when this machine's network is down. */
   | 'unreachable'
-  /** A site that is away may answer so for every page. */
+  /** During an outage, a site may answer so for every page. */
   | 'outage'
-  /** It says more about the checker's side than about the link, so a browser would do no better. */
+  /** The fault is on the checker's side, so a browser would fail too. */
   | 'local'
   /** `--policy strict` calls it broken even without a failing status. */
   | 'strict'
   /** The decision to skip is made again when more is known of the link. */
   | 'provisional'
-  /** The whole run was stopped before it got there. */
+  /** The run was stopped before the link was checked. */
   | 'stop'
   /** It leaves the run incomplete. */
   | 'cuts-run'

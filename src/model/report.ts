@@ -60,7 +60,7 @@ export interface Summary extends Record<Verdict, number> {
   pages: number;
   found: number;
   checked: number;
-  /** The percentage of checked links that are not broken, rounded down to a tenth. Null when nothing was checked or the run was blind. */
+  /** The percentage of checked links that are not broken, rounded down to a tenth. Null when too little was seen. */
   health: number | null;
   /** False when a limit, a stop or a wall kept the run from doing all that was asked. */
   complete: boolean;

@@ -1,4 +1,4 @@
-/** What a heap holds. `slot` is the heap's to write, and is -1 outside it. */
+/** `slot` is the item's index, which only the heap writes. It is -1 outside the heap. */
 export interface Ranked {
   rank: number;
   slot: number;

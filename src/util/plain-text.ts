@@ -1,4 +1,4 @@
-/** Text from strangers, without the characters that steer a terminal or reorder a line. */
+/** Untrusted text, without the characters that control a terminal or reorder a line. */
 export function oneLine(text: string): string {
   return text.replace(/[\t\n\r\u2028\u2029]+/g, ' ').replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
 }

@@ -1,10 +1,10 @@
-// Under a limit, links are taken a wave at a time, so that the choice never depends on which answer came back first.
+// Under a limit, links are taken in batches, so that the choice never depends on which answer came back first.
 import { pathOf } from '../../util/url-parts.ts';
 import type { Link } from './link.ts';
 import type { Plan } from './plan.ts';
 
-/** What may still be done. */
-export interface Room {
+/** How many more of each the limits allow. */
+export interface Allowance {
   pages: number;
   links: number;
   external: number;
@@ -29,32 +29,32 @@ function pagesFirst(pages: Link[], plan: Plan, patterns: Set<string>): Link[] {
 
 export type Readable = (link: Link) => 'page' | 'stylesheet' | undefined;
 
-export interface Wave {
+export interface Batch {
   toRead: Link[];
   toCheck: Link[];
 }
 
-/** The next wave out of the held links. It is empty when no more fit. */
-export function nextWave(held: Link[], room: Room, plan: Plan, readable: Readable, patterns: Set<string>): Wave {
+/** The next batch out of the held links. It is empty when no more fit. */
+export function nextBatch(held: Link[], allowance: Allowance, plan: Plan, readable: Readable, patterns: Set<string>): Batch {
   const ranked = held.sort(mostLinkedFirst);
   const pages = pagesFirst(
     ranked.filter((link) => readable(link) === 'page'),
     plan,
     patterns,
-  ).slice(0, Math.max(0, room.pages));
+  ).slice(0, Math.max(0, allowance.pages));
   const toRead = [...pages, ...ranked.filter((link) => readable(link) === 'stylesheet')];
-  if (toRead.length && held.length <= room.links) return { toRead, toCheck: [] };
+  if (toRead.length && held.length <= allowance.links) return { toRead, toCheck: [] };
 
   const reading = new Set(toRead);
-  const left = { ...room };
-  const wave: Wave = { toRead: [], toCheck: [] };
+  const left = { ...allowance };
+  const batch: Batch = { toRead: [], toCheck: [] };
   for (const link of ranked) {
     if (left.links <= 0) break;
     const share = link.internal ? 'unread' : 'external';
-    if (reading.has(link)) wave.toRead.push(link);
-    else if (left[share]-- > 0) wave.toCheck.push(link);
+    if (reading.has(link)) batch.toRead.push(link);
+    else if (left[share]-- > 0) batch.toCheck.push(link);
     else continue;
     left.links--;
   }
-  return wave;
+  return batch;
 }

@@ -3,15 +3,15 @@ import type { Prober } from '../probe/job.ts';
 import type { CrawlEvents } from './events.ts';
 import type { Graph } from './graph.ts';
 import type { Ranking } from './ranks.ts';
-import type { Ledger } from './recorder.ts';
+import type { Recorder } from './recorder.ts';
 import type { Rules } from './rules.ts';
 import type { Variants } from './variants.ts';
 
-/** What a crawl is made of. */
-export interface CrawlParts {
+/** What the parts of one crawl share. */
+export interface CrawlContext {
   rules: Rules;
   graph: Graph;
-  ledger: Ledger;
+  recorder: Recorder;
   variants: Variants;
   network: Network;
   probe: Prober;

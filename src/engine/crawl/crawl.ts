@@ -1,4 +1,4 @@
-// The crawl loop: settle a link, read what it leads to, line up what that holds.
+// The crawl loop: check a link, read the page that it leads to, and queue that page's links.
 
 import { type Cause, EMPTY_LIST, finalUrlOf, type Outcome, unanswered } from '../../model/outcome.ts';
 import type { Kind } from '../../model/vocabulary.ts';
@@ -6,9 +6,9 @@ import type { Document } from '../extract/document.ts';
 import { factsOf, type PageFacts } from '../extract/facts.ts';
 import type { Probed } from '../probe/job.ts';
 import { INVALID_URL } from '../probe/url-filter.ts';
-import { takeIn } from './add-references.ts';
-import { nextWave } from './batches.ts';
-import type { CrawlParts } from './context.ts';
+import { addReferences } from './add-references.ts';
+import { nextBatch } from './batches.ts';
+import type { CrawlContext } from './context.ts';
 import { Frontier } from './frontier.ts';
 import { Jobs } from './jobs.ts';
 import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
@@ -18,115 +18,118 @@ import { Traps } from './traps.ts';
 const OVER_LIMIT: Cause = { reason: 'over-limit', evidence: 'The limit on links was reached first.' };
 
 /** The outcome of the last URL of a chain, taken by itself. */
-const arrivedAt = (outcome: Outcome): Outcome => ({ ...outcome, redirects: EMPTY_LIST, dropsFragment: undefined });
+const withoutRedirects = (outcome: Outcome): Outcome => ({ ...outcome, redirects: EMPTY_LIST, dropsFragment: undefined });
 
 export class Crawl {
   readonly jobs: Jobs;
   readonly rewrite: (url: string) => string;
-  readonly #parts: CrawlParts;
+  readonly #context: CrawlContext;
   readonly #frontier: Frontier;
   readonly #finder: LinkFinder;
   readonly #traps = new Traps(new Date().getFullYear());
   readonly #patterns = new Set<string>();
   readonly #held = new Set<Link>();
-  /** Those of the held links that may be read. */
+  /** The held links that may be read as pages or stylesheets. */
   readonly #heldToRead = new Set<Link>();
-  #draining: { resolve(): void; reject(error: unknown): void } | undefined;
+  #idleWaiter: { resolve(): void; reject(error: unknown): void } | undefined;
 
-  constructor(parts: CrawlParts) {
-    this.#parts = parts;
-    this.rewrite = parts.rewrite;
-    this.#finder = new LinkFinder(parts);
+  constructor(context: CrawlContext) {
+    this.#context = context;
+    this.rewrite = context.rewrite;
+    this.#finder = new LinkFinder(context);
     this.#frontier = new Frontier(
-      (host) => parts.network.queueOf(host).window.size,
+      (host) => context.network.queueOf(host).window.size,
       (link, releaseSlot) => this.#start(link, releaseSlot),
     );
-    this.jobs = new Jobs(parts, {
+    this.jobs = new Jobs(context, {
       finished: (link, probed, changed) => {
-        this.land(link, probed);
-        if (changed) this.#consider(link);
+        this.record(link, probed);
+        if (changed) this.#schedule(link);
       },
-      left: () => this.#advance(),
+      slotReleased: () => this.#advance(),
       redirected: (from, to) => this.#traps.redirected(from, to),
-      failed: (error) => this.#draining?.reject(error),
+      failed: (error) => this.#idleWaiter?.reject(error),
     });
   }
 
-  /** Marks a URL as one that the user named. */
-  name(url: string, kind: Kind): Link {
-    const link = this.#parts.graph.at(url);
-    this.#parts.ledger.name(link);
+  markGiven(url: string, kind: Kind): Link {
+    const link = this.#context.graph.getOrAdd(url);
+    this.#context.recorder.markGiven(link);
     link.kinds |= KIND_BIT[kind];
     link.depth = 0;
     return link;
   }
 
-  /** Adds a URL that the user named, to be settled by `run`. */
+  /** Adds a URL that the user named, to be checked by `run`. */
   add(url: string): void {
-    this.#consider(this.name(url, 'link'));
+    this.#schedule(this.markGiven(url, 'link'));
   }
 
-  /** Settles a link, and takes in the document that it led to. */
-  land(link: Link, { outcome, facts, anchors }: Probed, isStart = false): void {
-    const { graph, ledger, rules, variants, events } = this.#parts;
+  /** Records a link's outcome, and adds the references of the document that it led to. */
+  record(link: Link, { outcome, facts, anchors }: Probed, isStart = false): void {
+    const { graph, recorder, rules, variants, events } = this.#context;
     if (!link.internal && link.places) events.onExternalLink?.({ url: link.url, kind: link.kind, places: link.places });
-    ledger.settle(link, outcome, anchors);
+    recorder.settle(link, outcome, anchors);
     if (!facts) return;
-    const page = outcome.redirects.length ? graph.at(finalUrlOf(link.url, outcome)) : link;
-    this.#announce(page, facts, isStart);
-    if (page.reading === 'done' || page.reading === 'left-out' || (facts.type === 'page' && ledger.pages >= rules.plan.maxPages))
+    const page = outcome.redirects.length ? graph.getOrAdd(finalUrlOf(link.url, outcome)) : link;
+    this.#emitPage(page, facts, isStart);
+    if (
+      page.readState === 'done' ||
+      page.readState === 'left-out' ||
+      (facts.type === 'page' && recorder.pages >= rules.plan.maxPages)
+    )
       return;
-    if (page.state !== 'running' && page.state !== 'settled') ledger.settle(page, arrivedAt(outcome), anchors);
+    if (page.state !== 'running' && page.state !== 'settled') recorder.settle(page, withoutRedirects(outcome), anchors);
     page.depth = Math.min(page.depth, link.depth);
-    if (facts.type === 'page' && this.#isFoundPage(page) && variants.leavesOut(page, facts)) {
-      page.reading = 'left-out';
+    if (facts.type === 'page' && this.#mayBeVariant(page) && variants.leavesOut(page, facts)) {
+      page.readState = 'left-out';
       return;
     }
-    ledger.read(page, facts);
-    this.#take(page, facts, page.depth + (facts.type === 'page' ? 1 : 0));
+    recorder.read(page, facts);
+    this.#addReferences(page, facts, page.depth + (facts.type === 'page' ? 1 : 0));
   }
 
-  takeSitemap(url: string, sitemap: Document): void {
-    const link = this.#parts.graph.at(url);
+  addSitemap(url: string, sitemap: Document): void {
+    const link = this.#context.graph.getOrAdd(url);
     const facts = factsOf(sitemap, url);
-    link.reading = 'done';
-    this.#announce(link, facts, false);
-    this.#take(link, facts, 0);
+    link.readState = 'done';
+    this.#emitPage(link, facts, false);
+    this.#addReferences(link, facts, 0);
   }
 
-  /** Settles everything that has been found, and all that it leads to. */
+  /** Checks every link found so far, and all that those lead to. */
   async run(): Promise<void> {
     do {
       await new Promise<void>((resolve, reject) => {
-        this.#draining = { resolve, reject };
+        this.#idleWaiter = { resolve, reject };
         this.#advance();
       });
-    } while (this.#startWave());
-    const { network } = this.#parts;
+    } while (this.#startBatch());
+    const { network } = this.#context;
     const cause = network.stopped ?? network.overBudget ?? OVER_LIMIT;
     for (const link of this.#held) if (link.state === 'held') this.#skip(link, cause);
   }
 
-  #announce({ url, internal }: Link, facts: PageFacts, isStart: boolean): void {
-    const { events, mask } = this.#parts;
+  #emitPage({ url, internal }: Link, facts: PageFacts, isStart: boolean): void {
+    const { events, mask } = this.#context;
     events.onPage?.({ url, label: mask(url), internal: internal || isStart, isStart, facts });
   }
 
   #advance(): void {
-    this.#frontier.pump();
-    if (this.jobs.idle) this.#draining?.resolve();
+    this.#frontier.startReady();
+    if (this.jobs.idle) this.#idleWaiter?.resolve();
   }
 
-  #startWave(): boolean {
-    const { rules, ledger, network, rank } = this.#parts;
+  #startBatch(): boolean {
+    const { rules, recorder, network, rank } = this.#context;
     if (network.stopped) return false;
-    const room = ledger.room(rules.plan, network.requestsLeft);
+    const allowance = recorder.allowance(rules.plan, network.requestsLeft);
     const stillHeld = (links: Set<Link>): Link[] => [...links].filter((link) => link.state === 'held' || !links.delete(link));
-    // While all would fit, reading comes first: it changes which of the others are on the most pages.
-    const readable = room.pages > 0 && this.#held.size <= room.links ? stillHeld(this.#heldToRead) : [];
+    // While every held link fits the limits, read pages first: that changes which links are on the most pages.
+    const readable = allowance.pages > 0 && this.#held.size <= allowance.links ? stillHeld(this.#heldToRead) : [];
     const choice = readable.length ? readable : stillHeld(this.#held);
-    for (const link of choice) link.rank = rank(link, rules.readable(link) === 'page');
-    const { toRead, toCheck } = nextWave(choice, room, rules.plan, (link) => rules.readable(link), this.#patterns);
+    for (const link of choice) link.rank = rank(link, rules.readAs(link) === 'page');
+    const { toRead, toCheck } = nextBatch(choice, allowance, rules.plan, (link) => rules.readAs(link), this.#patterns);
     for (const link of toCheck) this.jobs.statusOnly.add(link);
     for (const link of [...toRead, ...toCheck]) {
       this.#held.delete(link);
@@ -135,60 +138,60 @@ export class Crawl {
     return toRead.length + toCheck.length > 0;
   }
 
-  #take(page: Link, facts: PageFacts, depth: number): void {
-    const { changed, risen, invalid, newPages } = takeIn(this.#parts, this.#finder, page, facts, depth);
+  #addReferences(page: Link, facts: PageFacts, depth: number): void {
+    const { changed, reranked, invalid, newPages } = addReferences(this.#context, this.#finder, page, facts, depth);
     if (facts.type === 'page') this.#traps.observe(page.url, facts, newPages);
-    if (facts.type === 'page' && page.internal) this.#parts.variants.observe(page, facts, newPages);
-    for (const link of invalid) this.#skip(link, this.#parts.rules.filter.ignoreReason(link.url) ?? INVALID_URL);
-    for (const link of risen) this.#queue(link);
-    for (const link of changed) this.#consider(link);
+    if (facts.type === 'page' && page.internal) this.#context.variants.observe(page, facts, newPages);
+    for (const link of invalid) this.#skip(link, this.#context.rules.filter.ignoreReason(link.url) ?? INVALID_URL);
+    for (const link of reranked) this.#queue(link);
+    for (const link of changed) this.#schedule(link);
   }
 
-  /** Called when a link is first found, and again when it turns up in a new role. */
-  #consider(link: Link): void {
-    const { rules, ledger } = this.#parts;
-    if (link.state === 'held' && rules.readable(link)) this.#heldToRead.add(link);
-    if (link.state === 'settled' ? !rules.deservesAnotherLook(link) : link.state !== 'new') return;
-    const cause = rules.bar(link);
+  /** Skips, holds or queues a link. Called when it is first found, and again when it is found as another kind. */
+  #schedule(link: Link): void {
+    const { rules, recorder } = this.#context;
+    if (link.state === 'held' && rules.readAs(link)) this.#heldToRead.add(link);
+    if (link.state === 'settled' ? !rules.needsAnotherRequest(link) : link.state !== 'new') return;
+    const cause = rules.skipReason(link);
     if (cause) return this.#skip(link, cause);
-    ledger.reopen(link);
-    const readable = rules.readable(link);
-    if (!(readable ? rules.plan.pagesInWaves : rules.plan.linksWait)) return this.#queue(link);
+    recorder.reopen(link);
+    const readable = rules.readAs(link);
+    if (!(readable ? rules.plan.pagesInBatches : rules.plan.linksWait)) return this.#queue(link);
     link.state = 'held';
     this.#held.add(link);
     if (readable) this.#heldToRead.add(link);
   }
 
   #queue(link: Link): void {
-    const { rules, rank } = this.#parts;
-    link.rank = Math.max(link.rank, rank(link, rules.readable(link) === 'page'));
+    const { rules, rank } = this.#context;
+    link.rank = Math.max(link.rank, rank(link, rules.readAs(link) === 'page'));
     this.#frontier.put(link);
   }
 
   #start(link: Link, releaseSlot: () => void): void {
-    const { network, variants } = this.#parts;
+    const { network, variants } = this.#context;
     const cause =
       network.stopped ??
-      (this.#isFoundPage(link) ? variants.skipReason(link) : undefined) ??
-      (this.#mayBeTrap(link) ? this.#traps.bar(link.url, link.depth) : undefined);
+      (this.#mayBeVariant(link) ? variants.skipReason(link) : undefined) ??
+      (this.#mayBeTrap(link) ? this.#traps.skipReason(link.url, link.depth) : undefined);
     if (!cause) return void this.jobs.launch(link, releaseSlot);
     this.#skip(link, cause);
     releaseSlot();
   }
 
-  /** An own page that only links lead to, so that it may be a view. */
-  #isFoundPage(link: Link): boolean {
+  /** An own page that neither the user nor a sitemap named. */
+  #mayBeVariant(link: Link): boolean {
     return link.internal && this.#mayBeTrap(link);
   }
 
   /** What the user or a sitemap names is never a trap, and neither is a local file. */
   #mayBeTrap(link: Link): boolean {
-    const { rules } = this.#parts;
+    const { rules } = this.#context;
     if (!(link.kinds & FOLLOWED) || link.depth === 0 || rules.filter.fileOf(link.url) !== undefined) return false;
-    return link.internal || rules.readable(link) !== undefined;
+    return link.internal || rules.readAs(link) !== undefined;
   }
 
   #skip(link: Link, cause: Cause): void {
-    this.#parts.ledger.settle(link, unanswered(cause));
+    this.#context.recorder.settle(link, unanswered(cause));
   }
 }

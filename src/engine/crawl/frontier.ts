@@ -1,66 +1,66 @@
-// The links that wait for their turn. Each host has a line of its own, so a slow one holds up no other.
+// The links that wait to be checked. Each host has its own priority queue, so a slow host delays no other.
 import { Heap } from '../../util/heap.ts';
 import { hostOf } from '../../util/url-parts.ts';
 import type { Link } from './link.ts';
 
-/** Jobs that stand ready beyond what a host may run, so that its connections never idle. */
+/** Jobs started beyond a host's concurrency, so that its connections are never idle. */
 const LOOKAHEAD = 2;
 
-interface Line {
+interface HostLinks {
   host: string;
   waiting: Heap<Link>;
   started: number;
 }
 
 export class Frontier {
-  readonly #lines = new Map<string, Line>();
-  readonly #stirred = new Set<Line>();
-  readonly #room: (host: string) => number;
+  readonly #hosts = new Map<string, HostLinks>();
+  readonly #changed = new Set<HostLinks>();
+  readonly #concurrencyOf: (host: string) => number;
   readonly #start: (link: Link, releaseSlot: () => void) => void;
-  #pumping = false;
+  #isStarting = false;
 
   /** `start` must call `releaseSlot` by the time that its link has settled. */
-  constructor(room: (host: string) => number, start: (link: Link, releaseSlot: () => void) => void) {
-    this.#room = room;
+  constructor(concurrencyOf: (host: string) => number, start: (link: Link, releaseSlot: () => void) => void) {
+    this.#concurrencyOf = concurrencyOf;
     this.#start = start;
   }
 
-  /** Also call this when a queued link's rank has risen. Nothing starts before `pump`. */
+  /** Also call this when a queued link's rank has risen. Nothing starts before `startReady`. */
   put(link: Link): void {
     const host = hostOf(link.url);
-    let line = this.#lines.get(host);
-    if (!line) {
-      line = { host, waiting: new Heap(), started: 0 };
-      this.#lines.set(host, line);
+    let links = this.#hosts.get(host);
+    if (!links) {
+      links = { host, waiting: new Heap(), started: 0 };
+      this.#hosts.set(host, links);
     }
     link.state = 'queued';
-    line.waiting.put(link);
-    this.#stirred.add(line);
+    links.waiting.put(link);
+    this.#changed.add(links);
   }
 
-  pump(): void {
-    if (this.#pumping) return;
-    this.#pumping = true;
-    for (const line of this.#stirred) {
-      this.#stirred.delete(line);
-      while (line.waiting.top && line.started < this.#room(line.host) + LOOKAHEAD) {
-        const link = line.waiting.pop() as Link;
+  startReady(): void {
+    if (this.#isStarting) return;
+    this.#isStarting = true;
+    for (const links of this.#changed) {
+      this.#changed.delete(links);
+      while (links.waiting.top && links.started < this.#concurrencyOf(links.host) + LOOKAHEAD) {
+        const link = links.waiting.pop() as Link;
         // A redirect may have reached it first.
-        if (link.state === 'queued') this.#start(link, this.#enter(line));
+        if (link.state === 'queued') this.#start(link, this.#takeSlot(links));
       }
     }
-    this.#pumping = false;
+    this.#isStarting = false;
   }
 
-  #enter(line: Line): () => void {
-    line.started++;
-    let left = false;
+  #takeSlot(links: HostLinks): () => void {
+    links.started++;
+    let isReleased = false;
     return () => {
-      if (left) return;
-      left = true;
-      line.started--;
-      this.#stirred.add(line);
-      this.pump();
+      if (isReleased) return;
+      isReleased = true;
+      links.started--;
+      this.#changed.add(links);
+      this.startReady();
     };
   }
 }

@@ -10,13 +10,13 @@ import { mustNotBePage } from '../verdict/kinds.ts';
 import { Link } from './link.ts';
 
 /** A document whose references are being added. */
-export interface Source {
+export interface Referrer {
   id: number;
-  /** Its URL, fit to be shown. */
+  /** Its masked URL. */
   label: string;
 }
 
-/** Further ones are counted, but tell nobody anything new. */
+/** Further places of one link on one page are counted, but not listed. */
 const MOST_PLACES_ON_A_PAGE = 1000;
 
 const isLoaded = (kind: Kind): boolean => kind !== 'link' && kind !== 'meta';
@@ -37,7 +37,7 @@ function stillMissing(link: Link, fragment: string | undefined): string | undefi
 }
 
 export class Graph {
-  /** References that found no room. */
+  /** References dropped because the graph was full. */
   overflow = 0;
   readonly #links = new Map<string, Link>();
   readonly #isInternal: (url: string) => boolean;
@@ -58,8 +58,7 @@ export class Graph {
     return this.#links.get(url);
   }
 
-  /** The link for this URL, made if it is new. */
-  at(url: string, valid = true): Link {
+  getOrAdd(url: string, valid = true): Link {
     let link = this.#links.get(url);
     if (!link) {
       link = new Link(this.#links.size, copyOf(url), valid && this.#isInternal(url));
@@ -68,18 +67,18 @@ export class Graph {
     return link;
   }
 
-  /** The same, while there is room. */
-  admit(url: string, valid: boolean): Link | undefined {
-    const link = this.#links.size < this.#capacity ? this.at(url, valid) : this.#links.get(url);
+  /** Undefined for a new URL when the graph is full. */
+  addIfRoom(url: string, valid: boolean): Link | undefined {
+    const link = this.#links.size < this.#capacity ? this.getOrAdd(url, valid) : this.#links.get(url);
     if (!link) this.overflow++;
     return link;
   }
 
-  source(page: Link): Source {
+  referrerOf(page: Link): Referrer {
     return { id: page.id, label: this.#mask(page.url) };
   }
 
-  refer(link: Link, source: Source, reference: PlacedReference, fragment: string): void {
+  addReference(link: Link, source: Referrer, reference: PlacedReference, fragment: string): void {
     const { kind } = reference;
     link.count++;
     if (link.lastPage !== source.id) {
@@ -95,7 +94,7 @@ export class Graph {
     const { line, column } = reference;
     const found = textOf(reference);
     const before = link.places?.at(-1)?.text;
-    // A menu's link has the same text on every page.
+    // A menu's link has the same text on every page, so the string is shared.
     const text = found === before ? before : copyOf(this.#mask(found));
     const place: Place = {
       page: source.label,

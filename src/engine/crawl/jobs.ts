@@ -1,10 +1,10 @@
-// Makes each link's job for the prober, and keeps track of those that run, so that redirects can share them.
+// Makes each link's probe job, and tracks the running ones so that redirects to the same URL share one request.
 import { type Cause, unanswered } from '../../model/outcome.ts';
 import type { Kind } from '../../model/vocabulary.ts';
 import type { Probed, ProbeJob } from '../probe/job.ts';
 import { Robots } from '../probe/robots.ts';
 import { isFollowed } from '../verdict/kinds.ts';
-import type { CrawlParts } from './context.ts';
+import type { CrawlContext } from './context.ts';
 import { KIND_BIT, type Link } from './link.ts';
 
 /** A redirect's target gets a job of its own only this many times in a row, or an endless chain would never be cut. */
@@ -18,10 +18,9 @@ interface Running {
 }
 
 export interface JobEvents {
-  /** `changed` says that the link turned up in a new role while its job ran. */
+  /** `changed` says that the link was found as another kind while its job ran. */
   finished(link: Link, probed: Probed, changed: boolean): void;
-  /** The job has left its line. */
-  left(): void;
+  slotReleased(): void;
   redirected(from: string, to: string): void;
   failed(error: unknown): void;
 }
@@ -30,16 +29,16 @@ const nothing = (): undefined => undefined;
 
 export class Jobs {
   readonly robots: Robots;
-  /** Links that a wave took for their status alone. */
+  /** Links that are checked but not read. */
   readonly statusOnly = new Set<Link>();
-  readonly #parts: CrawlParts;
+  readonly #context: CrawlContext;
   readonly #events: JobEvents;
   readonly #running = new Map<Link, Running>();
 
-  constructor(parts: CrawlParts, events: JobEvents) {
-    this.#parts = parts;
+  constructor(context: CrawlContext, events: JobEvents) {
+    this.#context = context;
     this.#events = events;
-    this.robots = new Robots(parts.network, (url) => this.fetch(url, true));
+    this.robots = new Robots(context.network, (url) => this.fetchFile(url, true));
   }
 
   get idle(): boolean {
@@ -47,54 +46,56 @@ export class Jobs {
   }
 
   /** Requests a start URL. It shares no hop, since the site is not known until it has answered. */
-  visit(link: Link): Promise<Probed> {
-    const { rules } = this.#parts;
+  probeStart(link: Link): Promise<Probed> {
+    const { rules } = this.#context;
     const needs = (): 'links' | undefined => (rules.plan.depth > 0 ? 'links' : undefined);
-    const bar: ProbeJob['skipReason'] = (hop) =>
-      (hop === link.url ? rules.filter.ignoreReason(hop) : rules.barStartHop(hop, link.url)) ??
+    const skipReason: ProbeJob['skipReason'] = (hop) =>
+      (hop === link.url ? rules.filter.ignoreReason(hop) : rules.startRedirectSkipReason(hop, link.url)) ??
       (rules.obeysRobots(true, true) ? this.robots.skipReason(hop) : undefined);
     link.state = 'running';
-    link.reading = 'tried';
-    return this.#unlessBarred(
-      { ...this.#job(link, nothing), isStart: true, needs, skipReason: bar, share: nothing },
-      bar(link.url),
+    link.readState = 'tried';
+    return this.#probeUnlessSkipped(
+      { ...this.#job(link, nothing), isStart: true, needs, skipReason, share: nothing },
+      skipReason(link.url),
     );
   }
 
   /** Requests a sitemap or a robots.txt at once, for its bytes. */
-  async fetch(url: string, isGuess: boolean): Promise<Probed> {
-    const { graph, rules, ledger } = this.#parts;
-    const link = graph.at(url);
-    const bar = (hop: string): Cause | undefined =>
-      hop === url && link.given ? rules.filter.ignoreReason(hop) : rules.barHop(hop, 'link');
+  async fetchFile(url: string, isGuess: boolean): Promise<Probed> {
+    const { graph, rules, recorder } = this.#context;
+    const link = graph.getOrAdd(url);
+    const skipReason = (hop: string): Cause | undefined =>
+      hop === url && link.given ? rules.filter.ignoreReason(hop) : rules.fileSkipReason(hop, 'link');
     const job: ProbeJob = {
       ...this.#job(link, nothing),
       kind: 'meta',
       isGuess,
       needs: () => 'bytes',
-      skipReason: bar,
+      skipReason,
       share: nothing,
     };
-    const probed = await this.#unlessBarred(job, bar(url));
+    const probed = await this.#probeUnlessSkipped(job, skipReason(url));
     const { reason, isPage } = probed.outcome;
-    // A guess gets less care than a link is owed, so only a plain answer stands for a link to the same URL.
-    const stands = !isGuess || reason === 'not-found' || (reason === 'ok' && !isPage);
-    if (stands && link.state !== 'running') ledger.settle(link, probed.outcome);
+    // A guess gets no retry and no soft-404 check, so only a clear answer is reused for a link to the same URL.
+    const isConclusive = !isGuess || reason === 'not-found' || (reason === 'ok' && !isPage);
+    if (isConclusive && link.state !== 'running') recorder.settle(link, probed.outcome);
     return probed;
   }
 
   launch(link: Link, releaseSlot: () => void, handovers = 0): Promise<Probed> {
-    const { rules, probe } = this.#parts;
+    const { rules, probe } = this.#context;
     link.state = 'running';
     const job = this.#job(link, releaseSlot);
     const reads = job.needs(link.url) === 'links';
-    if (reads || this.statusOnly.has(link)) link.reading = 'tried';
-    const probing = rules.obeysRobots(link.internal, reads) ? this.#unlessBarred(job, this.#robotsBar(link)) : probe(job);
+    if (reads || this.statusOnly.has(link)) link.readState = 'tried';
+    const probing = rules.obeysRobots(link.internal, reads)
+      ? this.#probeUnlessSkipped(job, this.#robotsSkipReason(link))
+      : probe(job);
     const done = probing.then((probed) => {
       this.#running.delete(link);
-      this.#events.finished(link, probed, link.kind !== job.kind || (!reads && rules.readable(link) !== undefined));
+      this.#events.finished(link, probed, link.kind !== job.kind || (!reads && rules.readAs(link) !== undefined));
       releaseSlot();
-      this.#events.left();
+      this.#events.slotReleased();
       return probed;
     });
     done.catch(this.#events.failed);
@@ -102,30 +103,30 @@ export class Jobs {
     return done;
   }
 
-  /** What the site itself links to is checked as it would be anyway, though robots.txt keeps it from being read. */
-  async #robotsBar(link: Link): Promise<Cause | undefined> {
-    const { rules } = this.#parts;
-    const barred = await this.robots.skipReason(link.url);
-    if (!barred || rules.obeysRobots(link.internal, false) || !rules.isLinkedFromSite(link)) return barred;
+  /** robots.txt keeps another site's page from being read, but a link to it from this site is still checked. */
+  async #robotsSkipReason(link: Link): Promise<Cause | undefined> {
+    const { rules } = this.#context;
+    const skipped = await this.robots.skipReason(link.url);
+    if (!skipped || rules.obeysRobots(link.internal, false) || !rules.isLinkedFromSite(link)) return skipped;
     this.statusOnly.add(link);
     return undefined;
   }
 
-  async #unlessBarred(job: ProbeJob, barring: ReturnType<ProbeJob['skipReason']>): Promise<Probed> {
-    const barred = await barring;
-    return barred ? { outcome: unanswered(barred) } : this.#parts.probe(job);
+  async #probeUnlessSkipped(job: ProbeJob, pending: ReturnType<ProbeJob['skipReason']>): Promise<Probed> {
+    const skipped = await pending;
+    return skipped ? { outcome: unanswered(skipped) } : this.#context.probe(job);
   }
 
   #job(link: Link, releaseSlot: () => void): ProbeJob {
-    const { graph, rules, ledger } = this.#parts;
+    const { graph, rules, recorder } = this.#context;
     const { kind } = link;
     const needs: ProbeJob['needs'] = (url) => {
-      const readable = this.statusOnly.has(link) ? undefined : rules.readable(link, url);
-      if (readable === 'stylesheet' || (readable && ledger.pages < rules.plan.maxPages)) return 'links';
+      const readable = this.statusOnly.has(link) ? undefined : rules.readAs(link, url);
+      if (readable === 'stylesheet' || (readable && recorder.pages < rules.plan.maxPages)) return 'links';
       return rules.wantsAnchors(link, url) ? 'anchors' : undefined;
     };
-    const bar: ProbeJob['skipReason'] = (url) =>
-      rules.barRedirect(link, url, kind, graph.get(url)) ??
+    const skipReason: ProbeJob['skipReason'] = (url) =>
+      rules.redirectSkipReason(link, url, kind, graph.get(url)) ??
       (rules.obeysRobots(rules.scope.has(url), needs(url) === 'links') ? this.robots.skipReason(url) : undefined);
     const share: ProbeJob['share'] = (url) => this.#share(link, kind, url, releaseSlot);
     return {
@@ -135,7 +136,7 @@ export class Jobs {
       isStart: false,
       rank: link.rank,
       needs,
-      skipReason: bar,
+      skipReason,
       share,
       releaseSlot,
     };
@@ -143,20 +144,20 @@ export class Jobs {
 
   /** Hands a redirect's target over to its own job. Undefined leaves the hop to the job that met it. */
   #share(from: Link, kind: Kind, url: string, releaseSlot: () => void): Promise<Probed> | undefined {
-    const { graph, rules, ledger } = this.#parts;
+    const { graph, rules, recorder } = this.#context;
     const own = this.#running.get(from);
     const mayHandOver = own !== undefined && own.handovers < MOST_HANDOVERS;
-    const target = mayHandOver ? graph.admit(url, true) : graph.get(url);
+    const target = mayHandOver ? graph.addIfRoom(url, true) : graph.get(url);
     if (!own || !target || this.#waitsFor(target, from)) return undefined;
     target.kinds |= KIND_BIT[kind];
     target.parent ??= from.parent;
     target.depth = Math.min(target.depth, from.depth);
     this.#events.redirected(from.url, url);
-    if (target.state === 'settled' && target.outcome?.method && !rules.deservesAnotherLook(target)) {
+    if (target.state === 'settled' && target.outcome?.method && !rules.needsAnotherRequest(target)) {
       return Promise.resolve({ outcome: target.outcome, anchors: target.anchors });
     }
     const running = this.#running.get(target);
-    // What is wrong for an image may be just the page that a link wants.
+    // An HTML answer is wrong for an image and right for a link, so a link cannot share an image's job.
     if (running ? isFollowed(kind) && !isFollowed(running.kind) : !mayHandOver) return undefined;
     own.waitsFor = target;
     if (running) {
@@ -165,7 +166,7 @@ export class Jobs {
     }
     if (this.statusOnly.has(from) && target.state === 'new') this.statusOnly.add(target);
     if (target.slot < 0) target.rank = from.rank;
-    ledger.reopen(target);
+    recorder.reopen(target);
     return this.launch(target, nothing, own.handovers + 1);
   }
 

@@ -1,15 +1,15 @@
-// From a reference to its link in the graph. The pages of one folder repeat the same menus, so a short memory of their
+// Finds a reference's link in the graph. The pages of one folder repeat the same menus, so a cache of their
 // hrefs saves resolving, hashing and looking up most URLs.
 
 import { MAX_URL_LENGTH } from '../../model/limits.ts';
 import { copyOf } from '../extract/document.ts';
 import type { PageFacts, PlacedReference } from '../extract/facts.ts';
 import { isPlainFragment, resolver } from '../extract/resolve.ts';
-import type { CrawlParts } from './context.ts';
+import type { CrawlContext } from './context.ts';
 import type { Link } from './link.ts';
 import { withoutSession } from './sessions.ts';
 
-const MOST_REMEMBERED = 30_000;
+const MOST_CACHED = 30_000;
 
 export interface Found {
   link: Link;
@@ -18,19 +18,19 @@ export interface Found {
 }
 
 export class LinkFinder {
-  readonly #parts: CrawlParts;
+  readonly #context: CrawlContext;
   readonly #byFolder = new Map<string, Map<string, Link>>();
-  #remembered = 0;
+  #cached = 0;
 
-  constructor(parts: CrawlParts) {
-    this.#parts = parts;
+  constructor(context: CrawlContext) {
+    this.#context = context;
   }
 
-  /** For the references of one document. Undefined for one that is no link. */
-  in(page: Link, facts: PageFacts): (reference: PlacedReference) => Found | undefined {
+  /** The returned function gives undefined for a reference that is not checked, such as `mailto:`. */
+  forPage(page: Link, facts: PageFacts): (reference: PlacedReference) => Found | undefined {
     const lookUp = this.#lookUp(page, facts);
     if (facts.base !== undefined || facts.type.startsWith('sitemap')) return lookUp;
-    const known = this.#memoryOf(page.url, facts.encoding);
+    const known = this.#cacheFor(page.url, facts.encoding);
     return (reference) => {
       const href = reference.url;
       const hash = href.indexOf('#');
@@ -45,16 +45,16 @@ export class LinkFinder {
       // A link that was met before is likely to be met again.
       if (isShared && found?.valid && found.link.count > 0 && found.link !== page && !/\s$|^https?:(?!\/)/i.test(path)) {
         known.set(copyOf(path), found.link);
-        this.#remembered++;
+        this.#cached++;
       }
       return found;
     };
   }
 
-  #memoryOf(url: string, encoding: string): Map<string, Link> {
-    if (this.#remembered > MOST_REMEMBERED) {
+  #cacheFor(url: string, encoding: string): Map<string, Link> {
+    if (this.#cached > MOST_CACHED) {
       this.#byFolder.clear();
-      this.#remembered = 0;
+      this.#cached = 0;
     }
     const query = url.search(/[?#]/);
     const key = `${encoding} ${url.slice(0, url.lastIndexOf('/', query < 0 ? url.length : query))}`;
@@ -62,13 +62,13 @@ export class LinkFinder {
     if (!known) {
       known = new Map();
       this.#byFolder.set(key, known);
-      this.#remembered++;
+      this.#cached++;
     }
     return known;
   }
 
   #lookUp(page: Link, facts: PageFacts): (reference: PlacedReference) => Found | undefined {
-    const { graph, rules, rewrite } = this.#parts;
+    const { graph, rules, rewrite } = this.#context;
     const resolve = resolver(page.url, facts.base, facts.encoding);
     return (reference) => {
       const found = resolve(reference.url);
@@ -78,8 +78,8 @@ export class LinkFinder {
       const plain = valid && reference.url.includes('=') && rules.scope.has(found.url) ? withoutSession(found.url) : found.url;
       const url = valid ? rewrite(plain) + (reference.route ? `#${fragment}` : '') : plain;
       if (url === page.url) return { link: page, fragment, valid };
-      if (valid && !rules.counts(url, page, facts)) return undefined;
-      const link = graph.admit(url.length > MAX_URL_LENGTH ? `${url.slice(0, MAX_URL_LENGTH)}…` : url, valid);
+      if (valid && !rules.isLink(url, page, facts)) return undefined;
+      const link = graph.addIfRoom(url.length > MAX_URL_LENGTH ? `${url.slice(0, MAX_URL_LENGTH)}…` : url, valid);
       return link && { link, fragment, valid };
     };
   }

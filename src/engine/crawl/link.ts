@@ -7,7 +7,7 @@ import type { Anchors } from '../extract/fragments.ts';
 
 export const KIND_BIT = Object.fromEntries(KINDS.map((kind, index) => [kind, 1 << index])) as Record<Kind, number>;
 export const FOLLOWED = KIND_BIT.link | KIND_BIT.frame | KIND_BIT.meta;
-/** Deeper than any crawl, and still a small integer, which takes no memory of its own. */
+/** Deeper than any crawl, and still a small integer, which V8 stores without an allocation. */
 export const UNREACHED = 1_000_000_000;
 
 /** One URL in the graph. There may be millions, so it holds little. */
@@ -18,7 +18,7 @@ export class Link implements Ranked {
   readonly id: number;
   readonly url: string;
   internal: boolean;
-  /** `held` waits for a later wave, and `queued` for its host. */
+  /** `held` waits for a later batch, and `queued` for its host. A `settled` link has its outcome. */
   state: 'new' | 'held' | 'queued' | 'running' | 'settled' = 'new';
   /** The bits of the kinds that it is used as. */
   kinds = 0;
@@ -34,7 +34,7 @@ export class Link implements Ranked {
   count = 0;
   pageCount = 0;
   lastPage = -1;
-  /** Where it stands. Until it is settled, `missingFragment` holds every fragment. */
+  /** Where it is referred to. Until it is settled, `missingFragment` holds every fragment. */
   places: Place[] | undefined;
   outcome: Outcome | undefined;
   anchors: Anchors | undefined;
@@ -42,8 +42,8 @@ export class Link implements Ranked {
   clean = false;
   mixedContent = false;
   /** `tried` once it has been requested in order to be read, `done` if it then was, and `left-out` if it turned out to be a view. */
-  reading: 'no' | 'tried' | 'done' | 'left-out' = 'no';
-  /** What the page said of itself, once it has been read. */
+  readState: 'no' | 'tried' | 'done' | 'left-out' = 'no';
+  /** From the page's markup, once it has been read. */
   application: string | undefined;
   noindex = false;
   titleHash = 0;
@@ -54,12 +54,12 @@ export class Link implements Ranked {
     this.internal = internal;
   }
 
-  /** The use that decides how it is requested: a person's visit comes before anything that a browser loads. */
+  /** The kind to request it as: `link` wins over an embedded kind. */
   get kind(): Kind {
     return this.kinds & FOLLOWED ? 'link' : (KINDS.find((kind) => this.kinds & KIND_BIT[kind]) ?? 'link');
   }
 
-  /** A redirect's target, or a guessed sitemap, is no finding of its own. */
+  /** False for a URL that is only a redirect's target or a guessed sitemap. */
   get reported(): boolean {
     return this.count > 0 || this.given;
   }

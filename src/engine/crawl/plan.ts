@@ -1,4 +1,4 @@
-// What the settings and the level come to, as numbers.
+// The limits of a crawl, from its settings and level.
 import { type Settings, settingOf } from '../../model/settings/schema.ts';
 import type { Level } from '../../model/vocabulary.ts';
 
@@ -17,8 +17,8 @@ export interface Plan {
   maxUnread: number;
   maxUrls: number;
   readsStyles: boolean;
-  /** Pages are taken a round at a time, because which go first decides which are read at all. */
-  pagesInWaves: boolean;
+  /** Pages are taken in batches, because their order decides which are read at all. */
+  pagesInBatches: boolean;
   /** The other links wait until the pages are read, because only then is it known which are on the most pages. */
   linksWait: boolean;
 }
@@ -47,7 +47,7 @@ export function planOf(settings: Settings): Plan {
     maxUnread: maxLinks === undefined ? preset.others : Infinity,
     maxUrls: Math.max(MAX_URLS, maxLinks ?? 0),
     readsStyles: !sampled,
-    pagesInWaves: linksWait || maxPages !== undefined || depth < Infinity,
+    pagesInBatches: linksWait || maxPages !== undefined || depth < Infinity,
     linksWait,
   };
 }

@@ -1,12 +1,12 @@
-// Why a run could not do its job. Such a run is never a clean one.
+// Why a run could not do its job. Such a run never passes.
 import type { Message } from '../../model/messages.ts';
 import type { Reason } from '../../model/reasons.ts';
 import type { NotChecked, Problem, ReportLink } from '../../model/report.ts';
 import { groupBy } from '../../util/group-by.ts';
 
-const BLIND_SHARE = 1 / 5;
+const MOST_UNSEEN_SHARE = 1 / 5;
 
-/** A start page that is broken is a finding, and no problem of the run's. */
+/** A broken start page is reported as a broken link, not as a problem. */
 export function startProblem(start: ReportLink, leftSite: boolean, address: string | undefined): Problem<Message> | undefined {
   const { verdict, reason, evidence = '', finalUrl: url } = start;
   if (reason === 'sign-in-page') return { kind: 'left-site', message: { code: 'start-signs-in', url } };
@@ -22,8 +22,8 @@ export function siteDown(omitted: readonly NotChecked<Message>[]): Problem<Messa
 }
 
 /** `unseen` holds the reason of each own page that ended blocked or unverified. */
-export function blindness(unseen: readonly Reason[], pages: number): Problem<Message> | undefined {
-  if (unseen.length <= pages * BLIND_SHARE) return undefined;
+export function unseenPagesProblem(unseen: readonly Reason[], pages: number): Problem<Message> | undefined {
+  if (unseen.length <= pages * MOST_UNSEEN_SHARE) return undefined;
   const [[reason]] = [...groupBy(unseen, (each) => each)].sort((a, b) => b[1].length - a[1].length) as [[Reason, Reason[]]];
   return { kind: 'blind', message: { code: 'blind', unseen: unseen.length, pages, reason } };
 }

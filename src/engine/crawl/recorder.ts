@@ -1,4 +1,4 @@
-// Books each link as it settles, and keeps the running totals.
+// Records each link's outcome in the graph, and keeps the running totals.
 
 import { EMPTY_LIST, type Outcome } from '../../model/outcome.ts';
 import { verdictOf } from '../../model/reasons.ts';
@@ -6,12 +6,12 @@ import { hashOf } from '../../util/hash.ts';
 import type { PageFacts } from '../extract/facts.ts';
 import type { Anchors } from '../extract/fragments.ts';
 import type { Judge } from '../verdict/policy.ts';
-import type { Room } from './batches.ts';
+import type { Allowance } from './batches.ts';
 import type { Graph } from './graph.ts';
 import type { Link } from './link.ts';
 import type { Plan } from './plan.ts';
 
-export class Ledger {
+export class Recorder {
   pages = 0;
   /** Of the links that will be reported. */
   readonly totals = { found: 0, settled: 0, checked: 0, broken: 0, external: 0 };
@@ -19,7 +19,7 @@ export class Ledger {
   readonly #graph: Graph;
   readonly #judge: Judge;
   readonly #onSettled: ((link: Link) => void) | undefined;
-  /** Most outcomes are one of a few, and a large site would otherwise hold each a hundred thousand times. */
+  /** Equal outcomes share one object, which saves memory on a large site. */
   readonly #plainOutcomes = new Map<string, Outcome>();
   #readLinks = 0;
 
@@ -29,8 +29,7 @@ export class Ledger {
     this.#onSettled = onSettled;
   }
 
-  /** The user named this link. */
-  name(link: Link): void {
+  markGiven(link: Link): void {
     const { reported } = link;
     link.given = true;
     if (!reported) this.found(link);
@@ -47,7 +46,7 @@ export class Ledger {
   settle(link: Link, outcome: Outcome, anchors?: Anchors): void {
     this.reopen(link);
     const { verdict, notes } = this.#judge(link.url, outcome, link.internal);
-    this.#graph.settle(link, this.#shared(outcome), anchors, verdict === 'ok' && !notes.length);
+    this.#graph.settle(link, this.#interned(outcome), anchors, verdict === 'ok' && !notes.length);
     if (!link.reported) return;
     this.#count(link, 1);
     this.#onSettled?.(link);
@@ -61,7 +60,7 @@ export class Ledger {
   }
 
   read(link: Link, facts: PageFacts): void {
-    link.reading = 'done';
+    link.readState = 'done';
     if (link.internal) this.#readLinks++;
     if (facts.type !== 'page') return;
     this.pages++;
@@ -71,7 +70,7 @@ export class Ledger {
     if (facts.builtByScript) this.builtByScript.push(link.url);
   }
 
-  room(plan: Plan, requestsLeft: number): Room {
+  allowance(plan: Plan, requestsLeft: number): Allowance {
     const { checked, external } = this.totals;
     return {
       pages: plan.maxPages - this.pages,
@@ -90,7 +89,7 @@ export class Ledger {
     if (!link.clean && this.#judge(link.url, outcome, link.internal).verdict === 'broken') this.totals.broken += step;
   }
 
-  #shared(outcome: Outcome): Outcome {
+  #interned(outcome: Outcome): Outcome {
     if (outcome.redirects !== EMPTY_LIST || outcome.notes !== EMPTY_LIST || outcome.asksPassword || outcome.doubtful)
       return outcome;
     const key = `${outcome.method}${outcome.status}${outcome.isPage}${outcome.cached}${outcome.reason}${outcome.evidence ?? ''}`;

@@ -12,7 +12,7 @@ import type { Graph } from './graph.ts';
 import { FOLLOWED, type Link } from './link.ts';
 import type { Rules } from './rules.ts';
 
-export interface Presenter {
+export interface ReportContext {
   graph: Graph;
   rules: Rules;
   judge: Judge;
@@ -29,7 +29,7 @@ function misuses(link: Link, outcome: Outcome): Place[] | undefined {
   return places?.length ? places : undefined;
 }
 
-/** A place on a copy says nothing new when the link stands on the canonical page too. Pages go by their labels. */
+/** Drops a link's places on a copy when the canonical page has them too. `canonicalOf` holds masked URLs. */
 export function foldCopies(link: ReportLink, canonicalOf: ReadonlyMap<string, string>): void {
   if (link.read) link.copyOf = canonicalOf.get(link.finalUrl);
   if (!link.foundOn?.some(({ page }) => canonicalOf.has(page))) return;
@@ -41,8 +41,8 @@ export function foldCopies(link: ReportLink, canonicalOf: ReadonlyMap<string, st
   link.foundOn = kept;
 }
 
-export function toReportLink(link: Link, { graph, rules, judge, mask }: Presenter): ReportLink {
-  const leftOut = rules.leftOut(link);
+export function toReportLink(link: Link, { graph, rules, judge, mask }: ReportContext): ReportLink {
+  const leftOut = rules.leftOutReason(link);
   const settled = leftOut ? unanswered(leftOut) : (link.outcome as Outcome);
   const misused = misuses(link, settled);
   const outcome = misused ? { ...settled, ...wrongType((misused[0] as Place).kind) } : settled;
@@ -58,23 +58,23 @@ export function toReportLink(link: Link, { graph, rules, judge, mask }: Presente
   shown.count = misused?.length ?? link.count;
   shown.pageCount = misused ? pageCountOf(misused) : link.pageCount;
   shown.foundOn = places?.sort(byPosition) ?? (link.clean && !leftOut ? undefined : []);
-  shown.read = (finalUrl === link.url ? link : graph.get(finalUrl))?.reading === 'done' || undefined;
+  shown.read = (finalUrl === link.url ? link : graph.get(finalUrl))?.readState === 'done' || undefined;
   return shown;
 }
 
-/** Links that differ only in a secret are one link once it is masked. The worse verdict stands. */
+/** Links that differ only in a secret are one link once it is masked. The worse verdict is kept. */
 export function mergeMasked(sorted: ReportLink[]): ReportLink[] {
   const first = new Map<string, ReportLink>();
   const merged = new Set<ReportLink>();
   const links = sorted.filter((link) => {
     if (!link.url.includes('***')) return true;
-    const twin = first.get(link.url);
-    if (!twin) return first.set(link.url, link);
-    if (twin.verdict !== link.verdict) return false;
-    twin.count += link.count;
-    twin.pageCount += link.pageCount;
-    for (const place of link.foundOn ?? []) twin.foundOn?.push(place);
-    merged.add(twin);
+    const earlier = first.get(link.url);
+    if (!earlier) return first.set(link.url, link);
+    if (earlier.verdict !== link.verdict) return false;
+    earlier.count += link.count;
+    earlier.pageCount += link.pageCount;
+    for (const place of link.foundOn ?? []) earlier.foundOn?.push(place);
+    merged.add(earlier);
     return false;
   });
   for (const link of merged)

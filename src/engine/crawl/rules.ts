@@ -14,7 +14,7 @@ import { looksLikeFile } from '../verdict/kinds.ts';
 import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
 import { type Plan, planOf } from './plan.ts';
 
-const bare = (url: string): string => targetOf(url).replace(/\/(?=\?|$)/, '');
+const withoutTrailingSlash = (url: string): string => targetOf(url).replace(/\/(?=\?|$)/, '');
 
 export class Rules {
   readonly plan: Plan;
@@ -24,7 +24,7 @@ export class Rules {
   readonly #isSignedIn: (url: string) => boolean;
   readonly #wantedKinds: number;
   /** Other sites' pages that the site itself links to. Kept only when they will be read. */
-  readonly #neighbours = new Set<Link>();
+  readonly #linkedExternal = new Set<Link>();
 
   constructor(settings: Settings, { scope, filter, identity }: ProbeContext) {
     this.plan = planOf(settings);
@@ -36,8 +36,7 @@ export class Rules {
     this.#wantedKinds = kinds.reduce((bits, kind) => bits | KIND_BIT[kind], 0);
   }
 
-  /** Whether a reference to this URL is a link at all. */
-  counts(url: string, page: Link, facts: PageFacts): boolean {
+  isLink(url: string, page: Link, facts: PageFacts): boolean {
     // Cloudflare writes these into pages, and its own script rewrites them before anybody clicks.
     if (
       url.includes('/cdn-cgi/') &&
@@ -49,23 +48,23 @@ export class Rules {
     return this.scope.has(url) ? this.scope.isWithin(url) : page.internal || page.given;
   }
 
-  linkedFromSite(link: Link): void {
-    if (this.#settings.followExternal) this.#neighbours.add(link);
+  markLinkedFromSite(link: Link): void {
+    if (this.#settings.followExternal) this.#linkedExternal.add(link);
   }
 
   isLinkedFromSite(link: Link): boolean {
-    return this.#neighbours.has(link);
+    return this.#linkedExternal.has(link);
   }
 
-  /** What this link would be read as, were it at `url`, which may be a later hop. */
-  readable(link: Link, url = link.url): 'page' | 'stylesheet' | undefined {
+  /** Undefined when its body is not read. `url` may be a later hop of the link. */
+  readAs(link: Link, url = link.url): 'page' | 'stylesheet' | undefined {
     const internal = url === link.url ? link.internal : this.scope.has(url);
     if (!(link.kinds & FOLLOWED))
       return link.kinds & KIND_BIT.style && internal && this.plan.readsStyles && link.depth > 0 ? 'stylesheet' : undefined;
     if (link.depth >= this.plan.depth) return undefined;
     if (internal) return this.scope.isWithin(url) || link.given ? 'page' : undefined;
     if (!this.#settings.followExternal) return undefined;
-    return this.plan.externalDepth !== undefined || link.internal || link.given || this.#neighbours.has(link)
+    return this.plan.externalDepth !== undefined || link.internal || link.given || this.#linkedExternal.has(link)
       ? 'page'
       : undefined;
   }
@@ -79,24 +78,24 @@ export class Rules {
   }
 
   /** Why the user does not want this link in the report, though it may still be read on the way to others. */
-  leftOut(link: Link): Cause | undefined {
+  leftOutReason(link: Link): Cause | undefined {
     if (link.given || !link.kinds) return undefined;
     if (link.internal && this.#settings.internal === false) return INTERNAL_OFF;
     return link.kinds & this.#wantedKinds ? undefined : OTHER_KIND;
   }
 
-  bar(link: Link): Cause | undefined {
-    const leftOut = this.leftOut(link);
-    if (leftOut && (!this.readable(link) || looksLikeFile(link.url))) return leftOut;
+  skipReason(link: Link): Cause | undefined {
+    const leftOut = this.leftOutReason(link);
+    if (leftOut && (!this.readAs(link) || looksLikeFile(link.url))) return leftOut;
     // A browser requests what is also embedded, whatever else it is used as.
     const kind = link.kinds & ~FOLLOWED ? 'image' : 'link';
     return this.filter.skipReason(link.url, kind, link.internal, this.#contextOf(link));
   }
 
   /** For a hop of this link. `target` is the hop's own link, if it has one. */
-  barRedirect(link: Link, url: string, kind: Kind, target: Link | undefined): Cause | undefined {
+  redirectSkipReason(link: Link, url: string, kind: Kind, target: Link | undefined): Cause | undefined {
     const internal = this.scope.has(url);
-    const isSamePage = bare(url) === bare(link.url);
+    const isSamePage = withoutTrailingSlash(url) === withoutTrailingSlash(link.url);
     const { given, listed } = isSamePage ? link : (target ?? { given: false, listed: false });
     const context = { ...this.#contextOf(link), internal, signedIn: this.#isSignedIn(url), given, listed, mark: undefined };
     return this.filter.skipReason(url, kind, internal, context);
@@ -106,25 +105,25 @@ export class Rules {
     return { internal, signedIn: this.#isSignedIn(url), given, listed, mark, application: parent?.application };
   }
 
-  barHop(url: string, kind: Kind): Cause | undefined {
+  fileSkipReason(url: string, kind: Kind): Cause | undefined {
     return this.filter.skipReason(url, kind, this.scope.has(url));
   }
 
-  /** Where the start leads is the site, until shown otherwise. Within the start host, it may pass the user's own token on. */
-  barStartHop(url: string, start: string): Cause | undefined {
+  /** A start URL's redirect counts as internal. If the user's URL has a token, a hop on the same host may have one too. */
+  startRedirectSkipReason(url: string, start: string): Cause | undefined {
     const cause = this.filter.skipReason(url, 'link', true);
     const passesOn = cause?.reason === 'carries-token' && withoutWww(hostOf(url)) === withoutWww(hostOf(start));
     return passesOn && this.filter.skipReason(start, 'link', true)?.reason === 'carries-token' ? undefined : cause;
   }
 
-  /** Whether a settled link must be requested again, now that it has turned up in a new role or nearer the start. */
-  deservesAnotherLook(link: Link): boolean {
+  /** Whether a settled link must be requested again, now that it was found as another kind or nearer the start. */
+  needsAnotherRequest(link: Link): boolean {
     const { outcome } = link;
     if (!outcome) return true;
-    if (!outcome.method) return hasTrait(outcome.reason, 'provisional') && this.bar(link)?.reason !== outcome.reason;
-    if (link.reading !== 'no') return false;
+    if (!outcome.method) return hasTrait(outcome.reason, 'provisional') && this.skipReason(link)?.reason !== outcome.reason;
+    if (link.readState !== 'no') return false;
     if (outcome.reason === 'wrong-type') return (link.kinds & FOLLOWED) !== 0;
-    const readable = outcome.reason === 'ok' && this.readable(link);
+    const readable = outcome.reason === 'ok' && this.readAs(link);
     return readable === 'page' ? outcome.isPage === true : readable === 'stylesheet';
   }
 }

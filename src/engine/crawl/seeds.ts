@@ -1,4 +1,4 @@
-// The URLs that the user typed, made exact.
+// Normalises the URLs that the user typed.
 import { unescape as percentDecode } from 'node:querystring';
 import type { Settings } from '../../model/settings/schema.ts';
 import { toSeedUrl, toStartUrl } from '../../model/settings/start-url.ts';

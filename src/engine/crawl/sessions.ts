@@ -1,5 +1,5 @@
-// Servers write a session into every link for a client that keeps no cookies. A visitor's browser keeps them and never
-// sees these, and each is new on every page, so they would make the smallest site endless.
+// Servers write a session id into every link for a client without cookies. It is new on every page, which would make any
+// site endless, and a visitor's browser never sees it.
 
 const IN_PATH = /;jsessionid=[^/?;]*/i;
 const IN_QUERY = /(?<=[?&])(?:phpsessid|jsessionid|oscsid|zenid|sid(?==[\da-f]{32}(?:&|$)))=[^&]*(?:&|$)/gi;

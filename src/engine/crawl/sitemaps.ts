@@ -13,10 +13,10 @@ import type { Crawl } from './crawl.ts';
 const MOST_SITEMAPS = 5000;
 const AT_ONCE = 4;
 /** These leave open whether a guessed sitemap is there. */
-const UNTOLD: readonly Reason[] = ['rate-limited', 'timeout', 'connection-lost', 'site-down'];
+const INCONCLUSIVE: readonly Reason[] = ['rate-limited', 'timeout', 'connection-lost', 'site-down'];
 
 export class Sitemaps {
-  /** Sitemaps that are no finding, but could not be read, or not to their end. */
+  /** Sitemaps that are not broken, but could not be read to their end. */
   readonly unread: string[] = [];
   entries = 0;
   readonly #crawl: Crawl;
@@ -27,20 +27,20 @@ export class Sitemaps {
     this.#crawl = crawl;
   }
 
-  /** Those that robots.txt names, or else /sitemap.xml, whose absence is no finding. */
+  /** Reads the sitemaps that robots.txt names, or else /sitemap.xml, which need not exist. */
   async discover(origin: string): Promise<void> {
     const url = `${origin}/robots.txt`;
     const { answer, outcome } = await this.#crawl.jobs.robots.file(origin);
     const text = answer && !outcome.isPage ? decode(answer.body) : undefined;
     if (text && /sitemap/i.test(text.source)) {
       const { readRobotsSitemaps } = await import('../extract/sitemap.ts');
-      this.#takeIndex(url, readRobotsSitemaps(text));
+      this.#addIndex(url, readRobotsSitemaps(text));
     }
     if (!this.#waiting.length) await this.#read(`${origin}/sitemap.xml`, true);
     await this.read([]);
   }
 
-  /** These, and all that they list in turn. */
+  /** Reads these sitemaps, and those that they list. */
   async read(urls: readonly string[]): Promise<void> {
     this.#waiting.push(...urls);
     while (this.#waiting.length) await Promise.all(this.#waiting.splice(0, AT_ONCE).map((url) => this.#read(url, false)));
@@ -49,18 +49,18 @@ export class Sitemaps {
   async #read(url: string, isGuess: boolean): Promise<void> {
     if (this.#seen.has(url)) return;
     if (this.#seen.add(url).size > MOST_SITEMAPS) return void this.unread.push(url);
-    const probed = await this.#crawl.jobs.fetch(url, isGuess);
+    const probed = await this.#crawl.jobs.fetchFile(url, isGuess);
     const sitemap = await this.#parse(url, probed, isGuess);
     const finalUrl = finalUrlOf(url, probed.outcome);
-    if (sitemap?.type === 'sitemap-index') this.#takeIndex(finalUrl, sitemap);
+    if (sitemap?.type === 'sitemap-index') this.#addIndex(finalUrl, sitemap);
     else if (sitemap) {
       this.entries += sitemap.references.length;
-      this.#crawl.takeSitemap(finalUrl, sitemap);
+      this.#crawl.addSitemap(finalUrl, sitemap);
     }
   }
 
   async #parse(url: string, { answer, outcome }: Probed, isGuess: boolean): Promise<Document | undefined> {
-    if (isGuess && UNTOLD.includes(outcome.reason)) this.unread.push(url);
+    if (isGuess && INCONCLUSIVE.includes(outcome.reason)) this.unread.push(url);
     if (!answer) return undefined;
     const { readSitemap } = await import('../extract/sitemap.ts');
     const { body, cut } = isGzip(answer.body)
@@ -71,9 +71,9 @@ export class Sitemaps {
     return sitemap;
   }
 
-  #takeIndex(url: string, index: Document): void {
+  #addIndex(url: string, index: Document): void {
     const resolve = resolver(url, undefined, index.encoding);
-    this.#crawl.takeSitemap(url, index);
+    this.#crawl.addSitemap(url, index);
     for (const reference of index.references) {
       const found = resolve(reference.url);
       if (found?.valid) this.#waiting.push(this.#crawl.rewrite(found.url));

@@ -1,4 +1,4 @@
-// The opening of a crawl: where the start URLs land, which decides what the site is, and the other places to start from.
+// The started of a crawl: where the start URLs land, which decides what the site is, and the other places to start from.
 
 import type { Message } from '../../model/messages.ts';
 import { finalUrlOf } from '../../model/outcome.ts';
@@ -9,10 +9,10 @@ import { sameDomain } from '../probe/scope.ts';
 import type { Crawl } from './crawl.ts';
 import type { AddressMap, LocalFiles } from './local.ts';
 import { startProblem } from './problems.ts';
-import { type Presenter, toReportLink } from './report-link.ts';
+import { type ReportContext, toReportLink } from './report-link.ts';
 import { Sitemaps } from './sitemaps.ts';
 
-export interface Opening {
+export interface StartResult {
   starts: readonly string[];
   site: string[];
   problem?: Problem<Message>;
@@ -29,15 +29,20 @@ export interface Seeds {
 
 const looksLikeSitemap = (url: string): boolean => /sitemap[^/]*\.(?:xml|txt)(?:\.gz)?$/i.test(pathOf(url));
 
-async function openSite(crawl: Crawl, presenter: Presenter, seeds: Seeds, addresses: AddressMap | undefined): Promise<Opening> {
-  const { graph, rules, mask } = presenter;
+async function startSite(
+  crawl: Crawl,
+  reportContext: ReportContext,
+  seeds: Seeds,
+  addresses: AddressMap | undefined,
+): Promise<StartResult> {
+  const { graph, rules, mask } = reportContext;
   const site = new Set<string>();
-  const opening: Opening = { starts: seeds.starts, site: [], notices: [], unreadSitemaps: [] };
+  const started: StartResult = { starts: seeds.starts, site: [], notices: [], unreadSitemaps: [] };
   const readsSite = rules.plan.level !== 'page';
   const startSitemaps = seeds.starts.filter((url) => readsSite && looksLikeSitemap(url));
   const starts = seeds.starts.filter((url) => !startSitemaps.includes(url));
   const visits = await Promise.all(
-    starts.map(async (url) => ({ url, probed: await crawl.jobs.visit(crawl.name(url, 'link')), left: false })),
+    starts.map(async (url) => ({ url, probed: await crawl.jobs.probeStart(crawl.markGiven(url, 'link')), left: false })),
   );
 
   for (const visit of visits) {
@@ -47,40 +52,40 @@ async function openSite(crawl: Crawl, presenter: Presenter, seeds: Seeds, addres
     rules.scope.add(landing);
     site.add(originOf(landing));
     if (originOf(landing) !== originOf(visit.url))
-      opening.notices.push({ code: 'start-redirects', url: mask(visit.url), site: `${originOf(landing)}/` });
+      started.notices.push({ code: 'start-redirects', url: mask(visit.url), site: `${originOf(landing)}/` });
   }
   let stopped = 0;
   for (const { url, probed, left } of visits) {
-    const link = graph.at(url);
-    const start = toReportLink(Object.assign(link, { outcome: probed.outcome }), presenter);
+    const link = graph.getOrAdd(url);
+    const start = toReportLink(Object.assign(link, { outcome: probed.outcome }), reportContext);
     const problem =
       startProblem(start, left, probed.outcome.address) ??
       (readsSite && rules.plan.depth ? notAPage(start.url, probed) : undefined);
-    opening.problem ??= problem;
+    started.problem ??= problem;
     if (problem) stopped++;
-    crawl.land(link, problem ? { outcome: probed.outcome } : probed, true);
+    crawl.record(link, problem ? { outcome: probed.outcome } : probed, true);
   }
-  opening.site = [...new Set(site.size ? site : seeds.starts.map(originOf))].map((origin) => `${origin}/`);
-  if (stopped === seeds.starts.length) return opening;
+  started.site = [...new Set(site.size ? site : seeds.starts.map(originOf))].map((origin) => `${origin}/`);
+  if (stopped === seeds.starts.length) return started;
 
   for (const url of seeds.pages) crawl.add(url);
   const sitemaps = new Sitemaps(crawl);
   const named = [...startSitemaps, ...(seeds.sitemaps || [])];
-  for (const url of named) crawl.name(url, 'meta');
+  for (const url of named) crawl.markGiven(url, 'meta');
   if (named.length) await sitemaps.read(named);
   else if (readsSite && seeds.sitemaps !== false) for (const origin of site) await sitemaps.discover(origin);
   // A site under a prefix keeps its sitemap there, and not at the top of the host.
-  const folder = readsSite && seeds.sitemaps !== false && !named.length && !opening.problem ? addresses?.folder?.() : undefined;
+  const folder = readsSite && seeds.sitemaps !== false && !named.length && !started.problem ? addresses?.folder?.() : undefined;
   if (folder && pathOf(folder) !== '/' && !graph.get(`${folder}sitemap.xml`)?.outcome)
     await sitemaps.discover(folder.slice(0, -1));
-  opening.unreadSitemaps = sitemaps.unread;
+  started.unreadSitemaps = sitemaps.unread;
   for (const url of sitemaps.entries ? [] : startSitemaps) {
-    const link = graph.at(url);
-    const start = toReportLink(link, presenter);
+    const link = graph.getOrAdd(url);
+    const start = toReportLink(link, reportContext);
     const empty: Problem<Message> = { kind: 'nothing-checked', message: { code: 'start-is-no-sitemap', url: start.url } };
-    opening.problem ??= startProblem(start, false, link.outcome?.address) ?? (start.verdict === 'broken' ? undefined : empty);
+    started.problem ??= startProblem(start, false, link.outcome?.address) ?? (start.verdict === 'broken' ? undefined : empty);
   }
-  return opening;
+  return started;
 }
 
 function notAPage(url: string, { outcome }: Probed): Problem<Message> | undefined {
@@ -88,11 +93,17 @@ function notAPage(url: string, { outcome }: Probed): Problem<Message> | undefine
   return { kind: 'nothing-checked', message: { code: 'start-is-no-page', url } };
 }
 
-/** Adds the local files to what the web starts, if there are any, have opened. */
-async function openFiles(crawl: Crawl, { rules }: Presenter, seeds: Seeds, local: LocalFiles, web?: Opening): Promise<Opening> {
+/** Adds the local files. `web` is the result for the start URLs that are not files. */
+async function startFiles(
+  crawl: Crawl,
+  { rules }: ReportContext,
+  seeds: Seeds,
+  local: LocalFiles,
+  web?: StartResult,
+): Promise<StartResult> {
   for (const url of local.pages(rules.scope)) crawl.add(url);
   const given = web ? [] : (seeds.sitemaps || []).map(crawl.rewrite);
-  for (const url of given) crawl.name(url, 'meta');
+  for (const url of given) crawl.markGiven(url, 'meta');
   for (const url of web ? [] : seeds.pages) crawl.add(crawl.rewrite(url));
   const sitemaps = new Sitemaps(crawl);
   const found = seeds.sitemaps === false || rules.plan.level === 'page' ? [] : local.sitemaps();
@@ -106,14 +117,14 @@ async function openFiles(crawl: Crawl, { rules }: Presenter, seeds: Seeds, local
   };
 }
 
-export async function open(
+export async function startCrawl(
   crawl: Crawl,
-  presenter: Presenter,
+  reportContext: ReportContext,
   seeds: Seeds,
   { local, addresses }: { local?: LocalFiles; addresses?: AddressMap },
-): Promise<Opening> {
-  if (!local) return openSite(crawl, presenter, seeds, addresses);
+): Promise<StartResult> {
+  if (!local) return startSite(crawl, reportContext, seeds, addresses);
   const starts = seeds.starts.filter((url) => !local.isRoot(url));
-  const web = starts.length ? await openSite(crawl, presenter, { ...seeds, starts }, addresses) : undefined;
-  return openFiles(crawl, presenter, seeds, local, web);
+  const web = starts.length ? await startSite(crawl, reportContext, { ...seeds, starts }, addresses) : undefined;
+  return startFiles(crawl, reportContext, seeds, local, web);
 }

@@ -11,7 +11,7 @@ const LONGEST_CHAIN = 1000;
 const CALENDAR = { depth: 50, dates: 12 };
 const MOST_REPEATED_SEGMENTS = 5;
 const MOST_SAME_TEXTS = 50;
-const MOST_ECHOES = 100;
+const MOST_DEEPER_COPIES = 100;
 const VARIANTS_FOR_A_PAGE = 10;
 const VARIANTS_IN_ALL = 200;
 
@@ -22,7 +22,7 @@ const trap = (evidence: string): Cause => ({ reason: 'trap', evidence });
 const CHAIN = trap('It continues a chain of 1,000 pages of one pattern that lead nowhere else.');
 const FAR_OFF = trap('It lies deep in a calendar, years from today.');
 const REPEATS = trap('Its path repeats one segment five times.');
-const ECHO = trap('The same page keeps coming back at ever deeper addresses.');
+const SAME_PAGE_DEEPER = trap('The same page keeps coming back at ever deeper addresses.');
 const SAME_TEXT = trap('Addresses of this pattern keep giving the same text.');
 const VARIANT = trap('It is one more filtered, sorted or reply variant of a page that has been sampled.');
 
@@ -35,7 +35,7 @@ const seriesOf = (url: string): string =>
 
 const YEAR_AND_MONTH = /(?:^|\D)(\d{4})[-/](?:0?[1-9]|1[0-2])(?!\d)|[?&]year=(\d{4})(?!\d)/;
 
-/** A calendar whose months lead to days is no chain, but it soon leaves the years that anybody has plans for. */
+/** A calendar whose months link to days is not a chain, but it soon reaches years that hold no content. */
 function isFarDate(url: string, thisYear: number): boolean {
   const [, inDate, named] = YEAR_AND_MONTH.exec(targetOf(url)) ?? [];
   const year = Number(inDate ?? named);
@@ -52,11 +52,12 @@ function repeatsSegment(url: string): boolean {
   return [...counts].some(([segment, count]) => segment !== '' && count >= MOST_REPEATED_SEGMENTS);
 }
 
-/** The same for a page that comes back unchanged at another address. */
-const echoOf = ({ size, title, references }: PageFacts): number => hashOf(`${size} ${title} ${references.map(({ url }) => url)}`);
+/** Equal for a page that comes back unchanged at another address. */
+const contentHashOf = ({ size, title, references }: PageFacts): number =>
+  hashOf(`${size} ${title} ${references.map(({ url }) => url)}`);
 
 /** What a page inherits from the page that it was first found on. */
-interface Descent {
+interface Ancestry {
   pattern: string | undefined;
   length: number;
   /** A hash of that page, when this one lies below it. */
@@ -64,14 +65,14 @@ interface Descent {
 }
 
 export class Traps {
-  readonly #descents = new Map<string, Descent>();
+  readonly #ancestries = new Map<string, Ancestry>();
   readonly #texts = new Map<string, { seen: Set<number>; repeats: number }>();
   readonly #variants = new Map<string, Set<string>>();
   readonly #cut = new Map<string, Cause>();
   readonly #farDates = new Map<string, number>();
   readonly #thisYear: number;
   #variantCount = 0;
-  #echoes = 0;
+  #deeperCopies = 0;
 
   constructor(thisYear: number) {
     this.#thisYear = thisYear;
@@ -79,41 +80,41 @@ export class Traps {
 
   /** Learns from a page that was read, and from the pages that were first found on it. */
   observe(url: string, facts: PageFacts, found: readonly string[]): void {
-    const descent = this.#descents.get(url);
-    this.#descents.delete(url);
+    const ancestry = this.#ancestries.get(url);
+    this.#ancestries.delete(url);
     if (url.includes('?') && facts.fingerprint !== undefined) this.#compareText(url, facts.fingerprint);
     if (!found.length) return;
 
     const [first, ...others] = found as [string, ...string[]];
     const isChain = others.length < 8 && others.every((next) => seriesOf(next) === seriesOf(first));
-    // At the top of a site, every name is a pattern of its own, and a chain's names may be anything.
+    // At the top level each name would be its own pattern, so all are treated as one.
     const pattern = isChain ? patternOf(first).replace(/^[^/?]*(?=\??$)/, '*') : undefined;
-    const length = isChain && descent && descent.pattern === pattern ? descent.length + 1 : 1;
+    const length = isChain && ancestry && ancestry.pattern === pattern ? ancestry.length + 1 : 1;
     const below = (next: string): boolean => url.endsWith('/') && next.endsWith('/') && next.startsWith(url);
-    const own = found.some(below) ? echoOf(facts) : undefined;
-    const echoes = own !== undefined && descent?.parent === own && ++this.#echoes > MOST_ECHOES;
+    const own = found.some(below) ? contentHashOf(facts) : undefined;
+    const repeatsParent = own !== undefined && ancestry?.parent === own && ++this.#deeperCopies > MOST_DEEPER_COPIES;
     for (const next of found) {
       if (isFarDate(next, this.#thisYear)) this.#farDates.set(next, (this.#farDates.get(url) ?? 0) + 1);
       const isBelow = below(next);
       if (length > LONGEST_CHAIN) this.#cut.set(next, CHAIN);
-      else if (echoes && isBelow) this.#cut.set(next, ECHO);
-      else if (isChain || isBelow) this.#descents.set(next, { pattern, length, parent: isBelow ? own : undefined });
+      else if (repeatsParent && isBelow) this.#cut.set(next, SAME_PAGE_DEEPER);
+      else if (isChain || isBelow) this.#ancestries.set(next, { pattern, length, parent: isBelow ? own : undefined });
     }
   }
 
   /** A redirect does not end a chain. */
   redirected(from: string, to: string): void {
-    const descent = this.#descents.get(from);
-    if (descent && this.#descents.delete(from)) this.#descents.set(to, descent);
+    const ancestry = this.#ancestries.get(from);
+    if (ancestry && this.#ancestries.delete(from)) this.#ancestries.set(to, ancestry);
   }
 
   /** Asked just before a page would be requested. A variant that passes is counted as sampled. */
-  bar(url: string, depth: number): Cause | undefined {
+  skipReason(url: string, depth: number): Cause | undefined {
     if (depth > CALENDAR.depth && (this.#farDates.get(url) ?? 0) > CALENDAR.dates) return FAR_OFF;
     const cause = (this.#cut.size ? this.#cut.get(url) : undefined) ?? (repeatsSegment(url) ? REPEATS : undefined);
     if (cause || !url.includes('?')) return cause;
     if ((this.#texts.get(queryPattern(url))?.repeats ?? 0) >= MOST_SAME_TEXTS) return SAME_TEXT;
-    return this.#isSampled(url) ? undefined : VARIANT;
+    return this.#admitVariant(url) ? undefined : VARIANT;
   }
 
   #compareText(url: string, content: number): void {
@@ -125,7 +126,7 @@ export class Traps {
   }
 
   // A sampled variant's own pagination is followed to its end.
-  #isSampled(url: string): boolean {
+  #admitVariant(url: string): boolean {
     const variant = [...new URLSearchParams(queryOf(url))]
       .filter(([key]) => VARIANT_KEY.test(key))
       .sort()

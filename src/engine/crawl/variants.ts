@@ -12,7 +12,7 @@ import { isReadCommand, namesCommand, namesRevision, selectsPage, tracksVisitor 
 import type { Graph } from './graph.ts';
 import type { Link } from './link.ts';
 
-/** Variants of one kind are left out once this many have brought nothing. Each that brings something earns a few more. */
+/** Variants with the same parameters are left out once SAMPLE had nothing new. Each with something new allows EARNED more. */
 const SAMPLE = 10;
 const EARNED = 5;
 const VIEW_SEGMENT = /\/(?:history|revisions?|versions?|diffs?|compare|changes|blame|annotate|edit|print|export|raw)(?:\/|$)/i;
@@ -36,23 +36,23 @@ function baseOf(url: string): string {
   return withoutQuery(url) + (kept.length ? `?${kept.join('&')}` : '');
 }
 
-/** Empty for a URL that is no variant. */
-const kindOf = (url: string): string =>
+/** The names of the parameters that vary it, or '' for a URL that is not a variant. */
+const variantKeyOf = (url: string): string =>
   [...new Set(pairsOf(url).flatMap((pair) => (varies(pair) ? (namesCommand(keyOf(pair)) ? pair : keyOf(pair)) : [])))]
     .sort()
     .join();
 
-const isVariant = (url: string): boolean => url.includes('?') && kindOf(url) !== '';
+const isVariant = (url: string): boolean => url.includes('?') && variantKeyOf(url) !== '';
 
 /** A staging site may put nofollow on every link, which then says nothing about any one. */
 const marksEveryLink = ({ noindex, references }: PageFacts): boolean =>
   noindex && references.every(({ kind, mark }) => kind !== 'link' || mark === 'nofollow');
 
-const isIndexable = (page: Link | undefined): boolean => page?.reading === 'done' && !page.noindex;
+const isIndexable = (page: Link | undefined): boolean => page?.readState === 'done' && !page.noindex;
 
 export class Variants {
   readonly #graph: Graph;
-  /** For each kind of variant: how many brought nothing, less what the others earned. */
+  /** By variant key: how many had nothing new, less EARNED for each that had. */
   readonly #useless = new Map<string, number>();
   readonly #fingerprints = new Map<string, Set<number>>();
   readonly #copies = new Map<Link, string>();
@@ -63,7 +63,7 @@ export class Variants {
   }
 
   /** Whether nofollow on this link means that it leads to a variant. */
-  heedsNofollow(link: Link, page: Link, facts: PageFacts): boolean {
+  nofollowMeansVariant(link: Link, page: Link, facts: PageFacts): boolean {
     const own = pairsOf(page.url);
     const added = link.internal ? pairsOf(link.url).filter((pair) => varies(pair) && !own.includes(pair)) : [];
     if (!added.length || marksEveryLink(facts)) return false;
@@ -77,7 +77,7 @@ export class Variants {
     const owner = ownerOf(link.url, 'index', link.parent?.application);
     if (owner) this.#index ??= link;
     if (owner) return this.#index === link ? undefined : viewOf(owner.name);
-    return this.#isSampled(link) && (this.#useless.get(kindOf(link.url)) ?? 0) >= SAMPLE ? NOTHING_NEW : undefined;
+    return this.#isSampled(link) && (this.#useless.get(variantKeyOf(link.url)) ?? 0) >= SAMPLE ? NOTHING_NEW : undefined;
   }
 
   /** Whether this own page, which was requested and works, is a view or a copy whose links should not be read. */
@@ -104,7 +104,7 @@ export class Variants {
   *copies(): Iterable<[copy: Link, canonical: Link]> {
     for (const [copy, url] of this.#copies) {
       const canonical = this.#graph.get(url);
-      if (canonical?.reading !== 'done' || this.#copies.has(canonical)) continue;
+      if (canonical?.readState !== 'done' || this.#copies.has(canonical)) continue;
       // A template that names the home page on every page makes no copies of it.
       if (canonical.titleHash === copy.titleHash || pathOf(url) !== '/') yield [copy, canonical];
     }
@@ -119,7 +119,7 @@ export class Variants {
     if (facts.noindex && (isIndexable(page.parent) || isIndexable(base))) return true;
     // Some templates drop the whole query from the canonical link, so the title has to agree.
     const canonical = this.#graph.get(this.#canonicalOf(page, facts) ?? '');
-    return canonical?.reading === 'done' && canonical.titleHash === hashOf(facts.title ?? '');
+    return canonical?.readState === 'done' && canonical.titleHash === hashOf(facts.title ?? '');
   }
 
   /** Undefined when the page is its own. */
@@ -129,16 +129,16 @@ export class Variants {
     return url === page.url ? undefined : this.#graph.get(url ?? '')?.url;
   }
 
-  /** A page's own variants are sampled, and those that a variant hands its parameters on to. Any other was chosen by somebody. */
+  /** Only variants linked from their own page, or from a variant with the same key. Any other was linked by an editor. */
   #isSampled({ url, parent }: Link): boolean {
     if (!parent || !isVariant(url)) return false;
-    if (baseOf(parent.url) !== baseOf(url) && kindOf(parent.url) !== kindOf(url)) return false;
-    return this.#graph.get(baseOf(url))?.reading === 'done';
+    if (baseOf(parent.url) !== baseOf(url) && variantKeyOf(parent.url) !== variantKeyOf(url)) return false;
+    return this.#graph.get(baseOf(url))?.readState === 'done';
   }
 
   #count(page: Link, isUseful: boolean): void {
     if (!this.#isSampled(page)) return;
-    const kind = kindOf(page.url);
+    const kind = variantKeyOf(page.url);
     this.#useless.set(kind, (this.#useless.get(kind) ?? 0) + (isUseful ? -EARNED : 1));
   }
 }

@@ -1,7 +1,7 @@
-export type Content = 'page' | 'stylesheet' | 'text' | 'other' | 'unknown';
+export type ContentClass = 'page' | 'stylesheet' | 'text' | 'other' | 'unknown';
 
 /** What a Content-Type header announces. Of several, the last counts, as in browsers. */
-export function declaredContent(contentType = ''): Content {
+export function declaredContent(contentType = ''): ContentClass {
   const last = contentType.slice(contentType.lastIndexOf('\n') + 1);
   if (/^\s*(?:text\/html|application\/xhtml\+xml)\b/i.test(last)) return 'page';
   if (/^\s*text\/css\b/i.test(last)) return 'stylesheet';

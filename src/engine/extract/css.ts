@@ -4,7 +4,7 @@ import type { Decoded } from './decode.ts';
 import type { Document, Reference } from './document.ts';
 
 const MAY_REFER = /url\(|@import|image-set\(/i;
-/** The URLs in these rules are names and conditions, never loaded. */
+/** The URLs in these rules are names and conditions, and are never loaded. */
 const NAMING_RULES = new Set(['namespace', 'supports', 'document', '-moz-document']);
 /** Only Internet Explorer ever loaded these. */
 const RETIRED_PROPERTIES = new Set(['behavior', '-ms-behavior', '-moz-binding']);

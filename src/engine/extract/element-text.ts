@@ -12,7 +12,7 @@ export function tidy(text: string): string {
   return line.length > LONGEST_TEXT ? `${line.slice(0, LONGEST_TEXT - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
 
-export const readable = (markup: string): string => tidy(markup.includes('&') ? decodeHTML(markup) : markup);
+export const decodedText = (markup: string): string => tidy(markup.includes('&') ? decodeHTML(markup) : markup);
 
 const label = (tags: Tags): string => tags.get('alt') ?? tags.get('aria-label') ?? tags.get('title') ?? '';
 
@@ -40,5 +40,5 @@ export function elementText(source: string, start: number): string {
     if (BREAKS.has(tags.name)) text += ' ';
     else if (!tags.closing) fallback ||= label(tags);
   }
-  return readable(text) || tidy(fallback);
+  return decodedText(text) || tidy(fallback);
 }

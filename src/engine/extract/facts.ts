@@ -36,13 +36,13 @@ export interface PageFacts {
   size: number;
   /** The length of its own text, without menus and footers. Only for a start page, since it takes a slower pass. */
   textLength: number | undefined;
-  /** The same for pages with the same content. Only for a page that has a query or links to itself with one, for that reason too. */
+  /** Equal for pages with the same content. It takes that pass too, so it is set only for a page that has or links to variants. */
   fingerprint: number | undefined;
 }
 
 export const textOf = ({ markup, text }: PlacedReference): string => text ?? (markup ? elementText(markup, 0) : '');
 
-/** Its words and the paths that it refers to, in any order, so that a sorted list is the same list. A link's query may be a session's. */
+/** Hashes the words and link targets in any order, so that a re-sorted list is equal. Queries may hold a session and are left out. */
 function fingerprintOf(text: string, references: readonly Reference[]): number {
   const targets = references.map(({ url, kind }) => (kind === 'link' ? withoutQuery(url) : url));
   let sum = 0;

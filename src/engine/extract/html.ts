@@ -3,21 +3,21 @@ import { REFERRING_ELEMENTS, tagReferences } from './attributes.ts';
 import { cssReferences } from './css.ts';
 import type { Decoded } from './decode.ts';
 import type { Document, Reference } from './document.ts';
-import { elementText, readable } from './element-text.ts';
+import { decodedText, elementText } from './element-text.ts';
 import { markOf, markWikiLinks } from './link-marks.ts';
 import { type Outline, outlineOf } from './outline.ts';
 import { parseRefresh, REFRESH_HOP_SECONDS, type Refresh } from './refresh.ts';
-import { passOver, Tags } from './tags.ts';
+import { skipPattern, Tags } from './tags.ts';
 
 const HEADINGS_KEPT = 3;
 const MOST_SIGN_TEXT = 4000;
-const PASS = passOver(
+const SKIPPED_TAGS = skipPattern(
   [...REFERRING_ELEMENTS, 'base', 'h1', 'h2', 'template', 'noscript'],
   ['template', 'noscript'],
   ['id', 'style', 'background'],
 );
 
-/** An HTML page after one quick pass: its links, and the facts that tell whether it deserves a closer look. */
+/** An HTML page after one quick pass: its links, and the facts that tell whether the slower `outline` is needed. */
 export class Page implements Document {
   readonly type = 'page';
   readonly source: string;
@@ -41,7 +41,7 @@ export class Page implements Document {
   constructor({ source, encoding }: Decoded, xml = false) {
     this.source = source;
     this.encoding = encoding;
-    const tags = new Tags(source, 0, PASS);
+    const tags = new Tags(source, 0, SKIPPED_TAGS);
     tags.xml = xml;
     let templates = 0;
     let inNoscript = false;
@@ -70,7 +70,7 @@ export class Page implements Document {
     return this.#headings;
   }
 
-  /** The closer look, which takes a slower pass. */
+  /** Takes a second, slower pass. */
   get outline(): Outline {
     this.#outline ??= outlineOf(this.source);
     return this.#outline;
@@ -120,7 +120,7 @@ export class Page implements Document {
         this.base ??= tags.get('href');
         break;
       case 'title':
-        if (!tags.foreign) this.title ??= readable(this.source.slice(tags.end, Math.min(tags.contentEnd, tags.end + 2000)));
+        if (!tags.foreign) this.title ??= decodedText(this.source.slice(tags.end, Math.min(tags.contentEnd, tags.end + 2000)));
         break;
       case 'style':
         cssReferences(this.source.slice(tags.end, tags.contentEnd), tags.end, this.references);
@@ -133,7 +133,7 @@ export class Page implements Document {
         this.asksPassword ||= tags.get('type')?.toLowerCase() === 'password';
         break;
       case 'meta':
-        // What stands in <noscript> is not what happens to nearly every visitor.
+        // Nearly every visitor runs scripts, so a meta tag in <noscript> does not apply.
         if (!inNoscript) this.#visitMeta(tags);
         break;
     }

@@ -29,7 +29,7 @@ function hasClass(source: string, { element }: Reference, name: string): boolean
 const SPECIAL_NAMESPACE =
   /id="t-(?:whatlinkshere|specialpages)"[^>]{0,200}>\s*<a [^>]{0,200}?href="[^"]{0,200}?[/=]([^/=:"&]{1,200}):/;
 
-/** A red link in the skin, such as the tab of an empty talk page, is an invitation that no editor wrote. */
+/** A red link in the skin, such as the tab of an empty talk page, was not written by an editor and is not broken. */
 function markMediaWiki(source: string, links: readonly Reference[]): void {
   const start = source.indexOf('id="mw-content-text"');
   const end = source.indexOf('class="printfooter"', start);

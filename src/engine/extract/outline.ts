@@ -1,4 +1,4 @@
-// What a page says of its own, once menus, footers and banners are set aside.
+// A page's own content, without its menus, footers and banners.
 import { decodeHTML } from 'entities/decode';
 import { elementText } from './element-text.ts';
 import { Tags } from './tags.ts';
@@ -12,16 +12,15 @@ export interface Outline {
   subheading: string | undefined;
   /** It has a field to fill in, other than a search box. */
   isForm: boolean;
-  /** It has a player or a frame of its own. */
-  plays: boolean;
+  hasPlayer: boolean;
   /** It shows next to nothing until a script has run. */
   isShell: boolean;
 }
 
 const ENOUGH_TEXT = 20_000;
-const FURNITURE = new Set(['nav', 'header', 'footer', 'aside', 'dialog', 'select', 'button', 'noscript', 'template', 'svg']);
-const FURNITURE_ROLE = /^(?:navigation|banner|contentinfo|complementary|search|dialog|alertdialog|menu|menubar)$/i;
-const FURNITURE_NAME =
+const BOILERPLATE = new Set(['nav', 'header', 'footer', 'aside', 'dialog', 'select', 'button', 'noscript', 'template', 'svg']);
+const BOILERPLATE_ROLE = /^(?:navigation|banner|contentinfo|complementary|search|dialog|alertdialog|menu|menubar)$/i;
+const BOILERPLATE_NAME =
   /(?:^|\s)(?:(?:site|main|top|global|primary|mega|page)[-_]?)?(?:nav|navbar|navigation|menu|header|masthead|footer|colophon|sidebar|breadcrumbs?|widget|newsletter|cookies?|consent)(?:[-_](?:area|bar|banner|notice|wrapper|container|content))?(?:\s|$)/i;
 const BLOCKS = new Set(['div', 'section', 'ul', 'ol', 'form', 'table']);
 const PLAYERS = new Set(['video', 'audio', 'iframe', 'object', 'embed']);
@@ -31,12 +30,12 @@ const ANALYTICS = /googletagmanager|google-analytics|gtag|plausible|matomo|cloud
 const isHidden = (tags: Tags): boolean =>
   BLOCKS.has(tags.name) && (tags.has('hidden') || /display\s*:\s*none/i.test(tags.get('style') ?? ''));
 
-function isFurniture(tags: Tags, inContent: boolean): boolean {
+function isBoilerplate(tags: Tags, inContent: boolean): boolean {
   // An article's own header holds its heading.
-  if (FURNITURE.has(tags.name)) return !(inContent && tags.name === 'header') && !(tags.name === 'svg' && tags.selfClosing);
+  if (BOILERPLATE.has(tags.name)) return !(inContent && tags.name === 'header') && !(tags.name === 'svg' && tags.selfClosing);
   if (!BLOCKS.has(tags.name)) return false;
-  if (isHidden(tags) || FURNITURE_ROLE.test(tags.get('role') ?? '')) return true;
-  return FURNITURE_NAME.test(`${tags.get('id') ?? ''} ${tags.get('class') ?? ''}`.slice(0, 500));
+  if (isHidden(tags) || BOILERPLATE_ROLE.test(tags.get('role') ?? '')) return true;
+  return BOILERPLATE_NAME.test(`${tags.get('id') ?? ''} ${tags.get('class') ?? ''}`.slice(0, 500));
 }
 
 function isField(tags: Tags): boolean {
@@ -78,13 +77,13 @@ export function outlineOf(source: string): Outline {
   const [ownHeadings, headerHeadings]: [Heading[], Heading[]] = [[], []];
   const seen = { isForm: false, plays: false, appScript: false, script: false, mountPoint: false };
   let text = '';
-  let aside: { name: string; depth: number; hidden: boolean } | undefined;
+  let skipped: { name: string; depth: number; hidden: boolean } | undefined;
   let inContent = false;
   let inLink = false;
 
   for (let from = 0; text.length < ENOUGH_TEXT; from = tags.contentEnd) {
     const more = tags.next();
-    if (!aside && !inLink) {
+    if (!skipped && !inLink) {
       const piece = source.slice(from, more || tags.start >= from ? tags.start : source.length).trim();
       if (piece) text += `${piece.slice(0, ENOUGH_TEXT).replace(/\s+/g, ' ')} `;
     }
@@ -95,19 +94,19 @@ export function outlineOf(source: string): Outline {
       const src = tags.get('src');
       seen.appScript ||= tags.get('type') === 'module' || (src !== undefined && !ANALYTICS.test(src));
     }
-    // Furniture that is never closed, or that wraps everything, must not hide the content.
-    if ((name === 'main' && !aside?.hidden) || (name === 'article' && !aside)) {
+    // Boilerplate that is never closed, or that wraps everything, must not hide the content.
+    if ((name === 'main' && !skipped?.hidden) || (name === 'article' && !skipped)) {
       inContent = !closing;
-      aside = undefined;
+      skipped = undefined;
     }
-    if (aside) {
-      if (!aside.hidden) noteHeading(tags, headerHeadings);
-      if (name === aside.name) aside.depth += closing ? -1 : 1;
-      if (!aside.depth) aside = undefined;
+    if (skipped) {
+      if (!skipped.hidden) noteHeading(tags, headerHeadings);
+      if (name === skipped.name) skipped.depth += closing ? -1 : 1;
+      if (!skipped.depth) skipped = undefined;
     } else if (name === 'a') inLink = !closing && tags.has('href');
     else if (closing) inLink &&= name !== 'p' && name !== 'li' && name !== 'div';
-    else if (isFurniture(tags, inContent))
-      aside = { name, depth: 1, hidden: isHidden(tags) || ['dialog', 'template', 'noscript'].includes(name) };
+    else if (isBoilerplate(tags, inContent))
+      skipped = { name, depth: 1, hidden: isHidden(tags) || ['dialog', 'template', 'noscript'].includes(name) };
     else {
       noteHeading(tags, ownHeadings);
       seen.plays ||= PLAYERS.has(name);
@@ -121,7 +120,7 @@ export function outlineOf(source: string): Outline {
     text: own,
     ...topHeadings(source, ownHeadings.length ? ownHeadings : headerHeadings),
     isForm: seen.isForm,
-    plays: seen.plays,
+    hasPlayer: seen.plays,
     isShell: seen.mountPoint ? seen.script && own.length < 150 : seen.appScript && !seen.isForm && /^(?:loading\W*)?$/i.test(own),
   };
 }

@@ -11,7 +11,7 @@ const isSpace = (code: number): boolean => code === 32 || code === 10 || code ==
 const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
 
 /** Whether `name`, which is in lower case, stands at `start` in any case. */
-function spells(html: string, start: number, name: string): boolean {
+function matchesName(html: string, start: number, name: string): boolean {
   for (let i = 0; i < name.length; i++) {
     const code = html.charCodeAt(start + i);
     if ((code >= 65 && code <= 90 ? code | 32 : code) !== name.charCodeAt(i)) return false;
@@ -48,8 +48,8 @@ function scriptEnd(html: string, from: number): number {
   return html.length;
 }
 
-/** A pattern that passes over text and plainly written tags that have none of these names and attributes. */
-export function passOver(opening: readonly string[], closing: readonly string[], attributes: readonly string[]): RegExp {
+/** A pattern that skips text and plainly written tags that have none of these names and attributes. */
+export function skipPattern(opening: readonly string[], closing: readonly string[], attributes: readonly string[]): RegExp {
   const other = (names: readonly string[]): string => `(?!(?:${names.join('|')})[ />])[a-z][a-z\\d]*`;
   const attribute = ` (?!(?:${attributes.join('|')})=)[a-z-]+="[^"]*"`;
   const start = `${other([...opening, ...RAW_TEXT.keys(), 'svg', 'math'])}(?:${attribute}){0,12}(?: ?/)?`;
@@ -71,24 +71,24 @@ export class Tags {
   /** In XHTML, `<script/>` closes itself. */
   xml = false;
   readonly #html: string;
-  readonly #pass: RegExp | undefined;
+  readonly #skip: RegExp | undefined;
   #count = 0;
   /** Four offsets for each attribute: the start and end of its name, and of its value. */
   readonly #spans: number[] = [];
 
-  /** With `pass` (see `passOver`), tags that it matches may not be visited. Without it, comments are visited, with no name. */
-  constructor(html: string, from = 0, pass?: RegExp) {
+  /** With `skip` (see `skipPattern`), tags that it matches may not be visited. Without it, comments are visited, with no name. */
+  constructor(html: string, from = 0, skip?: RegExp) {
     this.#html = html;
-    this.#pass = pass;
+    this.#skip = skip;
     this.contentEnd = from;
   }
 
   next(): boolean {
     const html = this.#html;
     for (let at = this.contentEnd; ; ) {
-      if (this.#pass) {
-        this.#pass.lastIndex = at;
-        if (this.#pass.test(html)) at = this.#pass.lastIndex;
+      if (this.#skip) {
+        this.#skip.lastIndex = at;
+        if (this.#skip.test(html)) at = this.#skip.lastIndex;
       }
       at = html.indexOf('<', at);
       if (at < 0) return false;
@@ -126,7 +126,7 @@ export class Tags {
     const spans = this.#spans;
     for (let index = 0; index < this.#count * 4; index += 4) {
       const start = spans[index] as number;
-      if (spans[index + 1] === start + name.length && spells(this.#html, start, name)) return index;
+      if (spans[index + 1] === start + name.length && matchesName(this.#html, start, name)) return index;
     }
     return -1;
   }
@@ -146,11 +146,11 @@ export class Tags {
     return true;
   }
 
-  /** A tag that the page ends inside of is no tag. */
+  /** False when the page ends inside the tag. */
   #readTag(from: number): boolean {
     const html = this.#html;
     let at = this.#nameEnd(from, GREATER);
-    this.name = at === from + 1 && spells(html, from, 'a') ? 'a' : html.slice(from, at).toLowerCase();
+    this.name = at === from + 1 && matchesName(html, from, 'a') ? 'a' : html.slice(from, at).toLowerCase();
     this.#count = 0;
     for (this.selfClosing = false; at < html.length; ) {
       const code = html.charCodeAt(at);

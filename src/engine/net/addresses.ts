@@ -4,7 +4,7 @@ import ipaddr from 'ipaddr.js';
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 
 /** IPv6 ranges that carry an IPv4 address, and the byte where it starts: mapped, translated, compatible, NAT64 and 6to4. */
-const CARRIERS: readonly [range: string, start: number][] = [
+const EMBEDDING_RANGES: readonly [range: string, start: number][] = [
   ['::ffff:0:0/96', 12],
   ['::ffff:0:0:0/96', 12],
   ['::/96', 12],
@@ -15,7 +15,7 @@ const CARRIERS: readonly [range: string, start: number][] = [
 /** The address that a packet ends up at. */
 function unwrapped(address: Address): Address {
   if (address.kind() === 'ipv4' || address.range() === 'loopback' || address.range() === 'unspecified') return address;
-  const start = CARRIERS.find(([range]) => address.match(ipaddr.parseCIDR(range)))?.[1];
+  const start = EMBEDDING_RANGES.find(([range]) => address.match(ipaddr.parseCIDR(range)))?.[1];
   return start === undefined ? address : new ipaddr.IPv4(address.toByteArray().slice(start, start + 4));
 }
 

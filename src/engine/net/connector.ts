@@ -1,11 +1,11 @@
-// The one place where sockets open, so that the guard sees the very address that is connected to.
+// The one place where sockets open, so that the address guard sees the address that is really connected to.
 import type { Socket } from 'node:net';
 import { addressGuard, allowsEveryAddress, isUnsafePort, singleAddress } from './addresses.ts';
 import { dial, tunnel } from './dial.ts';
 import { DnsResolver } from './dns.ts';
 import { NetError } from './failures.ts';
 import { type Endpoint, endpointOf, type ProxyServer, proxyChooser } from './proxy.ts';
-import type { Trust } from './tls.ts';
+import type { TlsClient } from './tls.ts';
 
 export interface ConnectorOptions {
   allowNetwork?: readonly string[];
@@ -26,13 +26,12 @@ export interface Route extends Endpoint {
   /** Learnt while connecting. */
   resolvesHere: boolean;
   incompleteChain: boolean;
-  /** Its server needs the tolerant client. */
   needsTolerantClient: boolean;
 }
 
 const isPublic = addressGuard();
 
-function refuseInClear(hostname: string, addresses: readonly string[]): void {
+function assertPrivate(hostname: string, addresses: readonly string[]): void {
   if (addresses.length > 0 && !addresses.some(isPublic)) return;
   const where = addresses.length > 0 ? 'is a public address' : 'does not resolve here, and may be a public address';
   throw new NetError('local-failure', `${hostname} ${where}, so no token is sent there over plain http. Use https.`);
@@ -46,7 +45,7 @@ export class Connector {
   readonly #trusted: Endpoint[];
   readonly #fetchIssuer: (url: string) => Promise<Buffer | undefined>;
   readonly #routes = new Map<string, Route>();
-  #trust: Promise<Trust> | undefined;
+  #tls: Promise<TlsClient> | undefined;
 
   constructor(options: ConnectorOptions, fetchIssuer: (url: string) => Promise<Buffer | undefined>) {
     this.dns = new DnsResolver(options.nameServers);
@@ -77,32 +76,27 @@ export class Connector {
   /** A socket ready for HTTP: secured for https, and to the proxy itself for plain http behind one. Rejects if the guard refuses. */
   async open(route: Route, protocols: string[], signal: AbortSignal): Promise<Socket> {
     if (!route.secure) return this.openPlain(route, signal);
-    const secured = await (await this.#loadTrust()).secure(
-      () => this.openPlain(route, signal),
-      route.hostname,
-      protocols,
-      signal,
-    );
+    const secured = await (await this.#loadTls()).secure(() => this.openPlain(route, signal), route.hostname, protocols, signal);
     route.incompleteChain = secured.incompleteChain;
     return secured.socket;
   }
 
-  /** The same without TLS to the site, for a client that brings its own. */
+  /** As `open`, without TLS to the site, for a client that does its own. */
   async openPlain(route: Route, signal: AbortSignal): Promise<Socket> {
-    const addresses = await this.#vet(route);
+    const addresses = await this.#allowedAddresses(route);
     if (!route.proxy) return dial(addresses, route.port, signal);
-    if (this.#inClear(route) && !route.proxy.secure)
-      refuseInClear(`The proxy ${route.proxy.hostname}`, await this.dns.resolve(route.proxy.hostname));
-    const socket = await this.#reach(route.proxy, signal);
+    if (this.#exposesSecret(route) && !route.proxy.secure)
+      assertPrivate(`The proxy ${route.proxy.hostname}`, await this.dns.resolve(route.proxy.hostname));
+    const socket = await this.#connectToProxy(route.proxy, signal);
     return route.secure ? tunnel(socket, route.proxy, route, signal) : socket;
   }
 
-  #inClear(route: Route): boolean {
+  #exposesSecret(route: Route): boolean {
     return this.#options.confidential === true && !route.secure;
   }
 
   /** The addresses that may be used. Empty for a name that is left to the proxy to resolve. */
-  async #vet(route: Route): Promise<string[]> {
+  async #allowedAddresses(route: Route): Promise<string[]> {
     const { hostname, port } = route;
     const trusted = this.#trusted.some((each) => each.hostname === hostname && each.port === port);
     if (!trusted && isUnsafePort(port)) throw new NetError('unsafe-port', `Browsers refuse to connect to port ${port}.`);
@@ -114,7 +108,7 @@ export class Connector {
       throw error;
     });
     route.resolvesHere = found.length > 0;
-    if (this.#inClear(route)) refuseInClear(hostname, found);
+    if (this.#exposesSecret(route)) assertPrivate(hostname, found);
     // The proxy may know the name as a private host.
     if (!route.resolvesHere && !trusted && !allowsEveryAddress(this.#options.allowNetwork)) {
       throw new NetError(
@@ -124,7 +118,7 @@ export class Connector {
     }
     const allowed = trusted ? found : found.filter(this.#allows);
     const refused = found.find((address) => !allowed.includes(address));
-    // A proxy picks the address itself, so there one private address is too many.
+    // A proxy picks the address itself, so none of them may be private.
     if (refused && (route.proxy || !allowed.length)) {
       const evidence =
         refused === hostname ? `${refused} is a private address.` : `${hostname} leads to the private address ${refused}.`;
@@ -133,11 +127,11 @@ export class Connector {
     return allowed;
   }
 
-  async #reach(proxy: ProxyServer, signal: AbortSignal): Promise<Socket> {
+  async #connectToProxy(proxy: ProxyServer, signal: AbortSignal): Promise<Socket> {
     const open = async (): Promise<Socket> => dial(await this.dns.resolve(proxy.hostname), proxy.port, signal);
     try {
       return proxy.secure
-        ? (await (await this.#loadTrust()).secure(open, proxy.hostname, ['http/1.1'], signal)).socket
+        ? (await (await this.#loadTls()).secure(open, proxy.hostname, ['http/1.1'], signal)).socket
         : await open();
     } catch {
       throw new NetError('local-failure', `The proxy at ${proxy.hostname}:${proxy.port} cannot be reached.`);
@@ -145,8 +139,8 @@ export class Connector {
   }
 
   // Loaded late, because TLS is a large part of start-up and a local preview never needs it.
-  #loadTrust(): Promise<Trust> {
-    this.#trust ??= import('./tls.ts').then(({ Trust }) => new Trust(this.#options.authorities, this.#fetchIssuer));
-    return this.#trust;
+  #loadTls(): Promise<TlsClient> {
+    this.#tls ??= import('./tls.ts').then(({ TlsClient }) => new TlsClient(this.#options.authorities, this.#fetchIssuer));
+    return this.#tls;
   }
 }

@@ -1,5 +1,5 @@
-// Names to addresses. The system's own lookup runs on a few shared threads, where one slow name holds up all others,
-// so names go straight to the name servers, and the system has the last word only on those that they do not know.
+// Resolves host names. The system's lookup runs on a few shared threads, where one slow name delays all others, so names
+// go straight to the name servers, and the system is asked only about those that they do not know.
 import { lookup, Resolver } from 'node:dns/promises';
 import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
@@ -35,9 +35,9 @@ function within<T>(ms: number, promise: Promise<T>, otherwise: T): Promise<T> {
 }
 
 /** Addresses, or the code of the error. */
-type Found = string[] | string;
+type Lookup = string[] | string;
 
-const askSystem = (hostname: string): Promise<Found> =>
+const askSystem = (hostname: string): Promise<Lookup> =>
   lookup(hostname, { all: true }).then((found) => found.map(({ address }) => address), codeOf);
 
 export class DnsResolver {
@@ -47,7 +47,7 @@ export class DnsResolver {
   readonly #known = new Map<string, { addresses: Promise<string[]>; until: number }>();
   #resolver: Resolver | undefined;
   /** A firewall may let only the system's own resolver out. */
-  #serversAreDeaf = false;
+  #serversUnreachable = false;
   #localNames: Set<string> | undefined;
 
   /** With `servers`, only those are asked. */
@@ -77,7 +77,7 @@ export class DnsResolver {
   async #find(hostname: string): Promise<string[]> {
     this.#localNames ??= hostsFileNames();
     const isLocal = this.#localNames.has(hostname) || hostname.endsWith('.local');
-    const systemOnly = !this.#servers && (isLocal || this.#serversAreDeaf);
+    const systemOnly = !this.#servers && (isLocal || this.#serversUnreachable);
     let found = await (systemOnly ? askSystem(hostname) : this.#askServers(hostname));
     const timedOut = found === 'ETIMEOUT';
     if (!systemOnly && !this.#servers && typeof found === 'string' && found !== 'ECANCELLED' && !(timedOut && this.hasResolved)) {
@@ -85,21 +85,21 @@ export class DnsResolver {
       const second = await within(SYSTEM_WAIT_MS, askSystem(hostname), found);
       if (typeof second !== 'string') {
         found = second;
-        this.#serversAreDeaf ||= timedOut;
+        this.#serversUnreachable ||= timedOut;
       }
     }
     if (typeof found === 'string') throw failure(hostname, found);
     return found.sort((a, b) => isIP(a) - isIP(b));
   }
 
-  async #askServers(hostname: string): Promise<Found> {
+  async #askServers(hostname: string): Promise<Lookup> {
     if (!this.#resolver) {
       this.#resolver = new Resolver({ timeout: 1500, tries: 2 });
       if (this.#servers) this.#resolver.setServers(this.#servers);
     }
     const pending = this.#resolver.resolve6(hostname).catch(codeOf);
     const four = await this.#resolver.resolve4(hostname).catch(codeOf);
-    const six = await (typeof four === 'string' ? pending : within<Found>(WAIT_FOR_IPV6_MS, pending, []));
+    const six = await (typeof four === 'string' ? pending : within<Lookup>(WAIT_FOR_IPV6_MS, pending, []));
     const addresses = [four, six].flatMap((found) => (typeof found === 'string' ? [] : found));
     this.hasResolved ||= addresses.length > 0;
     return addresses.length ? addresses : four;

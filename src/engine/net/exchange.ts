@@ -5,15 +5,15 @@ import { causeOfError, needsTolerance } from './failures.ts';
 import { inflate } from './inflate.ts';
 import { isProxyRefusal } from './proxy.ts';
 import type { QuickClient } from './quick-client.ts';
-import type { Message, Receiver, Transfer } from './wire.ts';
+import type { HttpRequest, Receiver, Transfer } from './wire.ts';
 
-export interface Request extends Message {
-  /** A second try after a timeout. It goes first, so that a silent host is given up before all its links have waited. */
+export interface Request extends HttpRequest {
+  /** A retry after a timeout. It goes first, so that a silent host is given up before all its links have timed out. */
   isRetry?: boolean;
   timeoutMs: number;
   /** How many bytes of the body are wanted, after decompression. */
   wants(status: number, headers: Headers): number;
-  /** All of the body matters, so once it has begun it gets twice the time. */
+  /** Once the body has begun, it gets twice the timeout. */
   needsWholeBody?: boolean;
   /** Called when its wait in our own queue is over. */
   started?(): void;
@@ -73,7 +73,7 @@ export class Exchange implements Receiver {
     this.#route = route;
     this.#request = request;
     this.#done = done;
-    this.#allow(request.timeoutMs);
+    this.#setDeadline(request.timeoutMs);
     if (route.needsTolerantClient) this.#sendTolerantly();
     else this.#transfer = clients.quick.send(route, request, this, false);
   }
@@ -87,7 +87,7 @@ export class Exchange implements Receiver {
     const route = this.#route;
     const now = performance.now();
     this.latencyMs = now - this.#sentAt;
-    // How servers that speak only HTTP/2 turn the older version down.
+    // Servers that speak only HTTP/2 answer so to HTTP/1.1.
     if (route.secure && !this.#tolerant && (status === 505 || status === 426)) return this.#sendTolerantly();
     route.needsTolerantClient = this.#tolerant;
     this.#answer = { status, headers, body: NO_BYTES, cut: undefined, incompleteChain: route.incompleteChain };
@@ -99,7 +99,7 @@ export class Exchange implements Receiver {
     if (this.#limit && this.#request.needsWholeBody) this.#bodyDeadline = now + 2 * this.#request.timeoutMs;
     if (this.#limit) return;
     if (Number(headers['content-length']) > DRAINED_BYTES) this.#cut('size');
-    else this.#allow(Math.min(200, this.#request.timeoutMs));
+    else this.#setDeadline(Math.min(200, this.#request.timeoutMs));
   }
 
   data(chunk: Buffer): boolean {
@@ -108,7 +108,7 @@ export class Exchange implements Receiver {
     if (this.#limit) this.#chunks.push(chunk);
     if (this.#size > (this.#limit || DRAINED_BYTES)) this.#cut('size');
     else if (this.#size > LARGE_BYTES && !this.#clients.large.admit(this)) {
-      // Waiting for our own queue is not the server's time.
+      // Time in our own queue does not count against the timeout.
       clearTimeout(this.#timer);
       return false;
     }
@@ -117,7 +117,7 @@ export class Exchange implements Receiver {
 
   resume(): void {
     if (!this.#done) return;
-    this.#allow(2 * this.#request.timeoutMs);
+    this.#setDeadline(2 * this.#request.timeoutMs);
     this.#transfer?.resume();
   }
 
@@ -148,17 +148,17 @@ export class Exchange implements Receiver {
     this.#chunks = [];
     this.#size = 0;
     this.#clients.large.leave(this);
-    this.#allow(this.#request.timeoutMs);
+    this.#setDeadline(this.#request.timeoutMs);
     import('./tolerant-client.ts').then(({ sendTolerantly }) => {
       if (this.#done) this.#transfer = sendTolerantly(this.#clients.connector, this.#route, this.#request, this);
     });
   }
 
-  #allow(ms: number): void {
+  #setDeadline(ms: number): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       const left = this.#answer ? this.#bodyDeadline - performance.now() : 0;
-      if (left > 1) this.#allow(left);
+      if (left > 1) this.#setDeadline(left);
       else if (this.#answer) this.#cut('time');
       else this.stop({ reason: 'timeout', evidence: `The server gave no answer within ${ms / 1000} s.` });
     }, ms);

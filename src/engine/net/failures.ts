@@ -1,14 +1,14 @@
-// From an error of the network to the reason that it stands for.
+// Maps network errors to reasons.
 import type { Cause } from '../../model/outcome.ts';
 import type { Reason } from '../../model/reasons.ts';
 
 /** An error whose reason is already known. */
 export class NetError extends Error {
-  readonly found: Cause;
+  readonly failure: Cause;
 
   constructor(reason: Reason, evidence: string, address?: string) {
     super(evidence);
-    this.found = address ? { reason, evidence, address } : { reason, evidence };
+    this.failure = address ? { reason, evidence, address } : { reason, evidence };
   }
 }
 
@@ -28,14 +28,14 @@ const BY_CODE: readonly [code: RegExp, reason: Reason, evidence: string][] = [
 ];
 
 export function causeOfError(error: unknown): Cause {
-  if (error instanceof NetError) return error.found;
+  if (error instanceof NetError) return error.failure;
   const row = BY_CODE.find(([code]) => code.test(codeOf(error)));
   return row
     ? { reason: row[1], evidence: row[2] }
     : { reason: 'connection-lost', evidence: 'The server dropped the connection without an answer.' };
 }
 
-/** Whether a more forgiving client might read what the quick one could not. */
+/** Whether the tolerant client might read what the quick one could not. */
 export function needsTolerance(error: unknown): boolean {
   const { name, message } = error as Error;
   if (name === 'HTTPParserError' || message === 'bad response' || message === 'bad upgrade') return true;

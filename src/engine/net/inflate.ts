@@ -1,4 +1,4 @@
-// Decompression with a ceiling, which keeps what came out before the ceiling or a fault.
+// Decompression with a size limit. The output so far is kept when the limit is reached or the data is corrupt.
 import type { Transform } from 'node:stream';
 import zlib from 'node:zlib';
 
@@ -38,7 +38,7 @@ function through(stream: Transform, bytes: Buffer, limit: number): Promise<Infla
   });
 }
 
-async function undo(coding: string, bytes: Buffer, limit: number): Promise<Inflated> {
+async function decompress(coding: string, bytes: Buffer, limit: number): Promise<Inflated> {
   if (coding === 'br') return through(zlib.createBrotliDecompress(BROTLI), bytes, limit);
   if (coding === 'zstd') return { body: Buffer.alloc(0), cut: 'encoding' };
   if (coding === 'deflate') {
@@ -59,7 +59,7 @@ export function inflate(bytes: Buffer, contentEncoding: string, limit: number): 
   const work = last.then(async () => {
     let result: Inflated = { body: bytes };
     for (const coding of codings.reverse().slice(0, 5)) {
-      const next = await undo(coding, result.body, limit);
+      const next = await decompress(coding, result.body, limit);
       result = { body: next.body, cut: next.cut ?? result.cut };
     }
     return result;

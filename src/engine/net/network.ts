@@ -1,4 +1,4 @@
-// The only way out to the web: every request is guarded, paced and counted here.
+// Every request goes through here, and is guarded, paced and counted.
 import { type Answer, type Cause, isAnswer } from '../../model/outcome.ts';
 import { hostOf, originOf } from '../../util/url-parts.ts';
 import { Connector, type ConnectorOptions } from './connector.ts';
@@ -55,17 +55,17 @@ export class Network {
 
   /** Never rejects. Where requests have to wait, a higher rank goes first. */
   request(request: Request, rank = 0): Promise<Answer | Cause> {
-    const lane = this.queueOf(hostOf(request.url));
+    const queue = this.queueOf(hostOf(request.url));
     return new Promise((resolve) => {
-      const early = this.#refusal(lane);
+      const early = this.#refusalFor(queue);
       if (early) return resolve(early);
       this.#pacer.wait(
-        lane,
+        queue,
         rank,
         (granted) => {
-          const refusal = this.#refusal(lane);
-          if (!refusal) return this.#run(lane, request, resolve);
-          if (granted) queueMicrotask(() => this.#pacer.release(lane));
+          const refusal = this.#refusalFor(queue);
+          if (!refusal) return this.#run(queue, request, resolve);
+          if (granted) queueMicrotask(() => this.#pacer.release(queue));
           resolve(refusal);
         },
         request.isRetry,
@@ -73,15 +73,15 @@ export class Network {
     });
   }
 
-  /** Paces and counts a request that the browser makes by itself. A host that is silent to us may still answer that. */
+  /** Paces and counts a request that the browser makes itself. A host that ignores this client may still answer a browser. */
   waitForSlot(url: string, rank = 0): Promise<Cause | undefined> {
-    const lane = this.queueOf(hostOf(url));
+    const queue = this.queueOf(hostOf(url));
     const refusal = (): Cause | undefined =>
-      this.stopped ?? this.overBudget ?? (lane.throttle.givenUp ? STILL_THROTTLED : undefined);
+      this.stopped ?? this.overBudget ?? (queue.throttle.givenUp ? STILL_THROTTLED : undefined);
     return new Promise((resolve) => {
       if (refusal()) return resolve(refusal());
-      this.#pacer.wait(lane, rank, (granted) => {
-        if (granted) queueMicrotask(() => this.#pacer.release(lane));
+      this.#pacer.wait(queue, rank, (granted) => {
+        if (granted) queueMicrotask(() => this.#pacer.release(queue));
         const cause = refusal();
         if (!cause && !granted) return queueMicrotask(() => resolve(this.waitForSlot(url, rank)));
         if (!cause) this.requests++;
@@ -90,9 +90,9 @@ export class Network {
     });
   }
 
-  /** Frees the requests that wait for a host, if it has now been given up. */
-  cancelIfGivenUp(lane: HostQueue): void {
-    if (this.#refusal(lane)) this.#pacer.cancelWaiting(lane);
+  /** Ends the requests that wait for this host, if it has been given up. */
+  cancelIfGivenUp(queue: HostQueue): void {
+    if (this.#refusalFor(queue)) this.#pacer.cancelWaiting(queue);
   }
 
   /** Ends early when the run stops. */
@@ -118,30 +118,30 @@ export class Network {
     this.connector.dns.close();
   }
 
-  #refusal(lane: HostQueue): Cause | undefined {
+  #refusalFor(queue: HostQueue): Cause | undefined {
     const overall = this.stopped ?? this.overBudget;
     if (overall) return overall;
-    if (lane.throttle.givenUp) return STILL_THROTTLED;
-    return lane.lastLatencyMs === undefined && lane.silentUrls >= SILENT_URLS_TO_GIVE_UP ? SILENT : undefined;
+    if (queue.throttle.givenUp) return STILL_THROTTLED;
+    return queue.lastLatencyMs === undefined && queue.silentUrls >= SILENT_URLS_TO_GIVE_UP ? SILENT : undefined;
   }
 
-  #run(lane: HostQueue, request: Request, resolve: (result: Answer | Cause) => void): void {
+  #run(queue: HostQueue, request: Request, resolve: (result: Answer | Cause) => void): void {
     request.started?.();
-    const { round } = lane.window;
+    const { round } = queue.window;
     const startedAt = performance.now();
     this.#exchange(request, (result, latencyMs) => {
       if (isAnswer(result)) {
         const { status } = result;
-        lane.lastLatencyMs = latencyMs;
-        if (status < 400) lane.window.answered(round, request.method, latencyMs, lane.waiters.length > 0);
-        else if (status === 429 || (status >= 502 && status <= 504)) lane.window.overloaded(round);
-        if (status !== 429 && status !== 430 && status !== 503) lane.throttle.accepted(startedAt);
-      } else if (result.reason === 'timeout' || result.reason === 'connection-lost') lane.window.overloaded(round);
+        queue.lastLatencyMs = latencyMs;
+        if (status < 400) queue.window.answered(round, request.method, latencyMs, queue.waiters.length > 0);
+        else if (status === 429 || (status >= 502 && status <= 504)) queue.window.overloaded(round);
+        if (status !== 429 && status !== 430 && status !== 503) queue.throttle.accepted(startedAt);
+      } else if (result.reason === 'timeout' || result.reason === 'connection-lost') queue.window.overloaded(round);
       else if (result.reason === 'private-address' || result.reason === 'unsafe-port') this.requests--;
       resolve(result);
       // After a refusal, the caller gets to pause the host before the next request starts.
-      if (!isAnswer(result) || result.status >= 429) setImmediate(() => this.#pacer.release(lane));
-      else this.#pacer.release(lane);
+      if (!isAnswer(result) || result.status >= 429) setImmediate(() => this.#pacer.release(queue));
+      else this.#pacer.release(queue);
     });
   }
 
@@ -156,7 +156,7 @@ export class Network {
     this.#running.add(exchange);
   }
 
-  // Outside the pacer: the request that needs the certificate holds a turn, and would wait for itself.
+  // Outside the pacer: the request that needs the certificate holds a slot, and would wait for itself.
   async #fetchIssuer(url: string): Promise<Buffer | undefined> {
     if (this.stopped ?? this.overBudget) return undefined;
     const result = await new Promise<Answer | Cause>((done) => this.#exchange({ ...ISSUER_REQUEST, url }, done));

@@ -17,7 +17,7 @@ export interface PaceOptions {
 
 interface Waiter {
   rank: number;
-  /** `granted` is false when the wait was called off, and no turn was taken. */
+  /** `granted` is false when the wait was cancelled, and no slot was taken. */
   start(granted: boolean): void;
 }
 
@@ -47,8 +47,8 @@ export class HostQueue implements Ranked {
 
 export class Pacer {
   readonly #options: PaceOptions;
-  readonly #lanes = new Map<string, HostQueue>();
-  /** The lanes that could start a request, were there room over all. */
+  readonly #queues = new Map<string, HostQueue>();
+  /** The queues that could start a request if the overall limits allowed it. */
   readonly #ready = { own: new Heap<HostQueue>(), others: new Heap<HostQueue>() };
   #active = 0;
   #activeOthers = 0;
@@ -60,60 +60,60 @@ export class Pacer {
   }
 
   queueOf(host: string): HostQueue {
-    let lane = this.#lanes.get(host);
-    if (!lane) {
-      lane = new HostQueue(this.#options.forHost(host));
-      this.#lanes.set(host, lane);
+    let queue = this.#queues.get(host);
+    if (!queue) {
+      queue = new HostQueue(this.#options.forHost(host));
+      this.#queues.set(host, queue);
     }
-    return lane;
+    return queue;
   }
 
-  /** Calls `start` when it is this request's turn. A granted turn must be given back with `release`. */
-  wait(lane: HostQueue, rank: number, start: Waiter['start'], goesFirst = false): void {
-    lane.waiters[goesFirst ? 'unshift' : 'push']({ rank, start });
-    this.#offer(lane);
-    this.#pump();
+  /** Calls `start` when the request may start. A granted slot must be given back with `release`. */
+  wait(queue: HostQueue, rank: number, start: Waiter['start'], goesFirst = false): void {
+    queue.waiters[goesFirst ? 'unshift' : 'push']({ rank, start });
+    this.#offer(queue);
+    this.#startReady();
   }
 
-  release(lane: HostQueue): void {
-    lane.active--;
+  release(queue: HostQueue): void {
+    queue.active--;
     this.#active--;
-    if (!lane.pace.own) this.#activeOthers--;
-    this.#offer(lane);
-    this.#pump();
+    if (!queue.pace.own) this.#activeOthers--;
+    this.#offer(queue);
+    this.#startReady();
   }
 
-  /** Calls off the waits of one lane, or of all. */
+  /** Cancels the waits of one host, or of all. */
   cancelWaiting(only?: HostQueue): void {
     if (!only) clearTimeout(this.#timer);
-    for (const lane of only ? [only] : this.#lanes.values()) {
-      clearTimeout(lane.timer);
-      lane.timer = undefined;
-      for (const waiter of lane.waiters.splice(0)) waiter.start(false);
+    for (const queue of only ? [only] : this.#queues.values()) {
+      clearTimeout(queue.timer);
+      queue.timer = undefined;
+      for (const waiter of queue.waiters.splice(0)) waiter.start(false);
     }
   }
 
-  /** Whether the lane can start its next request now. If only time is lacking, it is offered again then. */
-  #isReady(lane: HostQueue): boolean {
-    if (!lane.waiters.length || lane.active >= lane.window.size || lane.timer) return false;
-    const earliest = Math.max(lane.nextStart, lane.throttle.pausedUntil);
+  /** Whether the queue can start its next request now. If only time is lacking, it is offered again then. */
+  #isReady(queue: HostQueue): boolean {
+    if (!queue.waiters.length || queue.active >= queue.window.size || queue.timer) return false;
+    const earliest = Math.max(queue.nextStart, queue.throttle.pausedUntil);
     const delay = earliest && earliest - performance.now();
     if (delay <= 0) return true;
-    lane.timer = setTimeout(() => {
-      lane.timer = undefined;
-      this.#offer(lane);
-      this.#pump();
+    queue.timer = setTimeout(() => {
+      queue.timer = undefined;
+      this.#offer(queue);
+      this.#startReady();
     }, Math.ceil(delay));
     return false;
   }
 
-  #offer(lane: HostQueue): void {
-    if (lane.slot >= 0 || !this.#isReady(lane)) return;
-    lane.rank = (lane.waiters[0] as Waiter).rank;
-    this.#ready[lane.pace.own ? 'own' : 'others'].put(lane);
+  #offer(queue: HostQueue): void {
+    if (queue.slot >= 0 || !this.#isReady(queue)) return;
+    queue.rank = (queue.waiters[0] as Waiter).rank;
+    this.#ready[queue.pace.own ? 'own' : 'others'].put(queue);
   }
 
-  #pump(): void {
+  #startReady(): void {
     const { concurrency, rate } = this.#options;
     // A quarter is kept for the site itself, so that slow hosts elsewhere never stop the crawl.
     const roomForOthers = Math.ceil(concurrency * 0.75);
@@ -121,11 +121,11 @@ export class Pacer {
       const own = this.#ready.own.top;
       const other = this.#activeOthers < roomForOthers ? this.#ready.others.top : undefined;
       if ((!own && !other) || (rate && this.#waitsForRate())) return;
-      const lane = this.#ready[own && (!other || own.rank >= other.rank) ? 'own' : 'others'].pop() as HostQueue;
-      // When room runs short, a host that is slow or has yet to answer keeps to one request, and leaves the rest to others.
-      const crowded = !lane.pace.own && this.#activeOthers >= roomForOthers / 2;
-      if (crowded && lane.active && (lane.lastLatencyMs ?? Infinity) > QUICK_MS) continue;
-      if (this.#isReady(lane)) this.#start(lane);
+      const queue = this.#ready[own && (!other || own.rank >= other.rank) ? 'own' : 'others'].pop() as HostQueue;
+      // When slots are short, a host that is slow or has not answered yet gets only one.
+      const crowded = !queue.pace.own && this.#activeOthers >= roomForOthers / 2;
+      if (crowded && queue.active && (queue.lastLatencyMs ?? Infinity) > QUICK_MS) continue;
+      if (this.#isReady(queue)) this.#start(queue);
     }
   }
 
@@ -134,22 +134,22 @@ export class Pacer {
     if (delay <= 0) return false;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
-      this.#pump();
+      this.#startReady();
     }, Math.ceil(delay));
     return true;
   }
 
-  #start(lane: HostQueue): void {
+  #start(queue: HostQueue): void {
     const now = performance.now();
     // A timer's lateness is made up for, or a high rate would never be reached.
     const after = (due: number, gap: number): number => gap && Math.max(due, now - 2) + gap;
-    lane.nextStart = after(lane.nextStart, Math.max(lane.throttle.gapMs(now), 1000 / (lane.pace.rate ?? Infinity)));
+    queue.nextStart = after(queue.nextStart, Math.max(queue.throttle.gapMs(now), 1000 / (queue.pace.rate ?? Infinity)));
     this.#nextStart = after(this.#nextStart, 1000 / (this.#options.rate ?? Infinity));
-    lane.active++;
+    queue.active++;
     this.#active++;
-    if (!lane.pace.own) this.#activeOthers++;
-    const waiter = lane.waiters.shift() as Waiter;
-    this.#offer(lane);
+    if (!queue.pace.own) this.#activeOthers++;
+    const waiter = queue.waiters.shift() as Waiter;
+    this.#offer(queue);
     waiter.start(true);
   }
 }

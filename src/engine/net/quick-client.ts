@@ -2,7 +2,7 @@
 import type { Dispatcher } from 'undici';
 import Client from 'undici/lib/dispatcher/client.js';
 import type { Connector, Route } from './connector.ts';
-import { addressed, joinRepeats, MAX_HEADER_BYTES, type Message, type Receiver, type Transfer } from './wire.ts';
+import { addressed, type HttpRequest, joinRepeats, MAX_HEADER_BYTES, type Receiver, type Transfer } from './wire.ts';
 
 const HTTP_1 = ['http/1.1'];
 
@@ -38,7 +38,7 @@ class Connection implements Dispatcher.DispatchHandler {
     });
   }
 
-  send(message: Message, receiver: Receiver): void {
+  send(message: HttpRequest, receiver: Receiver): void {
     this.#receiver = receiver;
     this.#reused = true;
     const { path, headers } = addressed(this.route, message);
@@ -101,7 +101,7 @@ export class QuickClient {
     this.#mostOpen = mostOpen;
   }
 
-  send(route: Route, message: Message, receiver: Receiver, fresh: boolean): Transfer {
+  send(route: Route, message: HttpRequest, receiver: Receiver, fresh: boolean): Transfer {
     const connection = (fresh ? undefined : this.#idleOn.get(route)?.pop()) ?? this.#connect(route);
     this.#idle.delete(connection);
     connection.send(message, receiver);

@@ -2,13 +2,13 @@
 
 const STATUS_LINE = /^.{0,4}?HTTP(?:\/[\d.]*)?[ \t]*(\d{3})?/is;
 
-export interface MendedHead {
+export interface RepairedHead {
   status: number;
   text: string;
 }
 
 /** `head` is Latin-1, without the blank line that ends it. Undefined when it is not HTTP at all. */
-export function repairHead(head: string): MendedHead | undefined {
+export function repairHead(head: string): RepairedHead | undefined {
   const start = STATUS_LINE.exec(head);
   if (!start) return undefined;
   const status = Number(start[1] ?? 200);

@@ -4,7 +4,7 @@ import { VERSION } from '../../util/version.ts';
 import type { ConnectorOptions } from './connector.ts';
 import { Network } from './network.ts';
 
-export interface Sending extends ConnectorOptions {
+export interface SendOptions extends ConnectorOptions {
   url: string;
   method?: string;
   headers?: Record<string, string>;
@@ -17,16 +17,16 @@ export interface Sending extends ConnectorOptions {
 
 export type Sent = { status: number; headers: Record<string, string>; text: string } | { failure: Reason; evidence: string };
 
-/** One guarded request to a service, such as a webhook. It follows no redirect, and never rejects for the network's sake. */
-export async function send(sending: Sending): Promise<Sent> {
-  const { method = 'GET', body, timeoutMs = 10_000, maxBytes = 1024 * 1024, signal } = sending;
-  if (!/^https?:\/\//i.test(sending.url) || !URL.canParse(sending.url)) {
+/** One guarded request to a service, such as a webhook. It follows no redirect, and a network failure does not reject. */
+export async function send(options: SendOptions): Promise<Sent> {
+  const { method = 'GET', body, timeoutMs = 10_000, maxBytes = 1024 * 1024, signal } = options;
+  if (!/^https?:\/\//i.test(options.url) || !URL.canParse(options.url)) {
     return { failure: 'invalid-url', evidence: 'This is not a valid web address.' };
   }
-  const url = Object.assign(new URL(sending.url), { hash: '' }).href;
-  const given = Object.entries(sending.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
+  const url = Object.assign(new URL(options.url), { hash: '' }).href;
+  const given = Object.entries(options.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
   const headers = { 'user-agent': `Linkproof/${VERSION}`, ...Object.fromEntries(given) };
-  const network = new Network({ ...sending, concurrency: 1, forHost: () => ({ own: true, concurrency: 1 }) });
+  const network = new Network({ ...options, concurrency: 1, forHost: () => ({ own: true, concurrency: 1 }) });
   const stop = (): void => network.stop();
   if (signal?.aborted) stop();
   signal?.addEventListener('abort', stop);

@@ -1,4 +1,4 @@
-// What to do when a host says "too many requests". Times are in milliseconds, and handed in.
+// Pauses and slows a host that answers "too many requests". Times are in milliseconds.
 
 /** No URL waits longer than this, and a host that lets nothing through for this long is given up. */
 export const LONGEST_WAIT_MS = 30_000;
@@ -49,30 +49,30 @@ export class Throttle {
       return false;
     }
     this.#stuckSince ??= now;
-    const patience = this.#stuckSince + LONGEST_WAIT_MS - now;
-    this.givenUp ||= patience <= 0;
+    const timeLeft = this.#stuckSince + LONGEST_WAIT_MS - now;
+    this.givenUp ||= timeLeft <= 0;
     if (this.givenUp) return false;
     if (now >= this.pausedUntil) {
       this.#pausedAt = now;
-      this.pausedUntil = now + (askedMs === undefined ? Math.min(1000 * 2 ** this.#pausesInARow++, patience) : 250);
+      this.pausedUntil = now + (askedMs === undefined ? Math.min(1000 * 2 ** this.#pausesInARow++, timeLeft) : 250);
       if (!onlyThisUrl) this.#rate = undefined;
     }
     this.pausedUntil = Math.max(this.pausedUntil, now + (askedMs ?? 0));
     return true;
   }
 
-  /** The host was away rather than busy, so it may be asked again. */
+  /** Called when the refusals came from an outage and not from load. */
   resume(): void {
     this.givenUp = false;
     this.#longWaits = 0;
   }
 
-  /** One URL's refusals were its own. If no other was refused, the pace was never at fault. */
+  /** One URL turned out to be refused at any pace. If no other was refused, the slowdown ends. */
   discountUrl(): void {
     if (--this.refusedUrls === 0) this.#rate = this.#lastRate = Infinity;
   }
 
-  /** The time to leave after a request that starts now. It holds at first, and then shrinks ever faster. */
+  /** The gap after a request that starts now. It stays level at first, and then shrinks faster and faster. */
   gapMs(now: number): number {
     this.#rate ??= this.#rateBeforePause();
     if (this.#rate === Infinity) return 0;

@@ -42,7 +42,7 @@ export interface Secured {
   incompleteChain: boolean;
 }
 
-export class Trust {
+export class TlsClient {
   readonly #authorities: string | undefined;
   readonly #fetch: (url: string) => Promise<Buffer | undefined>;
   readonly #fetched = new Map<string, Promise<Buffer | undefined>>();
@@ -128,7 +128,7 @@ export class Trust {
   }
 }
 
-// Names compare without regard to case or spacing, and a root may sign itself under such a twin of its own name.
+// OpenSSL compares names without case or spacing, so a root may be self-issued under another spelling of its name.
 function isSelfIssued(certificate: X509Certificate): boolean {
   const folded = (name: string | undefined): string => (name ?? '').toLowerCase().replace(/\s+/g, '');
   return certificate.checkIssued(certificate) || folded(certificate.subject) === folded(certificate.issuer);

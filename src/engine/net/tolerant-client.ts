@@ -8,10 +8,10 @@ import { hostOf } from '../../util/url-parts.ts';
 import type { Connector, Route } from './connector.ts';
 import { NetError } from './failures.ts';
 import { repairHead } from './repair-head.ts';
-import { addressed, joinRepeats, MAX_HEADER_BYTES, type Message, type Receiver, type Transfer } from './wire.ts';
+import { addressed, type HttpRequest, joinRepeats, MAX_HEADER_BYTES, type Receiver, type Transfer } from './wire.ts';
 
-/** The socket, with the head of its answer mended and interim answers left out. */
-function mended(socket: Socket): Duplex {
+/** The socket, with the head of its answer repaired and 1xx answers left out. */
+function withRepairedHead(socket: Socket): Duplex {
   const stream = new Duplex({ read: () => socket.resume(), write: (chunk, _, done) => socket.write(chunk, done) });
   const notHttp = (): void => void stream.destroy(new NetError('protocol-error', 'The answer is not valid HTTP.'));
   let head: string | undefined = '';
@@ -43,13 +43,13 @@ function mended(socket: Socket): Duplex {
   return stream;
 }
 
-function overHttp1(socket: Socket, route: Route, message: Message, receiver: Receiver, read: (body: Readable) => void): void {
+function overHttp1(socket: Socket, route: Route, message: HttpRequest, receiver: Receiver, read: (body: Readable) => void): void {
   const { path, headers } = addressed(route, message);
   const options = { method: message.method, path, headers: { host: hostOf(message.url), ...headers } };
   http
     .request({
       ...options,
-      createConnection: () => mended(socket),
+      createConnection: () => withRepairedHead(socket),
       insecureHTTPParser: true,
       maxHeaderSize: 2 * MAX_HEADER_BYTES,
     })
@@ -61,7 +61,7 @@ function overHttp1(socket: Socket, route: Route, message: Message, receiver: Rec
     .end(message.body);
 }
 
-function overHttp2(socket: Socket, route: Route, message: Message, receiver: Receiver, read: (body: Readable) => void): void {
+function overHttp2(socket: Socket, route: Route, message: HttpRequest, receiver: Receiver, read: (body: Readable) => void): void {
   const { path, headers } = addressed(route, message);
   const session = http2.connect(route.origin, {
     createConnection: () => socket,
@@ -80,7 +80,7 @@ function overHttp2(socket: Socket, route: Route, message: Message, receiver: Rec
 }
 
 /** Sends one request on a connection of its own. */
-export function sendTolerantly(connector: Connector, route: Route, message: Message, receiver: Receiver): Transfer {
+export function sendTolerantly(connector: Connector, route: Route, message: HttpRequest, receiver: Receiver): Transfer {
   const closing = new AbortController();
   let socket: Socket | undefined;
   let body: Readable | undefined;

@@ -5,10 +5,10 @@ const LEAST = 2;
 /** Differences this small are noise, or our own work, and no visitor would notice them. */
 const SLACK_MS = 20;
 
-/** Above the middle, since just after the window has grown, only the added requests have had to queue. */
+/** The 70th percentile, not the median: just after the window has grown, only the added requests have had to queue. */
 const typical = (values: number[]): number => values.sort((a, b) => a - b)[Math.floor((values.length - 1) * 0.7)] as number;
 
-/** Requests that wait in a server's line take longer in proportion. This grows while answers stay quick, and shrinks when not. */
+/** A server that queues requests answers more slowly. The window grows while answers stay quick, and shrinks when not. */
 export class ConcurrencyWindow {
   size: number;
   /** Changes with `size`. An answer counts only for the size that its request started under. */
@@ -25,7 +25,7 @@ export class ConcurrencyWindow {
     this.size = Math.min(START, most);
   }
 
-  /** `full` says whether the window was in full use: one that is not has proved nothing. */
+  /** `full` says whether the window was in full use. If not, quick answers are no reason to grow it. */
   answered(round: number, method: string, ms: number, full: boolean): void {
     if (round !== this.round) return;
     const samples = this.#samples.get(method);
@@ -44,9 +44,9 @@ export class ConcurrencyWindow {
     let slowdown = 0;
     for (const [method, samples] of this.#samples) {
       const now = typical(samples);
-      // A method that first turns up under load has no time of its own to go by, so it starts from the best known.
+      // A method first seen under load has no baseline, so it starts from the best of the others.
       const best = Math.min(this.#usual.get(method) ?? (this.size > START ? Math.min(...this.#usual.values()) : now), now);
-      // With this few at once, slowness is the pages' own, and becomes the new usual.
+      // At this low concurrency, slowness is not caused by us, so it moves the baseline.
       this.#usual.set(method, this.size <= START ? best + (now - best) / 4 : best);
       slowdown += ((now + SLACK_MS) / (best + SLACK_MS)) * (samples.length / this.#count);
     }

@@ -5,7 +5,7 @@ import type { Route } from './connector.ts';
 
 export const MAX_HEADER_BYTES = 256 * 1024;
 
-export interface Message {
+export interface HttpRequest {
   url: string;
   method: string;
   headers: Record<string, string>;
@@ -37,7 +37,7 @@ export function joinRepeats(headers: Record<string, string | string[] | number |
 }
 
 /** The request line's target and the headers. Without a tunnel, a proxy is told the whole URL. */
-export function addressed(route: Route, { url, headers }: Message): { path: string; headers: Record<string, string> } {
+export function addressed(route: Route, { url, headers }: HttpRequest): { path: string; headers: Record<string, string> } {
   if (!route.proxy || route.secure) return { path: targetOf(url), headers };
   return { path: route.origin + targetOf(url), headers: { ...headers, ...route.proxy.headers } };
 }

@@ -10,7 +10,7 @@ import type { Prober } from './job.ts';
 import { Scope } from './scope.ts';
 import { UrlFilter } from './url-filter.ts';
 
-/** What only the command and the server's operator may decide, and never a user's settings. */
+/** Set by the command or the server's operator, never by a user's settings. */
 export interface NetworkPolicy {
   /** Allows the start URL's own host and port even if they are private. Never for a URL that a stranger chose. */
   trustStart?: boolean;
@@ -39,7 +39,7 @@ export interface ProbeContext {
   trace?: (url: string, line: string) => void;
 }
 
-/** Something else than the network that can answer for a URL. It answers a job itself, or hands it to `next`. */
+/** Another way to answer for a URL, such as a cache. It answers a job itself, or hands it to `next`. */
 export type Source = (next: Prober, context: ProbeContext) => Prober;
 
 export interface ContextOptions {

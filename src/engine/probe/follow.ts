@@ -7,9 +7,9 @@ import { statusText } from '../verdict/status.ts';
 import { challengeBy } from '../verdict/walls.ts';
 import type { ProbeContext } from './context.ts';
 import type { Probed, ProbeJob } from './job.ts';
-import { tryHop } from './retry.ts';
+import { requestHop } from './retry.ts';
 
-/** Where a chain ended: in a failure, in something that works, or at a URL that the crawl settles for itself. */
+/** Where a chain ended: in a failure, in a working answer, or at a URL that has its own job (`shared`). */
 export interface ChainEnd {
   url: string;
   method: Method;
@@ -28,8 +28,8 @@ export const tooManyRedirects = (most: number): Cause => ({
   evidence: `It was still redirecting after ${most} ${most === 1 ? 'hop' : 'hops'}.`,
 });
 
-/** DDoS-Guard sends a client that it distrusts round and round. */
-const endless = (to: string, cause: Cause): Cause => (/[?&]check=1(?:&|$)/.test(to) ? challengeBy('DDoS-Guard') : cause);
+/** DDoS-Guard blocks a client by redirecting it in a loop. */
+const loopCause = (to: string, cause: Cause): Cause => (/[?&]check=1(?:&|$)/.test(to) ? challengeBy('DDoS-Guard') : cause);
 
 async function keepCookies(
   jar: CookieJar | undefined,
@@ -42,8 +42,8 @@ async function keepCookies(
   return kept;
 }
 
-/** The rest of a chain, which another job has followed. */
-function retold(url: string, outcome: Outcome): string[] {
+/** Trace lines for the rest of a chain, which another job has followed. */
+function traceLinesOf(url: string, outcome: Outcome): string[] {
   const { method, status, redirects, evidence } = outcome;
   const hops = redirects.map((hop) => `${method} ${hop.url} → ${hop.status}, on to ${hop.to}`);
   return method ? [...hops, `${method} ${finalUrlOf(url, outcome)} → ${status ? statusText(status) : evidence}`] : [];
@@ -56,34 +56,34 @@ export async function follow(context: ProbeContext, job: ProbeJob, method: Metho
 
   for (let cookies = ''; ; ) {
     const { url } = end;
-    const { classification: reading, answer } = await tryHop(context, job, url, method, cookies);
+    const { classification, answer } = await requestHop(context, job, url, method, cookies);
     end.answer = answer;
-    if (reading.type === 'fails') end.cause = reading.cause;
-    if (reading.type === 'works') end.page = reading.page;
-    if (reading.type !== 'hop') return end;
+    if (classification.type === 'fails') end.cause = classification.cause;
+    if (classification.type === 'works') end.page = classification.page;
+    if (classification.type !== 'hop') return end;
 
-    const { to } = reading;
+    const { to } = classification;
     const { status, headers } = answer as Answer;
     context.trace?.(job.url, `It ${status < 300 ? 'refreshes' : 'redirects'} to ${to}`);
     end.redirects.push({ url, status, to });
     end.url = to;
-    end.dropsFragment ||= reading.dropsFragment;
+    end.dropsFragment ||= classification.dropsFragment;
     seen = (seen ?? new Set<string>()).add(`${url} ${cookies}`);
     jar = await keepCookies(jar, url, headers['set-cookie']);
     cookies = jar?.getCookieStringSync(to) ?? '';
 
     // Coming back with new cookies is a handshake, not a loop.
-    if (seen.has(`${to} ${cookies}`)) return { ...end, cause: endless(to, LOOP) };
+    if (seen.has(`${to} ${cookies}`)) return { ...end, cause: loopCause(to, LOOP) };
     if (end.redirects.length > context.maxRedirects)
-      return { ...end, cause: endless(to, tooManyRedirects(context.maxRedirects)) };
-    const barred = await job.skipReason(to);
-    if (barred) return { ...end, cause: barred };
+      return { ...end, cause: loopCause(to, tooManyRedirects(context.maxRedirects)) };
+    const skipped = await job.skipReason(to);
+    if (skipped) return { ...end, cause: skipped };
     if (job.isStart) context.identity.followStart(url, to);
-    // With cookies the answer is this chain's own. So is the verdict on /404, which is fine for a link that means to go there.
+    // Not shared: an answer to this chain's cookies, and /404, which is a soft 404 only when a link is redirected to it.
     const shared = jar || isAboutErrors(to) ? undefined : job.share(to);
     if (!shared) continue;
     end.shared = await shared;
-    if (context.trace) for (const line of retold(to, end.shared.outcome)) context.trace(job.url, line);
+    if (context.trace) for (const line of traceLinesOf(to, end.shared.outcome)) context.trace(job.url, line);
     return end;
   }
 }

@@ -1,4 +1,4 @@
-// The headers of each request, and who may see the user's own.
+// The headers of each request, and which origins get the user's credentials.
 
 import type { Settings } from '../../model/settings/schema.ts';
 import type { Kind } from '../../model/vocabulary.ts';
@@ -24,7 +24,7 @@ const ACCEPT: Record<Kind, string> = {
   font: '*/*',
 };
 
-/** Headers that sign nobody in. */
+/** Headers that are not credentials. */
 const NO_CREDENTIAL = /^(?:accept|referer|origin|host|cache-control|user-agent|x-forwarded-(?!user|email)|x-requested-with)/;
 const SECRET_NAME = /sess|sid|token|auth|key|secret|pass|login|logged|remember|jwt|csrf/i;
 

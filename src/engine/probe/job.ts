@@ -5,7 +5,7 @@ import type { Anchors } from '../extract/fragments.ts';
 import type { Scope } from './scope.ts';
 import type { UrlFilter } from './url-filter.ts';
 
-/** One URL to settle. */
+/** One URL to check. */
 export interface ProbeJob {
   url: string;
   kind: Kind;
@@ -15,7 +15,7 @@ export interface ProbeJob {
   rank: number;
   /** What is wanted of the body at this URL, which may be a later hop: its links, only its anchors, or its bytes. */
   needs(url: string): 'links' | 'anchors' | 'bytes' | undefined;
-  /** We only guessed at it, so a failure gets no second try. */
+  /** Nothing links to it, so a failure is not retried. */
   isGuess?: boolean;
   /** The last answer is wanted with the outcome, whatever that is. */
   keepsAnswer?: boolean;
@@ -23,7 +23,7 @@ export interface ProbeJob {
   skipReason(url: string): Cause | undefined | Promise<Cause | undefined>;
   /** The crawl's own result for a hop, so that a URL is requested once however it is reached. */
   share(url: string): Promise<Probed> | undefined;
-  /** Says that this job is waiting for something else than its host, so the next one in line may start. */
+  /** Called when the job starts to wait for something other than its host, so that the host's next job may start. */
   releaseSlot(): void;
 }
 
@@ -37,7 +37,7 @@ export interface Probed {
   answer?: Answer;
 }
 
-/** Never rejects for the network's sake. Caches, local files and the browser each wrap one. */
+/** A network failure is an outcome, never a rejection. Caches, local files and the browser each wrap one. */
 export type Prober = (job: ProbeJob) => Promise<Probed>;
 
 /** A job that belongs to no crawl: it reads nothing, and follows its own redirects. */

@@ -1,40 +1,40 @@
-// What a site answers for an address that cannot exist. Asked only in doubt, and once a folder.
+// Confirms a soft 404 by requesting a URL that cannot exist, at most once for each folder.
 
 import { originOf, pathOf } from '../../util/url-parts.ts';
 import { decode } from '../extract/decode.ts';
 import { Page } from '../extract/html.ts';
-import { isSamePage, likenessOf, type Suspicion } from '../verdict/soft-404.ts';
+import { comparedWordsOf, isSamePage, type Suspicion } from '../verdict/soft-404.ts';
 import type { ProbeContext } from './context.ts';
 import { follow } from './follow.ts';
 import type { ProbeJob } from './job.ts';
 
-interface Neighbour {
+interface MadeUpPage {
   works: boolean;
   url: string;
-  likeness: Set<string>;
+  words: Set<string>;
 }
 
-export class Neighbours {
+export class MadeUpUrls {
   readonly #context: ProbeContext;
-  readonly #byFolder = new Map<string, Promise<Neighbour | undefined>>();
+  readonly #byFolder = new Map<string, Promise<MadeUpPage | undefined>>();
 
   constructor(context: ProbeContext) {
     this.#context = context;
   }
 
-  /** Whether a made-up neighbour of the job's URL gives the same page as it did, at `finalUrl`. */
-  async confirm(job: ProbeJob, finalUrl: string, page: Page, suspicion: Suspicion): Promise<boolean> {
+  /** Whether a made-up URL in the job's folder gives the same page as the job did, at `finalUrl`. */
+  async givesSamePage(job: ProbeJob, finalUrl: string, page: Page, suspicion: Suspicion): Promise<boolean> {
     const folder = originOf(job.url) + pathOf(job.url).replace(/[^/]+\/?$/, '');
     if (!this.#byFolder.has(folder)) this.#byFolder.set(folder, this.#ask(job, folder));
-    const neighbour = await this.#byFolder.get(folder);
-    // A site that sends all it does not know to this very page has said nothing about the page itself.
-    const counts = neighbour && neighbour.url !== job.url && (neighbour.works || suspicion.anyStatus);
-    const same = Boolean(counts && isSamePage(page, finalUrl, neighbour.likeness));
+    const madeUpPage = await this.#byFolder.get(folder);
+    // If the site redirects unknown URLs to this very page, the match is no evidence against the page.
+    const counts = madeUpPage && madeUpPage.url !== job.url && (madeUpPage.works || suspicion.anyStatus);
+    const same = Boolean(counts && isSamePage(page, finalUrl, madeUpPage.words));
     this.#context.trace?.(job.url, `A made-up address beside it gives ${same ? 'the same page' : 'something else'}.`);
     return same;
   }
 
-  async #ask(job: ProbeJob, folder: string): Promise<Neighbour | undefined> {
+  async #ask(job: ProbeJob, folder: string): Promise<MadeUpPage | undefined> {
     const url = `${folder}linkproof-${Math.random().toString(36).slice(2, 12)}`;
     if (await job.skipReason(url)) return undefined;
     const { trace } = this.#context;
@@ -50,6 +50,6 @@ export class Neighbours {
     const end = await follow(context, madeUp, 'GET');
     const gone = end.cause?.reason === 'not-found' && end.answer;
     const page = gone ? new Page(decode(gone.body, gone.headers['content-type'], true)) : end.page;
-    return page && { works: !end.cause, url: end.url, likeness: likenessOf(page, end.url) };
+    return page && { works: !end.cause, url: end.url, words: comparedWordsOf(page, end.url) };
   }
 }

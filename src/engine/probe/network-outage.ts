@@ -1,4 +1,4 @@
-// Tells this machine's network being down from other sites being dead, by asking a URL that is known to work.
+// Tells an outage of this machine's network from dead sites, by requesting a control: a URL that is known to work.
 
 import { isAnswer, type Outcome } from '../../model/outcome.ts';
 import { hasTrait, type Reason, verdictOf } from '../../model/reasons.ts';
@@ -19,7 +19,7 @@ const domainOf = (url: string): string => hostnameOf(url).split('.').slice(-2).j
 const domainsIn = (failed: readonly Failure[]): number => new Set(failed.map(({ url }) => domainOf(url))).size;
 
 /** The outcome of a link that failed because of the network. */
-export const cutOff = (outcome: Outcome): Outcome =>
+export const asNetworkFailure = (outcome: Outcome): Outcome =>
   outcome.reason === 'local-failure'
     ? outcome
     : { ...outcome, reason: 'local-failure', evidence: 'No other site could be reached.' };
@@ -64,8 +64,8 @@ export class NetworkWatch {
           });
   }
 
-  /** Of the URLs that count, those that failed because of this machine's network. */
-  async cutOffUrls(counts: (url: string) => boolean): Promise<string[]> {
+  /** The URLs that failed because of this machine's network, among those that `counts` accepts. */
+  async urlsLostToOutage(counts: (url: string) => boolean): Promise<string[]> {
     const failed = [...this.#unanswered].flatMap(([url, reason]) => (counts(url) ? { url, reason } : []));
     return failed.length && (await this.#isDown(failed)) ? failed.map(({ url }) => url) : [];
   }

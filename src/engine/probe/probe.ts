@@ -1,4 +1,4 @@
-// Settles one URL.
+// Checks one URL over the network.
 
 import { type Answer, type Cause, EMPTY_LIST, type Outcome } from '../../model/outcome.ts';
 import { verdictOf } from '../../model/reasons.ts';
@@ -13,7 +13,7 @@ import { suspectSoft404 } from '../verdict/soft-404.ts';
 import type { ProbeContext } from './context.ts';
 import { type ChainEnd, follow, tooManyRedirects } from './follow.ts';
 import type { Probed, ProbeJob, Prober } from './job.ts';
-import { Neighbours } from './made-up-url.ts';
+import { MadeUpUrls } from './made-up-url.ts';
 
 const SIGN_IN_TEXT = 600;
 
@@ -24,15 +24,15 @@ function asksHeadFirst({ method }: ProbeContext, job: ProbeJob): boolean {
   return !isFollowed(job.kind) || looksLikeFile(job.url) || (method === 'head' && !needs);
 }
 
-/** Only a GET may condemn, and only a GET shows whether what calls itself a page is a wall, an error or a page to read. */
-function headSettles({ method }: ProbeContext, job: ProbeJob, { cause, answer, shared, url }: ChainEnd): boolean {
+/** A failed HEAD is repeated as a GET. So is an HTML answer, whose body may be a bot wall, an error or a page to read. */
+function isHeadConclusive({ method }: ProbeContext, job: ProbeJob, { cause, answer, shared, url }: ChainEnd): boolean {
   const reason = (shared?.outcome ?? cause)?.reason ?? 'ok';
   if (reason !== 'ok') return verdictOf(reason) === 'skipped' || reason === 'rate-limited' || reason === 'no-such-host';
   if (shared || declaredContent(answer?.headers['content-type']) !== 'page') return true;
   return method === 'head' && !job.needs(url);
 }
 
-function joined(end: ChainEnd, { outcome, anchors }: Probed, maxRedirects: number): Probed {
+function joinChains(end: ChainEnd, { outcome, anchors }: Probed, maxRedirects: number): Probed {
   const redirects = [...end.redirects, ...outcome.redirects];
   const dropsFragment = end.dropsFragment || outcome.dropsFragment;
   const tooMany = redirects.length > maxRedirects && outcome.reason !== 'redirect-loop' && outcome.reason !== 'challenge';
@@ -57,8 +57,8 @@ function outcomeOf(end: ChainEnd, cause: Cause | undefined, notes: Note[]): Outc
   return cause ? Object.assign(outcome, cause) : outcome;
 }
 
-/** What was needed of a body that works. */
-function harvest(job: ProbeJob, end: ChainEnd, answer: Answer): Probed {
+/** Extracts what the job needs from a working answer. */
+function extractNeeded(job: ProbeJob, end: ChainEnd, answer: Answer): Probed {
   const needs = job.needs(end.url);
   const { page } = end;
   const type = answer.headers['content-type'];
@@ -78,21 +78,21 @@ function harvest(job: ProbeJob, end: ChainEnd, answer: Answer): Probed {
 }
 
 export function createProber(context: ProbeContext): Prober {
-  const neighbours = new Neighbours(context);
+  const madeUpUrls = new MadeUpUrls(context);
   return async (job) => {
     let end = await follow(context, job, asksHeadFirst(context, job) ? 'HEAD' : 'GET');
-    if (end.method === 'HEAD' && !headSettles(context, job, end)) end = await follow(context, job, 'GET');
-    if (end.shared) return joined(end, end.shared, context.maxRedirects);
+    if (end.method === 'HEAD' && !isHeadConclusive(context, job, end)) end = await follow(context, job, 'GET');
+    if (end.shared) return joinChains(end, end.shared, context.maxRedirects);
     const { answer, page } = end;
     if (end.cause || !answer) return { outcome: outcomeOf(end, end.cause, []), answer: job.keepsAnswer ? answer : undefined };
 
     const suspicion = page && !job.isGuess && suspectSoft404(job.url, page, page.noindex, !answer.cut);
-    if (!suspicion) return harvest(job, end, answer);
+    if (!suspicion) return extractNeeded(job, end, answer);
     context.trace?.(job.url, `It looks like a soft 404, with ${page.outline.text.length} characters of its own text.`);
-    if (suspicion.sure || (await neighbours.confirm(job, end.url, page, suspicion))) {
+    if (suspicion.sure || (await madeUpUrls.givesSamePage(job, end.url, page, suspicion))) {
       return { outcome: outcomeOf(end, { reason: 'soft-404', evidence: suspicion.evidence }, []) };
     }
-    const probed = harvest(job, end, answer);
+    const probed = extractNeeded(job, end, answer);
     probed.outcome.doubtful = true;
     return probed;
   };

@@ -1,4 +1,4 @@
-// Waits out one URL's "too many requests", and tells a host that is busy from a URL that always says so.
+// Retries one URL after "too many requests", and tells a busy host from a URL that always answers so.
 
 import type { Answer } from '../../model/outcome.ts';
 import type { Network } from '../net/network.ts';
@@ -7,36 +7,38 @@ import { LONGEST_WAIT_MS, retryAfterMs } from '../net/throttle.ts';
 
 const MOST_REFUSALS_ALONE = 3;
 
-export class Patience {
+export class RateLimitRetry {
   refusals = 0;
   readonly #network: Network;
-  readonly #lane: HostQueue;
+  readonly #queue: HostQueue;
   /** How often it was refused again although other URLs had got through. */
-  #alone = 0;
+  #refusedAlone = 0;
   #passedAtRefusal = 0;
-  #blamesHost = true;
+  #countsAgainstHost = true;
 
-  constructor(network: Network, lane: HostQueue) {
+  constructor(network: Network, queue: HostQueue) {
     this.#network = network;
-    this.#lane = lane;
+    this.#queue = queue;
   }
 
-  /** How long this URL should wait by itself before it lines up again, or undefined to give it up. */
+  /** How long this URL should wait before it is queued again, or undefined to give it up. */
   refused({ status, headers }: Answer): number | undefined {
-    const { throttle } = this.#lane;
+    const { throttle } = this.#queue;
     const asked = retryAfterMs(headers['retry-after'], headers.date, Date.now());
     const isAlone = this.refusals > 0 && throttle.passed > this.#passedAtRefusal;
     this.#passedAtRefusal = throttle.passed;
     if (!this.refusals++) throttle.refusedUrls++;
-    if (isAlone || !this.#blamesHost) this.#alone++;
-    // A busy host may well turn the same URL away twice. A 503 beside working pages is that page's own.
-    if (this.#alone > (status === 503 ? 0 : 1)) {
-      if (this.#blamesHost) throttle.discountUrl();
-      this.#blamesHost = false;
-      return this.#alone > MOST_REFUSALS_ALONE || (asked ?? 0) > LONGEST_WAIT_MS ? undefined : (asked ?? 1000 * this.#alone);
+    if (isAlone || !this.#countsAgainstHost) this.#refusedAlone++;
+    // A busy host may refuse one URL twice. A 503 while other URLs work is that URL's own fault.
+    if (this.#refusedAlone > (status === 503 ? 0 : 1)) {
+      if (this.#countsAgainstHost) throttle.discountUrl();
+      this.#countsAgainstHost = false;
+      return this.#refusedAlone > MOST_REFUSALS_ALONE || (asked ?? 0) > LONGEST_WAIT_MS
+        ? undefined
+        : (asked ?? 1000 * this.#refusedAlone);
     }
     const again = throttle.refused(performance.now(), asked, isAlone);
-    this.#network.cancelIfGivenUp(this.#lane);
+    this.#network.cancelIfGivenUp(this.#queue);
     return again ? 0 : undefined;
   }
 }

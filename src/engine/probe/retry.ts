@@ -1,4 +1,4 @@
-// One hop, asked until its answer can be believed: second tries, and waiting out a throttle.
+// Requests one hop, with a retry after a failure and a wait after a rate limit.
 
 import { type Answer, type Cause, type Headers, isAnswer, type Method } from '../../model/outcome.ts';
 import { hasTrait } from '../../model/reasons.ts';
@@ -9,9 +9,9 @@ import { isFollowed } from '../verdict/kinds.ts';
 import { failingConnection, statusText } from '../verdict/status.ts';
 import type { ProbeContext } from './context.ts';
 import type { ProbeJob } from './job.ts';
-import { Patience } from './rate-limit-retry.ts';
+import { RateLimitRetry } from './rate-limit-retry.ts';
 
-export interface Tried {
+export interface HopResult {
   classification: Classification;
   answer?: Answer;
 }
@@ -31,7 +31,7 @@ function bytesWanted(
 ): number {
   const content = declaredContent(headers['content-type']);
   const verdictBytes = Math.min(VERDICT_BYTES, maxPageBytes);
-  // One wall answers 307, and shows itself only in the body.
+  // One bot wall answers 307, and can be recognised only by its body.
   if (status >= 300) return content === 'other' || (status < 400 && status !== 307 && headers.location) ? 0 : verdictBytes;
   if (needs === 'bytes') return MAX_SITEMAP_BYTES;
   if (needs && (content === 'page' || content === 'stylesheet' || content === 'unknown')) return maxPageBytes;
@@ -45,8 +45,14 @@ function describe(result: Answer | Cause): string {
   return [statusText(result.status), type, result.body.length && `${result.body.length} bytes read`].filter(Boolean).join(', ');
 }
 
-/** A HEAD gets one try, since a GET follows any failure; only a throttle is waited out for it. */
-export async function tryHop(context: ProbeContext, job: ProbeJob, url: string, method: Method, cookies: string): Promise<Tried> {
+/** A HEAD is not retried, since a GET follows any failure, but it does wait after a rate limit. */
+export async function requestHop(
+  context: ProbeContext,
+  job: ProbeJob,
+  url: string,
+  method: Method,
+  cookies: string,
+): Promise<HopResult> {
   const { network, identity, trace } = context;
   const needs = job.needs(url);
   const headers = identity.headers(url, job.kind, needs !== undefined, cookies);
@@ -54,7 +60,7 @@ export async function tryHop(context: ProbeContext, job: ProbeJob, url: string, 
   const internal = job.internal && (url === job.url || job.isStart || hostOf(url) === hostOf(job.url));
   let timeoutMs = context.timeoutMs;
   let mayTryAgain = method === 'GET' && !job.isGuess;
-  let patience: Patience | undefined;
+  let rateLimit: RateLimitRetry | undefined;
 
   for (;;) {
     const result = await network.request(
@@ -62,20 +68,20 @@ export async function tryHop(context: ProbeContext, job: ProbeJob, url: string, 
       job.rank,
     );
     trace?.(job.url, `${method} ${url} → ${describe(result)}`);
-    const tried: Tried = isAnswer(result)
+    const tried: HopResult = isAnswer(result)
       ? { classification: classifyAnswer(url, result, job.kind, internal), answer: result }
       : { classification: { type: 'fails', cause: failingConnection(url, result, internal) } };
-    const { classification: reading, answer } = tried;
+    const { classification, answer } = tried;
     const brokeOff = needs !== undefined && answer?.cut === 'connection';
-    const reason = reading.type === 'fails' ? reading.cause.reason : brokeOff ? 'connection-lost' : undefined;
+    const reason = classification.type === 'fails' ? classification.cause.reason : brokeOff ? 'connection-lost' : undefined;
     if (!reason) return tried;
 
-    const lane = network.queueOf(hostOf(url));
+    const queue = network.queueOf(hostOf(url));
     if (reason === 'rate-limited' && answer) {
-      patience ??= new Patience(network, lane);
-      const waitMs = patience.refused(answer);
-      // A guess that is always refused must not use up the patience that the whole host is given.
-      if (waitMs === undefined || (job.isGuess && patience.refusals > 1)) return tried;
+      rateLimit ??= new RateLimitRetry(network, queue);
+      const waitMs = rateLimit.refused(answer);
+      // A guessed URL that is always refused must not make the whole host be given up.
+      if (waitMs === undefined || (job.isGuess && rateLimit.refusals > 1)) return tried;
       trace?.(
         job.url,
         waitMs ? 'Only this URL is turned away, so it waits by itself.' : 'The host asks for fewer requests: pausing it.',
@@ -90,8 +96,8 @@ export async function tryHop(context: ProbeContext, job: ProbeJob, url: string, 
       job.releaseSlot();
       await network.sleep(SECOND_TRY_MS);
     } else {
-      if (reason === 'timeout' && method === 'GET' && !job.isGuess) lane.silentUrls++;
-      network.cancelIfGivenUp(lane);
+      if (reason === 'timeout' && method === 'GET' && !job.isGuess) queue.silentUrls++;
+      network.cancelIfGivenUp(queue);
       return tried;
     }
   }

@@ -14,14 +14,14 @@ export const UNREADABLE: Cause = {
   evidence: "The site's robots.txt fails with a server error, which means stay away.",
 };
 
-type Rules = (url: string) => Cause | undefined;
+type RobotsRules = (url: string) => Cause | undefined;
 
 /** Each origin's robots.txt, fetched once. */
 export class Robots {
   readonly #fetch: (url: string) => Promise<Probed>;
   readonly #network: Network;
   readonly #files = new Map<string, Promise<Probed>>();
-  readonly #rules = new Map<string, Promise<Rules>>();
+  readonly #rules = new Map<string, Promise<RobotsRules>>();
 
   constructor(network: Network, fetch: (url: string) => Promise<Probed>) {
     this.#fetch = fetch;
@@ -39,7 +39,7 @@ export class Robots {
     return (await this.#rules.get(origin))?.(url);
   }
 
-  async #read(origin: string): Promise<Rules> {
+  async #read(origin: string): Promise<RobotsRules> {
     const { outcome, answer } = await this.file(origin);
     if (!answer) return () => (outcome.reason === 'server-error' ? UNREADABLE : undefined);
     // Its types describe an ES module, though it is a CommonJS one.

@@ -133,8 +133,8 @@ class SiteWatch {
 
   /** With no request under way, no other page will show that the site is up. */
   #verifyWhenIdle(): void {
-    const lane = this.#context.network.queueOf(this.#host);
-    setImmediate(() => !lane.active && !lane.waiters.length && void this.#verify());
+    const queue = this.#context.network.queueOf(this.#host);
+    setImmediate(() => !queue.active && !queue.waiters.length && void this.#verify());
   }
 
   async #verify(): Promise<void> {
@@ -205,7 +205,7 @@ class SiteWatch {
 }
 
 /** Watches each of the site's hosts. */
-export function watchingSite(next: Prober, context: ProbeContext): Prober {
+export function withSiteWatch(next: Prober, context: ProbeContext): Prober {
   const watches = new Map<string, SiteWatch>();
   return (job) => {
     if (!job.internal || context.filter.fileOf(job.url) !== undefined) return next(job);

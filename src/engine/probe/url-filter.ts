@@ -1,4 +1,4 @@
-// Which URLs are never requested, by the user's wish or to do no harm. Links and every hop pass through here.
+// Decides which URLs are not requested, by the user's settings or to do no harm. It sees every link and every hop.
 
 import { MAX_URL_LENGTH } from '../../model/limits.ts';
 import type { Cause } from '../../model/outcome.ts';
@@ -36,20 +36,20 @@ export class UrlFilter {
     this.#checksExternal = settings.external !== false && !settings.offline;
   }
 
-  /** Only the user's patterns. */
+  /** Looks only at the user's ignore and exclude patterns. */
   ignoreReason(url: string): Cause | undefined {
     const name = subjectOf(url, this.fileOf(url));
     if (this.#ignored(name) || (this.#ignoresSocial && blockerOf(url)?.social)) return IGNORED;
     return this.#excluded(name) ? EXCLUDED : undefined;
   }
 
-  /** Without `context` the URL is no link of a crawl, and only the harm that any request would do counts. */
+  /** Without `context`, only the rules that need no knowledge of the linking page apply. */
   skipReason(url: string, kind: Kind, internal: boolean, context?: LinkContext): Cause | undefined {
     if (url.length > MAX_URL_LENGTH) return TOO_LONG;
     const cause = this.ignoreReason(url) ?? (internal || this.#checksExternal ? undefined : EXTERNAL_OFF);
     if (cause || this.#allowed(url) || this.fileOf(url) !== undefined) return cause;
     if (isFollowed(kind)) return context ? linkCause(url, context) : harmCause(url);
-    // Every visitor's browser requests images, scripts and styles anyway, but those that start a job are of no use to check.
+    // Every browser requests embedded files, so they are safe. Those that only start a background job are not worth checking.
     const owner = internal ? ownerOf(url, 'jobs', context?.application) : undefined;
     return owner && viewOf(owner.name);
   }

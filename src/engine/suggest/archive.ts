@@ -24,7 +24,7 @@ function copyIn(text: string, endpoint: string): string | undefined {
   return copy.host === hostOf(endpoint) ? copy.href : undefined;
 }
 
-/** Asking tells the archive the address, so it must be one that anybody could have visited. */
+/** A lookup reveals the URL to the archive, so only public URLs are looked up. */
 function mayAsk({ url, verdict, reason }: ReportLink, { identity }: ProbeContext, ownArchive: boolean): boolean {
   if (
     verdict !== 'broken' ||
@@ -38,25 +38,25 @@ function mayAsk({ url, verdict, reason }: ReportLink, { identity }: ProbeContext
   return !Object.keys(identity.credentials(url, true) ?? {}).length && (ownArchive || !(isIP(name) || PRIVATE_NAME.test(name)));
 }
 
-/** Gives the dead links that have no other suggestion their copies, and resolves to a notice when some went unasked. */
-export async function addCopies(
+/** Suggests a copy for each dead link that has no other suggestion. Resolves to a notice if some could not be looked up. */
+export async function addArchiveCopies(
   links: readonly ReportLink[],
-  engine: ProbeContext,
+  context: ProbeContext,
   mirror: string | undefined,
 ): Promise<Message[]> {
   const endpoint = new URL(mirror ?? WAYBACK).href;
-  const dead = links.filter((link) => !link.suggestions && mayAsk(link, engine, mirror !== undefined));
-  const headers = { 'user-agent': engine.identity.userAgent, accept: 'application/json' };
+  const dead = links.filter((link) => !link.suggestions && mayAsk(link, context, mirror !== undefined));
+  const headers = { 'user-agent': context.identity.userAgent, accept: 'application/json' };
   let why = `It is asked about ${MOST_LOOKUPS} links at most.`;
   let answered = 0;
   let failures = 0;
   for (const link of dead.slice(0, MOST_LOOKUPS)) {
     const url = Object.assign(new URL(endpoint), { search: new URLSearchParams({ url: link.url }).toString() }).href;
-    const result = await engine.network.request({
+    const result = await context.network.request({
       url,
       method: 'GET',
       headers,
-      timeoutMs: engine.timeoutMs * 2,
+      timeoutMs: context.timeoutMs * 2,
       wants: () => ANSWER_BYTES,
     });
     try {

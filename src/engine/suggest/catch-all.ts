@@ -10,10 +10,10 @@ import { type ProbeJob, singleJob } from '../probe/job.ts';
 import { isRenamed, redirectSuggester } from './redirect.ts';
 
 /** Where a request for `url` ends. Undefined when it got no clear answer. */
-async function endOf(url: string, { method, internal }: ReportLink, engine: ProbeContext): Promise<string | undefined> {
-  const job: ProbeJob = { ...singleJob(url, 'link', engine), internal, isGuess: true };
+async function endOf(url: string, { method, internal }: ReportLink, context: ProbeContext): Promise<string | undefined> {
+  const job: ProbeJob = { ...singleJob(url, 'link', context), internal, isGuess: true };
   if (job.skipReason(url)) return undefined;
-  const end = await follow(engine, job, method ?? 'GET');
+  const end = await follow(context, job, method ?? 'GET');
   return !end.cause || hasTrait(end.cause.reason, 'missing') ? end.url : undefined;
 }
 
@@ -23,7 +23,7 @@ async function endOf(url: string, { method, internal }: ReportLink, engine: Prob
  */
 export async function possibleCatchAlls(
   links: readonly ReportLink[],
-  engine: ProbeContext,
+  context: ProbeContext,
   mayAsk: boolean,
 ): Promise<Set<string>> {
   const suggestionFor = redirectSuggester(links);
@@ -33,7 +33,7 @@ export async function possibleCatchAlls(
   const test = async (link: ReportLink): Promise<void> => {
     const path = pathOf(link.url).replace(/[^/]+?(\.\w+|\/(?:index\.\w+)?)?$/, `${name}$1`);
     const madeUp = originOf(link.url) + path;
-    if (mayAsk && !ends.has(madeUp)) ends.set(madeUp, endOf(madeUp, link, engine));
+    if (mayAsk && !ends.has(madeUp)) ends.set(madeUp, endOf(madeUp, link, context));
     const end = await ends.get(madeUp);
     if (end === undefined || pathOf(end) === pathOf(link.finalUrl)) suspects.add(link.url);
   };

@@ -6,15 +6,15 @@ import { hostOf, pathOf, queryOf, withoutWww } from '../../util/url-parts.ts';
 import { isSignInUrl } from '../verdict/chain.ts';
 import { numbersIn } from './spelling.ts';
 
-/** Steps of a path that are meant to lead somewhere else over time, or to count the click. */
-const POINTER =
+/** Segments of a path that are meant to lead somewhere else over time, or to count the click. */
+const ALIAS =
   /^(?:latest|stable|current|newest|nightly|lts|head|go|goto|out|r|s|l|ref|refer|recommends|aff|affiliate|link|redirect|download)$/;
 const VERSION = /\d+\.\d+|^v\d+$/;
 const LANGUAGE = /^[a-z]{2}(?:[-_][a-z]{2,4})?$/;
 /** Names of pages that list or introduce other pages. */
 const INDEX =
   /^(?:home(?:page)?|main(?:-page)?|welcome|landing|start|overview|intro(?:duction)?|get(?:ting)?-started|readme|contents|toc|sitemap|all|list(?:ing)?s?|browse|explore|directory|catalog(?:ue)?|archives?|blogs?|news(?:room)?|press|posts|articles|stories|insights|resources|library|publications|events|docs?|documentation|manual|guides|tutorials|reference|help|support|faqs?|kb|wiki|forums?|community|products|solutions|services|shop|store|downloads|releases|careers|jobs|about(?:-us)?|contact(?:-us)?)$/;
-/** Steps under which every page is a search result or a listing. */
+/** Segments under which every page is a search result or a listing. */
 const LISTING =
   /^(?:(?:special-|site-)?search(?:-?results)?|results|find|tags?|tagged|categor(?:y|ies)|topics?|collections|authors?|page)$/;
 /** Names of pages that say that another is gone. */
@@ -23,34 +23,36 @@ const NOTICE =
 
 const siteOf = (url: string): string => withoutWww(hostOf(url));
 
-/** The steps of a path, without what a site may change and still serve the same page: case, separators, ending, index file. */
-const stepsOf = (url: string): string[] =>
+/** The segments of a path, without what a site may change and still serve the same page: case, separators, ending, index file. */
+const normalSegmentsOf = (url: string): string[] =>
   pathOf(url)
     .replace(/\/(?:index|default)(?:\.\w+)?\/?$|\.(?:[sx]?html?|php|aspx?|jsp|cfm|md)$/i, '')
     .split('/')
     .filter(Boolean)
-    .map((step) =>
-      percentDecode(step)
+    .map((segment) =>
+      percentDecode(segment)
         .toLowerCase()
         .replace(/[\s_+:]+/g, '-'),
     );
 
-const pageOf = (url: string): string => `${siteOf(url)}/${stepsOf(url).join('/')}?${queryOf(url)}`;
+const pageOf = (url: string): string => `${siteOf(url)}/${normalSegmentsOf(url).join('/')}?${queryOf(url)}`;
 
-/** Whether the last step of the path changes. */
-export const isRenamed = ({ url, finalUrl }: ReportLink): boolean => stepsOf(url).at(-1) !== stepsOf(finalUrl).at(-1);
+/** Whether the last segment of the path changes. */
+export const isRenamed = ({ url, finalUrl }: ReportLink): boolean =>
+  normalSegmentsOf(url).at(-1) !== normalSegmentsOf(finalUrl).at(-1);
 
 /** Whether a path looks like the new address of the page, and not like a page that replaces it. */
-function isSamePage(from: readonly string[], to: readonly string[]): boolean {
-  const lost = from.filter((step) => !to.includes(step));
-  const gained = to.filter((step) => !from.includes(step));
-  if (to.length < from.length || lost.some((step) => POINTER.test(step))) return false;
-  if ([...lost, ...gained].some((step) => VERSION.test(step))) return false;
-  if (gained.some((step) => LISTING.test(step) || NOTICE.test(step) || LANGUAGE.test(step) || step.includes(';'))) return false;
+function looksLikeMove(from: readonly string[], to: readonly string[]): boolean {
+  const lost = from.filter((segment) => !to.includes(segment));
+  const gained = to.filter((segment) => !from.includes(segment));
+  if (to.length < from.length || lost.some((segment) => ALIAS.test(segment))) return false;
+  if ([...lost, ...gained].some((segment) => VERSION.test(segment))) return false;
+  if (gained.some((segment) => LISTING.test(segment) || NOTICE.test(segment) || LANGUAGE.test(segment) || segment.includes(';')))
+    return false;
   const [oldName = '', newName = ''] = [from.at(-1), to.at(-1)];
   if (oldName === newName) return true;
   // A new name counts only in the same folder, and with the same numbers: /questions/12 may become /questions/12/title.
-  const keepsFolder = from.slice(0, -1).every((step, index) => step === to[index]);
+  const keepsFolder = from.slice(0, -1).every((segment, index) => segment === to[index]);
   const keepsNumbers = numbersIn(oldName) === numbersIn(to[from.length - 1] ?? '');
   return from.length > 0 && keepsFolder && keepsNumbers && !INDEX.test(newName) && (to.length === from.length || !lost.length);
 }
@@ -74,7 +76,7 @@ function isSure({ url, finalUrl, redirects }: ReportLink, outcome: Outcome | und
     redirects.every((hop) => siteOf(hop.to) === siteOf(url)) &&
     queryOf(url) === queryOf(finalUrl) &&
     !(url.startsWith('https:') && finalUrl.startsWith('http:')) &&
-    isSamePage(stepsOf(url), stepsOf(finalUrl)) &&
+    looksLikeMove(normalSegmentsOf(url), normalSegmentsOf(finalUrl)) &&
     (pageOf(url) === pageOf(finalUrl) || !shared.has(pageOf(finalUrl))) &&
     !outcome?.doubtful &&
     // The redirect leads to a fragment of its own, which the final URL alone would lose.

@@ -6,20 +6,20 @@ export const HOST_LIKE =
 
 /** What `address`, found on `page`, was meant to be. Both are URLs, or both are paths. */
 export function withScheme(address: string, page: string): string | undefined {
-  const steps = address.split('/');
+  const segments = address.split('/');
   const isUrl = /^https?:\/\//.test(address);
-  const at = steps.findIndex(
-    (step, index) =>
+  const at = segments.findIndex(
+    (segment, index) =>
       (!isUrl || index > 2) &&
-      HOST_LIKE.test(step.replace(/\?.*/, '')) &&
-      !`${page}/`.startsWith(`${steps.slice(0, index + 1).join('/')}/`),
+      HOST_LIKE.test(segment.replace(/\?.*/, '')) &&
+      !`${page}/`.startsWith(`${segments.slice(0, index + 1).join('/')}/`),
   );
   if (at < 0) return undefined;
   // `https//example.com` lost only its colon.
-  const folder = steps
+  const folder = segments
     .slice(0, at)
     .join('/')
     .replace(/(?:^|\/)h?t+ps?[:;]?\/?$/i, '');
-  const meant = `https://${steps.slice(at).join('/')}`;
+  const meant = `https://${segments.slice(at).join('/')}`;
   return (!folder || page.startsWith(`${folder}/`)) && URL.canParse(meant) ? new URL(meant).href : undefined;
 }

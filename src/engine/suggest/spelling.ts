@@ -20,7 +20,7 @@ function around(sorted: readonly string[], word: string): string[] {
   return sorted.slice(Math.max(0, low - REACH), low + REACH);
 }
 
-/** A slip leaves either the start of a name or its end whole, so the right name sorts near the wrong one in one of two orders. */
+/** A typo leaves the start or the end of a name intact, so the right name sorts near it, either forwards or reversed. */
 export class Spellings {
   readonly #forwards: string[];
   readonly #backwards: string[];

@@ -10,7 +10,7 @@ const LOG_OUT = 'logout logoff signout signoff abmelden ausloggen deconnexion ce
 export const ALWAYS_ACTS = set(`${LOG_OUT}
   unsubscribe unsub optout addtocart addtobasket addtobag addtowishlist addtocompare addtofavorites removefromcart emptycart clearcart`);
 
-/** These act as the point of a path, but also name ordinary documents. */
+/** These act at the end of a path, but also name ordinary documents. */
 export const VERBS =
   set(`delete remove destroy trash purge erase confirm verify activate deactivate approve unapprove reject decline accept
   cancel revoke disable unfollow upvote downvote unpublish`);
@@ -27,7 +27,7 @@ const COMMAND_KEYS = set('action act do op cmd command task mode method func rou
 
 /** Parameters whose value names a page. */
 const PAGE_KEYS = set('page p title view module');
-/** Below these, nothing is a mere topic. */
+/** Below these, a verb is never the name of a topic. */
 const PRIVATE_AREAS = set('admin account dashboard manage settings my');
 
 /** Below these, every page is a document. */
@@ -94,7 +94,7 @@ function actionInPath(url: string, query: string): string | undefined {
 
     const object = objectOf(name);
     if (object !== undefined && hasTarget) return segment;
-    // A static file does nothing, unless it is told what to do it to.
+    // A static file or a manual's page does nothing, unless the URL names a record.
     const isDocument = (/\.html?$/i.test(segment) && !query) || (mayBeTopic && isManualHost && !isIdentifier(before));
     const isPoint = !after.length || (after.length === 1 && (index ? /^[\w-]+$/ : /^\w+$/).test(after[0] as string));
     if (isKnownObject(object) && isPoint && !isDocument) return segment;

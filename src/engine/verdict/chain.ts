@@ -1,4 +1,4 @@
-// What a chain of redirects adds to the way it ended.
+// The reasons that come from a link's redirects: moved, parked, or sent to a sign-in page.
 import type { Cause, Outcome } from '../../model/outcome.ts';
 import { hostnameOf, pathOf, queryOf, withoutWww } from '../../util/url-parts.ts';
 import { parkingHop, sellerHop } from './parked.ts';
@@ -12,15 +12,15 @@ export const isSignInUrl = (url: string): boolean =>
   SIGN_IN_HOST.test(hostnameOf(url)) ||
   (SIGN_IN_PATH.test(pathOf(url)) && !/\/(?:docs?|reference|blog|help|guides?)\//i.test(pathOf(url)));
 
-const bare = (url: string): string =>
+const pathStem = (url: string): string =>
   pathOf(url)
     .toLowerCase()
     .replace(/(?:\/index)?(?:\.\w+|\/)?$/, '');
 const siteOf = (url: string): string => withoutWww(hostnameOf(url));
 
 function endsAtSignIn(url: string, final: string, { reason, asksPassword }: Outcome): boolean {
-  if (isSignInUrl(url) || (bare(url) === bare(final) && siteOf(url) === siteOf(final))) return false;
-  // A sign-in page that is dead is no better than any other dead page.
+  if (isSignInUrl(url) || (pathStem(url) === pathStem(final) && siteOf(url) === siteOf(final))) return false;
+  // A sign-in page that fails is reported as that failure.
   return (
     ['ok', 'carries-token', 'application-view', 'forbidden', 'robots', 'ignored'].includes(reason) &&
     (asksPassword === true || isSignInUrl(final))

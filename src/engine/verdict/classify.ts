@@ -1,4 +1,4 @@
-// What one answer says: it is a hop, a failure, or something that works unless a closer look finds otherwise.
+// Classifies one answer as a hop, a failure or a success. A success may still turn out to be a soft 404.
 
 import type { Answer, Cause } from '../../model/outcome.ts';
 import type { Kind } from '../../model/vocabulary.ts';
@@ -59,7 +59,7 @@ function refreshOf(url: string, { headers }: Answer, page: Page | undefined): Cl
   return target?.valid && target.url !== url ? { type: 'hop', to: target.url, dropsFragment: true } : undefined;
 }
 
-/** In the order that matters: a wall before the status, and a refresh after both. */
+/** The order matters: a bot wall may have any status, and a refresh counts only on a working page. */
 export function classifyAnswer(url: string, answer: Answer, kind: Kind, internal: boolean): Classification {
   const { status, headers } = answer;
   const page = pageIn(answer, kind);

@@ -1,4 +1,4 @@
-// Why a URL that a person could follow is not requested: it would do something, or it is no page that anybody wrote.
+// Why a link is not requested: it would do something, or it is a view that an application generates.
 
 import type { Cause } from '../../model/outcome.ts';
 import { changedBy, isRedLink, ownerOf } from '../../sites/applications.ts';
@@ -55,7 +55,7 @@ export function viewCause(url: string, application: string | undefined): Cause |
   return hasViewCommand(url) ? viewOf(application) : undefined;
 }
 
-/** The harm that a request would do, whoever makes it. Of a listed page, only the query can act. */
+/** The harm that a request would do, with or without credentials. For a `listed` page, the path is trusted. */
 export function harmCause(url: string, listed = false): Cause | undefined {
   const word = listed ? actionInQuery(queryOf(url)) : actionIn(url);
   if (word) return action(word);

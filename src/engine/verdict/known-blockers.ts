@@ -1,4 +1,4 @@
-// Sites that turn robots away from living pages, so that their failures prove nothing.
+// Sites that refuse robots even for pages that work, so that their failures prove nothing.
 import { hostnameOf, pathOf } from '../../util/url-parts.ts';
 
 export interface Blocker {
@@ -7,7 +7,7 @@ export interface Blocker {
   path?: RegExp;
   /** `--ignore @social` leaves it out. */
   social?: true;
-  /** It answers 404 for living pages too. */
+  /** It answers 404 for working pages too. */
   fakesNotFound?: true;
 }
 

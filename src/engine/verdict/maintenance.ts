@@ -1,5 +1,5 @@
 // Signs that a site shows one page in place of every other while it is being worked on. They are only suspicions, since a
-// page may be about maintenance: a page that worked before settles it.
+// page may be about maintenance. Requesting a page that worked before decides.
 import { pathOf } from '../../util/url-parts.ts';
 import type { PageFacts } from '../extract/facts.ts';
 

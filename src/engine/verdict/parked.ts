@@ -29,7 +29,7 @@ const MAY_OFFER = /sale|buy|purchase|park|expired|kauf|vend|venta|koop| sal[ug]|
 const PARKED: Cause = { reason: 'parked', evidence: 'The domain is parked or for sale: the site that was here is gone.' };
 
 export function parkedIn(url: string, page: Page, internal: boolean): Cause | undefined {
-  // Searching every page of a living site would only slow its crawl.
+  // Searching every page of the user's own site would slow its crawl.
   const small = page.hasScripts && page.source.length < 100_000 && (!internal || page.hasAtMostLinks(5));
   if (small && PARKING_MARKERS.some((marker) => page.source.includes(marker)) && page.outline.text.length < 600) {
     if (!PARKING_MARKERS.some((marker) => page.outline.text.includes(marker))) return PARKED;
@@ -68,7 +68,7 @@ export function parkingHop(from: string, to: string): Cause | undefined {
 
 const SELLERS = /^(?:sedo|dan|afternic|hugedomains|atom|buydomains|forsale\.godaddy)\.com$/;
 
-/** Or to a marketplace's page about this very domain. */
+/** A redirect to a marketplace's page about this domain. */
 export function sellerHop(from: string, to: string): Cause | undefined {
   const [origin, seller] = [from, to].map((url) => withoutWww(hostnameOf(url))) as [string, string];
   return SELLERS.test(seller) && !isUnder(origin, seller) && to.toLowerCase().includes(origin) ? PARKED : undefined;

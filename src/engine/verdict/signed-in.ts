@@ -1,5 +1,5 @@
-// With credentials, any request may act in the user's name, and no list of actions is ever whole. So the rule is turned
-// round: a URL is requested only when it looks like a page.
+// With credentials, any request may act in the user's name, and no list of actions is complete. So a URL is requested
+// only when it looks like a page.
 import { queryOf } from '../../util/url-parts.ts';
 import { isIdentifier, isManual, isTopic, MANUALS, namesTarget, segmentsOf, VERBS, withoutEnding } from './actions.ts';
 import { looksLikeFile } from './kinds.ts';

@@ -5,7 +5,7 @@ import { pathOf } from '../../util/url-parts.ts';
 import type { Page } from '../extract/html.ts';
 import { ADVICE, LANGUAGES, UNSPACED_PHRASES } from './error-phrases.ts';
 
-/** Own text shorter than this is little. An error page that goes on to give advice may have up to the second figure. */
+/** An error page has less text of its own than LITTLE_TEXT, or than LITTLE_ADVICE if it also gives advice. */
 const LITTLE_TEXT = 250;
 const LITTLE_ADVICE = 800;
 const NEARLY_EMPTY = 200;
@@ -18,7 +18,7 @@ const SPACED = LANGUAGES.flatMap(({ phrases }) => phrases).sort((a, b) => b.leng
 const PHRASE = new RegExp(`(?<= )(?:${SPACED.join('|')})(?= )|${UNSPACED_PHRASES.join('|')}`, 'g');
 const SEPARATOR = /\s[-–—/~]+\s|[|·•»«›:]|[–—]|(?<=^nothing found) for /i;
 
-const normal = (text: string): string =>
+const normalized = (text: string): string =>
   ` ${text
     .toLowerCase()
     .replace(/['’‘`´]/g, '')
@@ -27,7 +27,7 @@ const normal = (text: string): string =>
 
 /** `plain` when it names the page itself ("Page not found"), `bare` when it could be a title ("Not Found", "404"). */
 function strengthOf(segment: string): 'plain' | 'bare' | undefined {
-  const text = normal(segment);
+  const text = normalized(segment);
   const rest = text.replace(PHRASE, ' ');
   if (rest === text) return undefined;
   const others = rest.split(' ');
@@ -42,7 +42,7 @@ function strengthOf(segment: string): 'plain' | 'bare' | undefined {
 export function errorPhraseIn(titles: readonly string[]): { title: string; plain: boolean } | undefined {
   let found: { title: string; plain: boolean } | undefined;
   for (const title of titles) {
-    if (title.endsWith('?') || normal(title).search(PHRASE) < 0) continue;
+    if (title.endsWith('?') || normalized(title).search(PHRASE) < 0) continue;
     const strengths = [title, ...title.split(SEPARATOR)].map(strengthOf);
     if (strengths.includes('plain')) return { title, plain: true };
     if (strengths.includes('bare')) found ??= { title, plain: false };
@@ -51,9 +51,9 @@ export function errorPhraseIn(titles: readonly string[]): { title: string; plain
 }
 
 export interface Suspicion extends Cause {
-  /** When it is not, only a made-up neighbour that gives the same page can settle it. */
+  /** When it is not, a made-up URL that gives the same page has to confirm it. */
   sure: boolean;
-  /** Whether a neighbour that answers a true 404 with the same page counts too. */
+  /** Whether a made-up URL that answers a true 404 with the same page confirms it too. */
   anyStatus: boolean;
 }
 
@@ -68,12 +68,12 @@ export function suspectSoft404(linked: string, page: Page, noindex: boolean, who
   const untitled = !title && page.source.length < 2000;
   const titles = [title, ...page.headings];
   if (untitled || errorPhraseIn(titles)) {
-    const { text, headings, subheading = '', plays, isForm } = page.outline;
+    const { text, headings, subheading = '', hasPlayer, isForm } = page.outline;
     const main = errorPhraseIn([title, ...headings, ...(headings.length ? [] : [text.slice(0, 200)])]);
     const phrase = main ?? errorPhraseIn([subheading]);
     if (phrase) {
       // Without a word for the page itself, it may be a film's name, or a remark on a part of the page.
-      const speaksOfPage = phrase.plain || (main !== undefined && !plays && !isForm);
+      const speaksOfPage = phrase.plain || (main !== undefined && !hasPlayer && !isForm);
       const aboutErrors = isAboutErrors(linked);
       const little = text.length < LITTLE_TEXT || (phrase.plain && text.length < LITTLE_ADVICE && ADVICE.test(text));
       const evidence = `The server answered 200, but the page says “${phrase.title}”.`;
@@ -88,16 +88,16 @@ export function suspectSoft404(linked: string, page: Page, noindex: boolean, who
 }
 
 /** What is compared of two pages: their words, less any that only echo the address. */
-export function likenessOf(page: Page, url: string): Set<string> {
-  const echoes = words([normal(url)]);
-  const own = normal(`${page.title ?? ''} ${page.outline.text.slice(0, 5000)}`).split(' ');
-  return new Set(own.filter((word) => !echoes.has(word) && !/\d{4}|\d\D+\d/.test(word)));
+export function comparedWordsOf(page: Page, url: string): Set<string> {
+  const urlWords = words([normalized(url)]);
+  const own = normalized(`${page.title ?? ''} ${page.outline.text.slice(0, 5000)}`).split(' ');
+  return new Set(own.filter((word) => !urlWords.has(word) && !/\d{4}|\d\D+\d/.test(word)));
 }
 
-export function isSamePage(page: Page, url: string, neighbour: ReadonlySet<string>): boolean {
-  const own = likenessOf(page, url);
-  const echoes = words([normal(url)]);
-  const theirs = [...neighbour].filter((word) => !echoes.has(word));
+export function isSamePage(page: Page, url: string, otherWords: ReadonlySet<string>): boolean {
+  const own = comparedWordsOf(page, url);
+  const urlWords = words([normalized(url)]);
+  const theirs = [...otherWords].filter((word) => !urlWords.has(word));
   const shared = theirs.filter((word) => own.has(word)).length;
   return shared >= 0.85 * Math.max(own.size, theirs.length);
 }

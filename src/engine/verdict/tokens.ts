@@ -9,7 +9,7 @@ export const isHex = (value: string): boolean => /^[\da-f]+$/i.test(value) && /\
 
 const isWord = (piece: string): boolean => piece.length >= 3 && /[aeiouy]/i.test(piece) && !/[^aeiouy]{4}/i.test(piece);
 
-/** Runs of letters and digits that change case or kind too often to be words, or that nobody could say. */
+/** Whether the runs change between cases and digits too often to be words, or cannot be pronounced. */
 function isRandom(runs: readonly string[]): boolean {
   if (runs.some((run) => run.length >= SHORTEST_TOKEN && isHex(run))) return true;
   const pieces: string[] = runs.join(' ').match(PIECE) ?? [];

@@ -32,7 +32,7 @@ function matching(signatures: readonly Signature[], answer: Answer, page: Page |
     if (!row.body) return true;
     if (!row.body.every((marker) => marker.test(markup))) return false;
     if (isRefusal(status) || !page) return true;
-    // A marker that a reader can see is being written about.
+    // A marker in the visible text means that the page is an article about the wall.
     const { text } = page.outline;
     return text.length < WALL_TEXT && (text.length < 200 || !row.body.some((marker) => marker.test(text)));
   });

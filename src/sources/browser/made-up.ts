@@ -1,7 +1,7 @@
 // What a browser shows at an address that cannot exist. Asked only in doubt, and once a folder.
 import type { Page } from '../../engine/extract/html.ts';
 import { withoutFragment } from '../../engine/extract/resolve.ts';
-import { isSamePage, likenessOf } from '../../engine/verdict/soft-404.ts';
+import { comparedWordsOf, isSamePage } from '../../engine/verdict/soft-404.ts';
 import { originOf, pathOf } from '../../util/url-parts.ts';
 import { pageOf, routeOf } from './rendered.ts';
 import type { Errand, Stage } from './sight.ts';
@@ -42,6 +42,6 @@ export class MadeUp {
     const job = { ...errand.job, needs: () => errand.job.needs(errand.url) && ('anchors' as const) };
     const { views, shortfall } = await visit(this.#stage, { ...errand, job, url, answer: undefined });
     const [view] = views;
-    return view && !shortfall ? { url: view.url, likeness: likenessOf(pageOf(view.shown), view.url) } : undefined;
+    return view && !shortfall ? { url: view.url, likeness: comparedWordsOf(pageOf(view.shown), view.url) } : undefined;
   }
 }

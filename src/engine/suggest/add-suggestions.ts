@@ -1,4 +1,4 @@
-// Puts each kind of suggestion on the links that it is for.
+// Adds suggestions to the links that have a fault.
 
 import type { Message } from '../../model/messages.ts';
 import { hasTrait } from '../../model/reasons.ts';
@@ -7,7 +7,7 @@ import type { Graph } from '../crawl/graph.ts';
 import type { Link } from '../crawl/link.ts';
 import type { LocalFiles } from '../crawl/local.ts';
 import type { ProbeContext } from '../probe/context.ts';
-import { addCopies } from './archive.ts';
+import { addArchiveCopies } from './archive.ts';
 import { possibleCatchAlls } from './catch-all.ts';
 import { fragmentSuggestions } from './fragments.ts';
 import { nearestPages } from './pages.ts';
@@ -29,16 +29,16 @@ export interface SuggestInput extends SuggestOptions {
   local: LocalFiles | undefined;
 }
 
-/** Another address can help only where this one leads to nothing. */
+/** Only a link whose target is missing can be mended with another address. */
 const isMissing = ({ internal, verdict, reason, url }: ReportLink): boolean =>
   internal && verdict === 'broken' && hasTrait(reason, 'missing') && !url.includes('***');
 
-function* living(report: Report<Message>, local: LocalFiles | undefined): Iterable<string> {
+function* workingUrls(report: Report<Message>, local: LocalFiles | undefined): Iterable<string> {
   for (const { internal, reason, url } of report.links) if (internal && reason === 'ok' && !url.includes('***')) yield url;
   yield* local?.known() ?? [];
 }
 
-export async function advise(
+export async function addSuggestions(
   report: Report<Message>,
   faulty: readonly ReportLink[],
   { graph, context, local, archive, testsRedirects, obeysRobots }: SuggestInput,
@@ -65,7 +65,7 @@ export async function advise(
 
   const pages = nearestPages(
     lost.map(({ url }) => url),
-    living(report, local),
+    workingUrls(report, local),
     local?.reaches,
   );
   for (const link of lost) {
@@ -73,7 +73,7 @@ export async function advise(
     if (page) link.suggestions = [page];
   }
   if (!archive || report.interrupted) return report;
-  const notices = await addCopies(faulty, context, archive === true ? undefined : archive);
+  const notices = await addArchiveCopies(faulty, context, archive === true ? undefined : archive);
   return {
     ...report,
     notices: [...report.notices, ...notices],
