@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { duration } from '../../../model/settings/values.ts';
 import { ALERT_EVENTS } from '../../store/schema/alerts.ts';
-import { CAUSES, INCIDENT_STATES } from '../../store/schema/enums.ts';
+import { INCIDENT_CAUSES, INCIDENT_STATES } from '../../store/schema/enums.ts';
 import { id, name, time } from '../http/route.ts';
 
 export const incidentSchema = z.object({
@@ -9,7 +9,7 @@ export const incidentSchema = z.object({
   monitorId: id,
   monitorName: z.string(),
   state: z.enum(INCIDENT_STATES),
-  cause: z.enum(CAUSES),
+  cause: z.enum(INCIDENT_CAUSES),
   title: z.string().describe('What it opened with'),
   openedAt: time,
   escalateAt: time.nullable(),

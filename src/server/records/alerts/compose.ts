@@ -2,7 +2,7 @@
 import { counted, grouped, oneLine } from '../../../util/plain-text.ts';
 import type { Context } from '../../store/context.ts';
 import type { Alert, AlertEvent, AlertLink, IncidentRow } from '../../store/schema/alerts.ts';
-import type { Cause, Group } from '../../store/schema/enums.ts';
+import type { Group, IncidentCause } from '../../store/schema/enums.ts';
 import type { FindingRow } from '../../store/schema/findings.ts';
 import { fromJson } from '../../store/schema/json.ts';
 import type { MonitorRow, Trouble } from '../../store/schema/monitors.ts';
@@ -37,7 +37,7 @@ export function clip(text: string, most: number): string {
 
 const line = (text: string, most = 300): string => oneLine(clip(text, most));
 
-export function causeOf(monitor: MonitorRow, { trouble, broken }: News): Cause {
+export function causeOf(monitor: MonitorRow, { trouble, broken }: News): IncidentCause {
   if (trouble) return trouble.kind === 'start-unanswered' ? 'start-page' : 'cannot-check';
   return broken?.named.some(({ finding }) => finding.url === startOf(monitor)) ? 'start-page' : 'broken-links';
 }

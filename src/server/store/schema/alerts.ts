@@ -1,5 +1,5 @@
 import type { Reason } from '../../../model/reasons.ts';
-import type { Cause, ChannelType, DeliveryState, Group, IncidentState } from './enums.ts';
+import type { ChannelType, DeliveryState, Group, IncidentCause, IncidentState } from './enums.ts';
 import type { Flag, Json } from './json.ts';
 
 export const ALERT_EVENTS = [
@@ -40,7 +40,7 @@ export interface Alert {
   /** It sums up the monitor's first run. */
   firstRun: boolean;
   monitor: { id: string; name: string; url: string; counts: Record<Group, number> } | null;
-  incident: { id: string; cause: Cause; episode: number } | null;
+  incident: { id: string; cause: IncidentCause; episode: number } | null;
   /** The first few, and how many there are. */
   broken: AlertLink[];
   brokenCount: number;
@@ -76,7 +76,7 @@ export interface IncidentRow {
   workspaceId: string;
   monitorId: string;
   state: IncidentState;
-  cause: Cause;
+  cause: IncidentCause;
   title: string;
   /** Grows when a new break calls for attention again. */
   episode: number;

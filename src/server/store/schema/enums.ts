@@ -38,8 +38,8 @@ export type Change = (typeof CHANGES)[number];
 export const INCIDENT_STATES = ['open', 'acknowledged', 'resolved'] as const;
 export type IncidentState = (typeof INCIDENT_STATES)[number];
 
-export const CAUSES = ['broken-links', 'start-page', 'cannot-check'] as const;
-export type Cause = (typeof CAUSES)[number];
+export const INCIDENT_CAUSES = ['broken-links', 'start-page', 'cannot-check'] as const;
+export type IncidentCause = (typeof INCIDENT_CAUSES)[number];
 
 export const CHANNEL_TYPES = ['email', 'webhook', 'slack', 'discord', 'teams', 'pagerduty'] as const;
 export type ChannelType = (typeof CHANNEL_TYPES)[number];
