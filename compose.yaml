@@ -1,4 +1,4 @@
-# A server, two workers and PostgreSQL on one machine. docs/deploying.md says what to put in .env.
+# A server, two workers and PostgreSQL on one machine. docs/reference/deploying.md says what to put in .env.
 
 x-linkproof: &linkproof
   build:

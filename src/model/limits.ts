@@ -1,4 +1,4 @@
-// The fixed limits of a run. docs/crawling.md states them.
+// The fixed limits of a run. docs/reference/crawling.md states them.
 
 export const MAX_URL_LENGTH = 16 * 1024;
 /** After decompression. */

@@ -1,5 +1,5 @@
 // Every reason that a link can get, and every gap that a run can leave, with all that depends on which one it is.
-// docs/reasons.md explains each, and a test keeps it complete.
+// docs/reference/reasons.md explains each, and a test keeps it complete.
 import type { Reader } from './audience.ts';
 import type { Verdict } from './vocabulary.ts';
 

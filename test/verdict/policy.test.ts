@@ -58,9 +58,9 @@ test('a deep link that lands on the home page gets a note, and a home page that 
   expect(notes('http://a.example/index.html', 'https://a.example/')).toEqual([]);
 });
 
-test('docs/reasons.md explains every reason under its verdict, every note and every gap, and nothing else', () => {
+test('docs/reference/reasons.md explains every reason under its verdict, every note and every gap, and nothing else', () => {
   const listed = {};
-  for (const section of readFileSync('docs/reasons.md', 'utf8').split(/^## /m).slice(1)) {
+  for (const section of readFileSync('docs/reference/reasons.md', 'utf8').split(/^## /m).slice(1)) {
     const heading = section.split('\n')[0].toLowerCase();
     for (const [, name] of section.matchAll(/^\| `([\w-]+)` +\| \S.* \| \S.* \|$/gm)) listed[`${heading}: ${name}`] = true;
   }

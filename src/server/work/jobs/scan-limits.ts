@@ -1,4 +1,4 @@
-// What a scan may cost. docs/dashboard.md states these figures.
+// What a scan may cost. docs/reference/scans.md states these figures.
 import type { CrawlTask } from '../links/thread.ts';
 
 const MEGABYTE = 1024 * 1024;
