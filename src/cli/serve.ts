@@ -6,7 +6,7 @@ import { leaveParserUnoptimised } from './runtime.ts';
 import { ANONYMOUS, configOf, DEFAULTS, exitSoon, stopSignal, withWorkFlags } from './server-config.ts';
 import { flag, listFlag, variableOf } from './server-flags.ts';
 
-function serveCommand(): Command {
+export function serveCommand(): Command {
   return withWorkFlags(newCommand('serve', 'Watch sites on a schedule, keep their history, and alert.'))
     .addOption(flag('--host <address>', 'the address to listen on').default(DEFAULTS.host))
     .addOption(flag('--port <number>', 'the port to listen on').default(DEFAULTS.port))

@@ -22,6 +22,7 @@ export interface Server {
   url: string;
   /** Present until there is an administrator. */
   setupLink?: string;
+  context: Context;
   stop(): Promise<void>;
 }
 
@@ -94,7 +95,7 @@ export async function startServer(config: Config): Promise<Server> {
     await writeMeta(context.db, 'public-url', context.config.publicUrl);
     context.jobs = await startJobs(context, JOB_KINDS);
     const setup = (await needsSetup(context.db)) ? await issuePass(context, 'setup') : undefined;
-    return { url, setupLink: setup?.link, stop };
+    return { url, setupLink: setup?.link, context, stop };
   } catch (error) {
     await stop();
     throw error;

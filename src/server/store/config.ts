@@ -7,6 +7,12 @@ export interface Storage {
   secret?: string;
 }
 
+export interface ScryptCost {
+  N: number;
+  r: number;
+  p: number;
+}
+
 export interface Config extends Storage {
   host: string;
   port: number;
@@ -26,4 +32,6 @@ export interface Config extends Storage {
   mailFrom?: string;
   metricsToken?: string;
   logLevel: string;
+  /** For new password hashes, in place of the default. No flag sets it. */
+  passwordCost?: ScryptCost;
 }

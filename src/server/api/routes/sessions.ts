@@ -89,7 +89,7 @@ export const sessionRoutes: Routes = (app, context) => {
     allow('public', 'Make the first administrator, and sign in', { body: setup, response }),
     async ({ body }, reply) => {
       const pass = await findPass(context, 'setup', body.token);
-      const passwordHash = await hashPassword(body.password);
+      const passwordHash = await hashPassword(body.password, config.passwordCost);
       const workspaceId = await firstWorkspace(db, now());
       const user = { email: body.email, name: body.name ?? body.email, passwordHash, admin: 1 } as const;
       const id = await db.transaction().execute(async (trx) => {
@@ -111,7 +111,7 @@ export const sessionRoutes: Routes = (app, context) => {
   app.post('/api/v1/session', allow('public', 'Sign in', { body: credentials, response }), async (request, reply) => {
     await countGuess(request, reply, request.body.email);
     const user = await userBy(db, 'email', request.body.email);
-    const matches = await passwordMatches(request.body.password, user?.passwordHash);
+    const matches = await passwordMatches(request.body.password, user?.passwordHash, config.passwordCost);
     if (!user || !matches) throw new Refusal(401, 'The email address or the password is wrong.');
     return signIn(context, reply, user.id);
   });
@@ -136,7 +136,7 @@ export const sessionRoutes: Routes = (app, context) => {
       const user = found(await userBy(db, 'id', caller.userId), 'user');
       await countGuess(request, reply, user.email);
       if (!(await passwordMatches(body.current, user.passwordHash))) throw badField('current', 'is not your password');
-      const hash = await hashPassword(body.password);
+      const hash = await hashPassword(body.password, config.passwordCost);
       await db.transaction().execute((trx) => setPassword(trx, user, hash, caller.session));
       return reply.code(204).send();
     },
@@ -160,7 +160,7 @@ export const sessionRoutes: Routes = (app, context) => {
     async ({ body }, reply) => {
       const pass = await findPass(context, 'reset', body.token);
       const user = found(await userBy(db, 'email', pass.email), 'user');
-      const hash = await hashPassword(body.password);
+      const hash = await hashPassword(body.password, config.passwordCost);
       await db.transaction().execute(async (trx) => {
         await usePass(trx, pass);
         await setPassword(trx, user, hash);
@@ -202,7 +202,7 @@ export const sessionRoutes: Routes = (app, context) => {
         if (!(await passwordMatches(body.password, known.passwordHash)))
           throw badField('password', 'is not the password of this account');
       }
-      const passwordHash = known?.passwordHash ?? (await hashPassword(body.password));
+      const passwordHash = known?.passwordHash ?? (await hashPassword(body.password, config.passwordCost));
       const user: UserRow = known ?? {
         id: newId(),
         email: address,
