@@ -14,6 +14,7 @@ const BUNDLED = [
   'html-encoding-sniffer',
   'ipaddr.js',
   'json5',
+  'p-limit',
   'robots-parser',
   'sax',
   'undici',

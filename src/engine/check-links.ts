@@ -13,6 +13,7 @@ import { asNetworkFailure, NetworkWatch } from './probe/network-outage.ts';
 import { Robots } from './probe/robots.ts';
 import { INVALID_URL } from './probe/url-filter.ts';
 import { proberWith, type RunOptions, withinBudget } from './run.ts';
+import { isFollowed } from './verdict/kinds.ts';
 import { createJudge } from './verdict/policy.ts';
 import { reportLinkOf } from './verdict/report-link.ts';
 
@@ -35,8 +36,7 @@ function distinct(links: readonly ListedLink[], site: string, keepsRoutes: boole
     // Only rendering reports a URL with a fragment: a route, which is a page of its own.
     const route = keepsRoutes && found && /^!?\/./.test(found.fragment) ? `#${found.fragment}` : '';
     const key = found ? found.url + route : url;
-    if (kinds.get(key) !== 'link')
-      kinds.set(key, found?.valid ? (kind === 'frame' || kind === 'meta' ? 'link' : kind) : undefined);
+    if (kinds.get(key) !== 'link') kinds.set(key, found?.valid ? (isFollowed(kind) ? 'link' : kind) : undefined);
   }
   return kinds;
 }

@@ -71,7 +71,14 @@ export async function crawlSite(
       const lostToOutage = await networkWatch.urlsLostToOutage((url) => graph.get(url)?.reported === true);
       progress();
       const result = { startedAt, seconds: seconds(), requests: network.requests, interrupted: signal?.aborted === true };
-      const report = buildReport(reportContext, { ...result, started, recorder, lostToOutage, copies: variants.copies() });
+      const report = buildReport(reportContext, {
+        ...result,
+        started,
+        recorder,
+        lostToOutage,
+        copies: variants.copies(),
+        keptNamesFromProxy: network.connector.keptNamesFromProxy,
+      });
       return await withSuggestions(report, { ...options.suggest, graph, context, local });
     } finally {
       clearInterval(ticker);

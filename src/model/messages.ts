@@ -20,6 +20,7 @@ interface Values {
   blind: { unseen: number; pages: number; reason: Reason };
   'site-down': { links: number };
   'network-down': { links: number };
+  'names-kept-from-proxy': object;
   'archive-unanswered': { links: number; why: string };
   /** `untried` are the ways to verify them that the run did not use. */
   'blocked-links': { links: number; untried: readonly ('browser' | 'verifier' | 'region')[] };
@@ -99,7 +100,13 @@ const CATALOGUE: { [Code in keyof Values]: (values: Values[Code], to: Reader) =>
     `The site stopped answering during the run, so ${counted(links, 'link')} could not be checked. Run it again when it is back.`,
   'network-down': ({ links }, to) =>
     `No other site could be reached from ${to.machine}, so ${counted(links, 'link')} could not be verified.`,
-  'archive-unanswered': ({ links, why }) => `The Wayback Machine gave no word on ${counted(links, 'dead link')}. ${why}`,
+  'names-kept-from-proxy': (_, to) =>
+    `Names that do not resolve on ${to.machine} were not sent to the proxy. ${
+      to.audience === 'visitor'
+        ? ''
+        : `If the proxy may resolve any name, private ones too, ${allowing('that', ['0.0.0.0/0'], to)}`
+    }`,
+  'archive-unanswered': ({ links, why }) => `The Wayback Machine gave no answer for ${counted(links, 'dead link')}. ${why}`,
   'blocked-links': ({ links, untried }, to) => {
     const ways = {
       browser: `a browser (${to.setting('secondOpinion')})`,

@@ -12,6 +12,12 @@ export type Trait =
   | 'retried'
   /** The host said nothing at all. After a week of this, the server calls the link probably dead. */
   | 'silent'
+  /** The request timed out or its connection was dropped, as when a server is overloaded or ignores robots. */
+  | 'no-response'
+  /** The address guard refused the connection, so nothing was sent. */
+  | 'guarded'
+  /** A redirect to a sign-in page may end so. Any other ending means that the sign-in page itself failed. */
+  | 'may-be-sign-in'
   /** No connection gave an answer, as when this machine's network is down. */
   | 'unreachable'
   /** During an outage, a site may answer so for every page. */
@@ -56,7 +62,7 @@ const nameThePage = (to: Reader): string => `If one is a real page, name it with
 
 // biome-ignore format: a table reads best with a row to a line
 const ROWS = {
-  ok: { verdict: 'ok', label: 'OK' },
+  ok: { verdict: 'ok', label: 'OK', traits: ['may-be-sign-in'] },
   moved: { verdict: 'redirect' },
   redirected: { verdict: 'redirect' },
 
@@ -76,28 +82,28 @@ const ROWS = {
   'wrong-type': { verdict: 'broken', traits: ['missing'] },
   'unwritten-page': { verdict: 'broken' },
 
-  forbidden: { verdict: 'blocked' },
+  forbidden: { verdict: 'blocked', traits: ['may-be-sign-in'] },
   challenge: { verdict: 'blocked', label: 'Bot check' },
   'rate-limited': { verdict: 'blocked' },
   'known-blocker': { verdict: 'blocked', traits: ['unreachable'] },
   'sign-in-page': { verdict: 'blocked', label: 'Sign-in page' },
   'redirect-unanswered': { verdict: 'blocked', traits: ['strict'] },
 
-  timeout: { verdict: 'unverified', traits: ['may-pass', 'silent', 'unreachable', 'outage', 'strict'] },
-  'connection-lost': { verdict: 'unverified', traits: ['may-pass', 'retried', 'silent', 'unreachable', 'outage', 'strict'] },
+  timeout: { verdict: 'unverified', traits: ['may-pass', 'no-response', 'silent', 'unreachable', 'outage', 'strict'] },
+  'connection-lost': { verdict: 'unverified', traits: ['may-pass', 'retried', 'no-response', 'silent', 'unreachable', 'outage', 'strict'] },
   'dns-failure': { verdict: 'unverified', label: 'DNS failure', traits: ['may-pass', 'retried', 'silent', 'unreachable', 'outage', 'local', 'strict'] },
   'cdn-error': { verdict: 'unverified', label: 'CDN error', traits: ['may-pass', 'retried'] },
   'protocol-error': { verdict: 'unverified', traits: ['may-pass', 'outage', 'strict'] },
   'local-failure': { verdict: 'unverified', traits: ['may-pass', 'retried', 'unreachable', 'local'] },
   'awaiting-confirmation': { verdict: 'unverified', traits: ['local'] },
 
-  ignored: { verdict: 'skipped', traits: ['provisional', 'self-evident'], which: 'that you ignore', remedy: (to) => `Drop the ${to.setting('ignore')}, ${to.setting('excludePage')} or ${to.setting('kinds')} setting that leaves them out.` },
+  ignored: { verdict: 'skipped', traits: ['provisional', 'may-be-sign-in', 'self-evident'], which: 'that you ignore', remedy: (to) => `Drop the ${to.setting('ignore')}, ${to.setting('excludePage')} or ${to.setting('kinds')} setting that leaves them out.` },
   'action-link': { ...ACTION, which: 'that may do something, such as log out' },
-  'carries-token': { ...ACTION, which: 'with a secret' },
-  'application-view': { verdict: 'skipped', traits: ['provisional'], which: 'to admin, edit and history views, or to copies of a page', remedy: (to) => `Nobody wrote these. ${nameThePage(to)}`, inScan: 'Nobody wrote these.' },
-  'private-address': { verdict: 'skipped', traits: ['strict'], which: 'to a private address', remedy: () => 'Only public addresses can be scanned without signing in.' },
-  'unsafe-port': { verdict: 'skipped', which: 'to a port that is not allowed', remedy: () => 'Serve them on another port.', inScan: 'Serve them on a standard port.' },
-  robots: { verdict: 'skipped', which: 'that robots.txt forbids', remedy: (to) => `${to.isCommand ? 'Run without' : 'Turn off'} ${to.setting('robots')}. Other sites' rules always hold for reading their pages.` },
+  'carries-token': { ...ACTION, traits: ['provisional', 'may-be-sign-in'], which: 'with a secret' },
+  'application-view': { verdict: 'skipped', traits: ['provisional', 'may-be-sign-in'], which: 'to admin, edit and history views, or to copies of a page', remedy: (to) => `Nobody wrote these. ${nameThePage(to)}`, inScan: 'Nobody wrote these.' },
+  'private-address': { verdict: 'skipped', traits: ['guarded', 'strict'], which: 'to a private address', remedy: () => 'Only public addresses can be scanned without signing in.' },
+  'unsafe-port': { verdict: 'skipped', traits: ['guarded'], which: 'to a port that is not allowed', remedy: () => 'Serve them on another port.', inScan: 'Serve them on a standard port.' },
+  robots: { verdict: 'skipped', traits: ['may-be-sign-in'], which: 'that robots.txt forbids', remedy: (to) => `${to.isCommand ? 'Run without' : 'Turn off'} ${to.setting('robots')}. Other sites' rules always hold for reading their pages.` },
   'external-off': { verdict: 'skipped', traits: ['self-evident'], which: 'to other sites', remedy: (to) => (to.isCommand ? 'Run without --no-external or --offline.' : `Turn on ${to.setting('external')}.`) },
   'internal-off': { verdict: 'skipped', traits: ['provisional', 'self-evident'], which: 'within the site', remedy: (to) => `${to.isCommand ? 'Run without' : 'Turn on'} ${to.setting('internal')}.` },
   'over-limit': { verdict: 'skipped', traits: ['cuts-run'], which: 'past a limit', remedy: (to) => `Raise ${to.setting('maxLinks')} or ${to.setting('maxExternal')}. No URL over 16 KB is requested.`, inScan: NO_LIMIT },

@@ -218,7 +218,10 @@ describe('behind a proxy', () => {
 
     // Webhooks go through `send`, and the browser opens its sockets with `openPlain`.
     const guarded = { ...options, ...names };
-    expect(await send({ ...guarded, url: hidden[0] })).toMatchObject({ evidence: expect.stringContaining('0.0.0.0/0') });
+    expect(await send({ ...guarded, url: hidden[0] })).toMatchObject({
+      evidence: expect.stringContaining('not sent to the proxy'),
+    });
+    expect((await crawl(hidden[0], options, names)).notices.join()).toContain('--allow-network 0.0.0.0/0');
     const connector = new Connector(guarded);
     const opening = connector.openPlain(connector.routeTo(new URL(hidden[1]).origin), new AbortController().signal);
     await expect(opening).rejects.toThrow('does not resolve here');

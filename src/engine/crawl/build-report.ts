@@ -2,17 +2,17 @@
 
 import type { Message } from '../../model/messages.ts';
 import type { Outcome } from '../../model/outcome.ts';
-import { hasTrait, type Reason, verdictOf } from '../../model/reasons.ts';
+import { hasTrait } from '../../model/reasons.ts';
 import type { Problem, Report, ReportLink } from '../../model/report.ts';
 import { tally, worstFirst } from '../../model/summary.ts';
 import { asNetworkFailure } from '../probe/network-outage.ts';
-import { looksLikeFile } from '../verdict/kinds.ts';
-import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
+import type { Link } from './link.ts';
 import { notChecked } from './not-checked.ts';
 import { siteDown, unseenPagesProblem } from './problems.ts';
 import type { Recorder } from './recorder.ts';
 import { foldCopies, mergeMasked, type ReportContext, toReportLink } from './report-link.ts';
 import type { StartResult } from './start.ts';
+import { survey } from './survey.ts';
 
 export interface CrawlResult {
   started: StartResult;
@@ -24,56 +24,19 @@ export interface CrawlResult {
   seconds: number;
   requests: number;
   interrupted: boolean;
+  keptNamesFromProxy: boolean;
 }
 
 const NOTHING_CHECKED: Problem<Message> = { kind: 'nothing-checked', message: { code: 'nothing-checked' } };
 
-interface Survey {
-  unread: string[];
-  /** Pages that were requested, and turned out to be views or copies. */
-  views: number;
-  /** Whether any page or sitemap has a link for a person to follow. */
-  hasLinks: boolean;
-  partly: string[];
-  /** Never requested, because their host kept asking for a pause. */
-  givenUp: string[];
-  /** The reasons of the own pages that ended blocked or unverified. */
-  unseen: Reason[];
-  ownPages: number;
-  addresses: Set<string>;
-}
-
-/** What the links say about the run as a whole. */
-function survey(links: Iterable<Link>, { graph, judge, mask }: ReportContext): Survey {
-  const found: Survey = {
-    unread: [],
-    views: 0,
-    hasLinks: false,
-    partly: [],
-    givenUp: [],
-    unseen: [],
-    ownPages: 0,
-    addresses: new Set(),
-  };
-  for (const link of links) {
-    const { outcome, url } = link;
-    if (!outcome) continue;
-    found.hasLinks ||= link.count > 0 && (link.kinds & (KIND_BIT.link | KIND_BIT.frame)) !== 0;
-    if (outcome.address && link.reported) found.addresses.add(outcome.address);
-    if (outcome.notes.includes('partly-read') && !outcome.redirects.length) found.partly.push(mask(url));
-    if (outcome.reason === 'rate-limited' && outcome.status === null && link.reported) found.givenUp.push(mask(url));
-    if (!link.internal || !(link.kinds & FOLLOWED)) continue;
-    const final = outcome.redirects.length ? graph.get(outcome.redirects.at(-1)?.to as string) : link;
-    const isUnread = outcome.isPage && outcome.reason === 'ok' && link.readState !== 'done' && final === link;
-    if (link.readState === 'left-out') found.views++;
-    else if (isUnread) found.unread.push(mask(url));
-    if (!link.reported || (!outcome.isPage && (outcome.reason === 'ok' || looksLikeFile(url)))) continue;
-    const { verdict, reason } = link.clean ? ({ verdict: 'ok', reason: 'ok' } as const) : judge(url, outcome, true);
-    if (verdict !== 'skipped') found.ownPages++;
-    // Under the `gone` policy, failures that the user chose not to count were still seen.
-    if (verdict === 'blocked' || (verdict === 'unverified' && verdictOf(reason) !== 'broken')) found.unseen.push(reason);
-  }
-  return found;
+function reportLinks(reportContext: ReportContext, copies: CrawlResult['copies']): ReportLink[] {
+  const { graph, mask } = reportContext;
+  const links: ReportLink[] = [];
+  for (const link of graph.links) if (link.reported) links.push(toReportLink(link, reportContext));
+  const canonicalOf = new Map([...copies].map(([copy, canonical]) => [mask(copy.url), mask(canonical.url)]));
+  for (const [copy, canonical] of canonicalOf) if (copy === canonical) canonicalOf.delete(copy);
+  if (canonicalOf.size) for (const link of links) foldCopies(link, canonicalOf);
+  return mergeMasked(links.sort(worstFirst));
 }
 
 export function buildReport(reportContext: ReportContext, result: CrawlResult): Report<Message> {
@@ -84,27 +47,27 @@ export function buildReport(reportContext: ReportContext, result: CrawlResult): 
     link.outcome = asNetworkFailure(link.outcome as Outcome);
   }
 
-  const all: ReportLink[] = [];
-  for (const link of graph.links) if (link.reported) all.push(toReportLink(link, reportContext));
-  const canonicalOf = new Map([...result.copies].map(([copy, canonical]) => [mask(copy.url), mask(canonical.url)]));
-  for (const [copy, canonical] of canonicalOf) if (copy === canonical) canonicalOf.delete(copy);
-  if (canonicalOf.size) for (const link of all) foldCopies(link, canonicalOf);
-  const links = mergeMasked(all.sort(worstFirst));
+  const links = reportLinks(reportContext, result.copies);
   const counts = tally(links);
-  const { unread, views, hasLinks, partly, givenUp, unseen, ownPages, addresses } = survey(graph.links, reportContext);
+  const { unread, views, hasLinks, partlyRead, givenUp, unseen, ownPages, addresses } = survey(reportContext);
   const hitPageLimit = recorder.pages >= rules.plan.maxPages && unread.length > 0;
   const gaps = {
     'unread-pages': unread,
-    'partly-read': partly,
+    'partly-read': partlyRead,
     'built-by-script': recorder.builtByScript.map(mask),
     'unread-sitemap': started.unreadSitemaps.map(mask),
     'given-up': givenUp,
     'network-down': lostToOutage.map(mask),
   };
   const omitted = notChecked(links, { plan: rules.plan, addresses, overflow: graph.overflow, views, gaps, hitPageLimit });
-  const blind = unseenPagesProblem(unseen, ownPages);
-  const problem = started.problem ?? siteDown(omitted) ?? blind ?? (counts.checked ? undefined : NOTHING_CHECKED);
-  const outage: Message = { code: 'network-down', links: lostToOutage.length };
+  const problem =
+    started.problem ??
+    siteDown(omitted) ??
+    unseenPagesProblem(unseen, ownPages) ??
+    (counts.checked ? undefined : NOTHING_CHECKED);
+  const notices = [...started.notices];
+  if (lostToOutage.length) notices.push({ code: 'network-down', links: lostToOutage.length });
+  if (result.keptNamesFromProxy) notices.push({ code: 'names-kept-from-proxy' });
   const allBuiltByScript = recorder.pages > 0 && recorder.builtByScript.length === recorder.pages;
   const isSite = started.site.some((start) => /^https?:\/\//.test(start));
   const complete =
@@ -129,7 +92,7 @@ export function buildReport(reportContext: ReportContext, result: CrawlResult): 
     },
     problem,
     interrupted: result.interrupted || undefined,
-    notices: [...started.notices, ...(lostToOutage.length ? [outage] : [])],
+    notices,
     links,
     notChecked: omitted,
   };

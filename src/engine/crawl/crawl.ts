@@ -7,9 +7,9 @@ import { factsOf, type PageFacts } from '../extract/facts.ts';
 import type { Probed } from '../probe/job.ts';
 import { INVALID_URL } from '../probe/url-filter.ts';
 import { addReferences } from './add-references.ts';
-import { nextBatch } from './batches.ts';
 import type { CrawlContext } from './context.ts';
 import { Frontier } from './frontier.ts';
+import { HeldLinks } from './held-links.ts';
 import { Jobs } from './jobs.ts';
 import { FOLLOWED, KIND_BIT, type Link } from './link.ts';
 import { LinkFinder } from './link-finder.ts';
@@ -27,15 +27,13 @@ export class Crawl {
   readonly #frontier: Frontier;
   readonly #finder: LinkFinder;
   readonly #traps = new Traps(new Date().getFullYear());
-  readonly #patterns = new Set<string>();
-  readonly #held = new Set<Link>();
-  /** The held links that may be read as pages or stylesheets. */
-  readonly #heldToRead = new Set<Link>();
+  readonly #held: HeldLinks;
   #idleWaiter: { resolve(): void; reject(error: unknown): void } | undefined;
 
   constructor(context: CrawlContext) {
     this.#context = context;
     this.rewrite = context.rewrite;
+    this.#held = new HeldLinks(context);
     this.#finder = new LinkFinder(context);
     this.#frontier = new Frontier(
       (host) => context.network.queueOf(host).window.size,
@@ -73,12 +71,8 @@ export class Crawl {
     if (!facts) return;
     const page = outcome.redirects.length ? graph.getOrAdd(finalUrlOf(link.url, outcome)) : link;
     this.#emitPage(page, facts, isStart);
-    if (
-      page.readState === 'done' ||
-      page.readState === 'left-out' ||
-      (facts.type === 'page' && recorder.pages >= rules.plan.maxPages)
-    )
-      return;
+    const wasRead = page.readState === 'done' || page.readState === 'left-out';
+    if (wasRead || (facts.type === 'page' && recorder.pages >= rules.plan.maxPages)) return;
     if (page.state !== 'running' && page.state !== 'settled') recorder.settle(page, withoutRedirects(outcome), anchors);
     page.depth = Math.min(page.depth, link.depth);
     if (facts.type === 'page' && this.#mayBeVariant(page) && variants.leavesOut(page, facts)) {
@@ -107,7 +101,7 @@ export class Crawl {
     } while (this.#startBatch());
     const { network } = this.#context;
     const cause = network.stopped ?? network.overBudget ?? OVER_LIMIT;
-    for (const link of this.#held) if (link.state === 'held') this.#skip(link, cause);
+    for (const link of this.#held.remaining()) this.#skip(link, cause);
   }
 
   #emitPage({ url, internal }: Link, facts: PageFacts, isStart: boolean): void {
@@ -121,20 +115,10 @@ export class Crawl {
   }
 
   #startBatch(): boolean {
-    const { rules, recorder, network, rank } = this.#context;
-    if (network.stopped) return false;
-    const allowance = recorder.allowance(rules.plan, network.requestsLeft);
-    const stillHeld = (links: Set<Link>): Link[] => [...links].filter((link) => link.state === 'held' || !links.delete(link));
-    // While every held link fits the limits, read pages first: that changes which links are on the most pages.
-    const readable = allowance.pages > 0 && this.#held.size <= allowance.links ? stillHeld(this.#heldToRead) : [];
-    const choice = readable.length ? readable : stillHeld(this.#held);
-    for (const link of choice) link.rank = rank(link, rules.readAs(link) === 'page');
-    const { toRead, toCheck } = nextBatch(choice, allowance, rules.plan, (link) => rules.readAs(link), this.#patterns);
+    if (this.#context.network.stopped) return false;
+    const { toRead, toCheck } = this.#held.takeBatch();
     for (const link of toCheck) this.jobs.statusOnly.add(link);
-    for (const link of [...toRead, ...toCheck]) {
-      this.#held.delete(link);
-      this.#frontier.put(link);
-    }
+    for (const link of [...toRead, ...toCheck]) this.#frontier.put(link);
     return toRead.length + toCheck.length > 0;
   }
 
@@ -150,16 +134,13 @@ export class Crawl {
   /** Skips, holds or queues a link. Called when it is first found, and again when it is found as another kind. */
   #schedule(link: Link): void {
     const { rules, recorder } = this.#context;
-    if (link.state === 'held' && rules.readAs(link)) this.#heldToRead.add(link);
+    if (link.state === 'held') return this.#held.hold(link);
     if (link.state === 'settled' ? !rules.needsAnotherRequest(link) : link.state !== 'new') return;
     const cause = rules.skipReason(link);
     if (cause) return this.#skip(link, cause);
     recorder.reopen(link);
-    const readable = rules.readAs(link);
-    if (!(readable ? rules.plan.pagesInBatches : rules.plan.linksWait)) return this.#queue(link);
-    link.state = 'held';
-    this.#held.add(link);
-    if (readable) this.#heldToRead.add(link);
+    if (rules.readAs(link) ? rules.plan.pagesInBatches : rules.plan.linksWait) this.#held.hold(link);
+    else this.#queue(link);
   }
 
   #queue(link: Link): void {

@@ -77,7 +77,6 @@ export function mergeMasked(sorted: ReportLink[]): ReportLink[] {
     merged.add(earlier);
     return false;
   });
-  for (const link of merged)
-    if (link.foundOn) link.pageCount = new Set(link.foundOn.sort(byPosition).map(({ page }) => page)).size;
+  for (const link of merged) if (link.foundOn) link.pageCount = pageCountOf(link.foundOn.sort(byPosition));
   return links;
 }

@@ -3,7 +3,13 @@ import { unescape as percentDecode } from 'node:querystring';
 import type { Settings } from '../../model/settings/schema.ts';
 import { toSeedUrl, toStartUrl } from '../../model/settings/start-url.ts';
 import { UsageError } from '../../util/usage-error.ts';
-import type { Seeds } from './start.ts';
+
+export interface Seeds {
+  starts: readonly string[];
+  pages: readonly string[];
+  /** False turns the search for them off. */
+  sitemaps: readonly string[] | false;
+}
 
 /** Also gives the user:password that each origin's start URL was typed with, which is taken out of the URL. */
 export function seedsOf(targets: readonly string[], settings: Settings): Seeds & { signIns: Map<string, string> } {

@@ -1,7 +1,8 @@
 // Finds and reads the site's sitemaps.
 
+import pLimit from 'p-limit';
 import { finalUrlOf } from '../../model/outcome.ts';
-import type { Reason } from '../../model/reasons.ts';
+import { hasTrait, type Reason } from '../../model/reasons.ts';
 import { decode } from '../extract/decode.ts';
 import type { Document } from '../extract/document.ts';
 import { resolver } from '../extract/resolve.ts';
@@ -13,7 +14,8 @@ import type { Crawl } from './crawl.ts';
 const MOST_SITEMAPS = 5000;
 const AT_ONCE = 4;
 /** These leave open whether a guessed sitemap is there. */
-const INCONCLUSIVE: readonly Reason[] = ['rate-limited', 'timeout', 'connection-lost', 'site-down'];
+const isInconclusive = (reason: Reason): boolean =>
+  hasTrait(reason, 'no-response') || reason === 'rate-limited' || reason === 'site-down';
 
 export class Sitemaps {
   /** Sitemaps that are not broken, but could not be read to their end. */
@@ -43,7 +45,7 @@ export class Sitemaps {
   /** Reads these sitemaps, and those that they list. */
   async read(urls: readonly string[]): Promise<void> {
     this.#waiting.push(...urls);
-    while (this.#waiting.length) await Promise.all(this.#waiting.splice(0, AT_ONCE).map((url) => this.#read(url, false)));
+    while (this.#waiting.length) await pLimit(AT_ONCE).map(this.#waiting.splice(0), (url) => this.#read(url, false));
   }
 
   async #read(url: string, isGuess: boolean): Promise<void> {
@@ -60,7 +62,7 @@ export class Sitemaps {
   }
 
   async #parse(url: string, { answer, outcome }: Probed, isGuess: boolean): Promise<Document | undefined> {
-    if (isGuess && INCONCLUSIVE.includes(outcome.reason)) this.unread.push(url);
+    if (isGuess && isInconclusive(outcome.reason)) this.unread.push(url);
     if (!answer) return undefined;
     const { readSitemap } = await import('../extract/sitemap.ts');
     const { body, cut } = isGzip(answer.body)

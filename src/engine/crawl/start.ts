@@ -1,4 +1,4 @@
-// The started of a crawl: where the start URLs land, which decides what the site is, and the other places to start from.
+// The start of a crawl: requests the start URLs, whose redirects decide what the site is, and adds the other seeds.
 
 import type { Message } from '../../model/messages.ts';
 import { finalUrlOf } from '../../model/outcome.ts';
@@ -10,6 +10,7 @@ import type { Crawl } from './crawl.ts';
 import type { AddressMap, LocalFiles } from './local.ts';
 import { startProblem } from './problems.ts';
 import { type ReportContext, toReportLink } from './report-link.ts';
+import type { Seeds } from './seeds.ts';
 import { Sitemaps } from './sitemaps.ts';
 
 export interface StartResult {
@@ -20,14 +21,51 @@ export interface StartResult {
   unreadSitemaps: readonly string[];
 }
 
-export interface Seeds {
-  starts: readonly string[];
-  pages: readonly string[];
-  /** False turns the search for them off. */
-  sitemaps: readonly string[] | false;
+const looksLikeSitemap = (url: string): boolean => /sitemap[^/]*\.(?:xml|txt)(?:\.gz)?$/i.test(pathOf(url));
+
+interface StartAnswers {
+  /** The origins where the start URLs that work have led. */
+  origins: Set<string>;
+  notices: Message[];
+  /** One for each start URL that cannot be crawled. */
+  problems: Problem<Message>[];
 }
 
-const looksLikeSitemap = (url: string): boolean => /sitemap[^/]*\.(?:xml|txt)(?:\.gz)?$/i.test(pathOf(url));
+async function requestStarts(crawl: Crawl, reportContext: ReportContext, urls: readonly string[]): Promise<StartAnswers> {
+  const { graph, rules, mask } = reportContext;
+  const answers: StartAnswers = { origins: new Set(), notices: [], problems: [] };
+  const starts = await Promise.all(
+    urls.map(async (url) => ({ url, probed: await crawl.jobs.probeStart(crawl.markGiven(url, 'link')), leftSite: false })),
+  );
+  // The scope must be complete before the first page's links are added.
+  for (const start of starts) {
+    const finalUrl = finalUrlOf(start.url, start.probed.outcome);
+    start.leftSite = !rules.scope.has(finalUrl) && !(await sameDomain(start.url, finalUrl));
+    if (start.leftSite || start.probed.outcome.reason !== 'ok') continue;
+    rules.scope.add(finalUrl);
+    answers.origins.add(originOf(finalUrl));
+    if (originOf(finalUrl) !== originOf(start.url))
+      answers.notices.push({ code: 'start-redirects', url: mask(start.url), site: `${originOf(finalUrl)}/` });
+  }
+  for (const { url, probed, leftSite } of starts) {
+    const link = graph.getOrAdd(url);
+    const shown = toReportLink(Object.assign(link, { outcome: probed.outcome }), reportContext);
+    const problem =
+      startProblem(shown, leftSite, probed.outcome.address) ??
+      (rules.plan.level !== 'page' && rules.plan.depth ? notAPage(shown.url, probed) : undefined);
+    if (problem) answers.problems.push(problem);
+    crawl.record(link, problem ? { outcome: probed.outcome } : probed, true);
+  }
+  return answers;
+}
+
+/** For a start URL that is named like a sitemap, when no sitemap listed a page. */
+function emptySitemapProblem(url: string, reportContext: ReportContext): Problem<Message> | undefined {
+  const link = reportContext.graph.getOrAdd(url);
+  const shown = toReportLink(link, reportContext);
+  const empty: Problem<Message> = { kind: 'nothing-checked', message: { code: 'start-is-no-sitemap', url: shown.url } };
+  return startProblem(shown, false, link.outcome?.address) ?? (shown.verdict === 'broken' ? undefined : empty);
+}
 
 async function startSite(
   crawl: Crawl,
@@ -35,56 +73,28 @@ async function startSite(
   seeds: Seeds,
   addresses: AddressMap | undefined,
 ): Promise<StartResult> {
-  const { graph, rules, mask } = reportContext;
-  const site = new Set<string>();
-  const started: StartResult = { starts: seeds.starts, site: [], notices: [], unreadSitemaps: [] };
+  const { graph, rules } = reportContext;
   const readsSite = rules.plan.level !== 'page';
   const startSitemaps = seeds.starts.filter((url) => readsSite && looksLikeSitemap(url));
-  const starts = seeds.starts.filter((url) => !startSitemaps.includes(url));
-  const visits = await Promise.all(
-    starts.map(async (url) => ({ url, probed: await crawl.jobs.probeStart(crawl.markGiven(url, 'link')), left: false })),
-  );
-
-  for (const visit of visits) {
-    const landing = finalUrlOf(visit.url, visit.probed.outcome);
-    visit.left = !rules.scope.has(landing) && !(await sameDomain(visit.url, landing));
-    if (visit.left || visit.probed.outcome.reason !== 'ok') continue;
-    rules.scope.add(landing);
-    site.add(originOf(landing));
-    if (originOf(landing) !== originOf(visit.url))
-      started.notices.push({ code: 'start-redirects', url: mask(visit.url), site: `${originOf(landing)}/` });
-  }
-  let stopped = 0;
-  for (const { url, probed, left } of visits) {
-    const link = graph.getOrAdd(url);
-    const start = toReportLink(Object.assign(link, { outcome: probed.outcome }), reportContext);
-    const problem =
-      startProblem(start, left, probed.outcome.address) ??
-      (readsSite && rules.plan.depth ? notAPage(start.url, probed) : undefined);
-    started.problem ??= problem;
-    if (problem) stopped++;
-    crawl.record(link, problem ? { outcome: probed.outcome } : probed, true);
-  }
-  started.site = [...new Set(site.size ? site : seeds.starts.map(originOf))].map((origin) => `${origin}/`);
-  if (stopped === seeds.starts.length) return started;
+  const startPages = seeds.starts.filter((url) => !startSitemaps.includes(url));
+  const { origins, notices, problems } = await requestStarts(crawl, reportContext, startPages);
+  const site = [...new Set(origins.size ? origins : seeds.starts.map(originOf))].map((origin) => `${origin}/`);
+  const sitemaps = new Sitemaps(crawl);
+  const started: StartResult = { starts: seeds.starts, site, notices, problem: problems[0], unreadSitemaps: sitemaps.unread };
+  if (problems.length === seeds.starts.length) return started;
 
   for (const url of seeds.pages) crawl.add(url);
-  const sitemaps = new Sitemaps(crawl);
   const named = [...startSitemaps, ...(seeds.sitemaps || [])];
   for (const url of named) crawl.markGiven(url, 'meta');
   if (named.length) await sitemaps.read(named);
-  else if (readsSite && seeds.sitemaps !== false) for (const origin of site) await sitemaps.discover(origin);
-  // A site under a prefix keeps its sitemap there, and not at the top of the host.
-  const folder = readsSite && seeds.sitemaps !== false && !named.length && !started.problem ? addresses?.folder?.() : undefined;
-  if (folder && pathOf(folder) !== '/' && !graph.get(`${folder}sitemap.xml`)?.outcome)
-    await sitemaps.discover(folder.slice(0, -1));
-  started.unreadSitemaps = sitemaps.unread;
-  for (const url of sitemaps.entries ? [] : startSitemaps) {
-    const link = graph.getOrAdd(url);
-    const start = toReportLink(link, reportContext);
-    const empty: Problem<Message> = { kind: 'nothing-checked', message: { code: 'start-is-no-sitemap', url: start.url } };
-    started.problem ??= startProblem(start, false, link.outcome?.address) ?? (start.verdict === 'broken' ? undefined : empty);
+  else if (readsSite && seeds.sitemaps !== false) {
+    for (const origin of origins) await sitemaps.discover(origin);
+    // A site under a prefix keeps its sitemap there, and not at the top of the host.
+    const folder = started.problem ? undefined : addresses?.folder?.();
+    if (folder && pathOf(folder) !== '/' && !graph.get(`${folder}sitemap.xml`)?.outcome)
+      await sitemaps.discover(folder.slice(0, -1));
   }
+  if (!sitemaps.entries) for (const url of startSitemaps) started.problem ??= emptySitemapProblem(url, reportContext);
   return started;
 }
 

@@ -36,13 +36,13 @@ export interface PageFacts {
   size: number;
   /** The length of its own text, without menus and footers. Only for a start page, since it takes a slower pass. */
   textLength: number | undefined;
-  /** Equal for pages with the same content. It takes that pass too, so it is set only for a page that has or links to variants. */
+  /** Equal for pages with the same content. It needs that pass too, so only a page that has or is a variant gets one. */
   fingerprint: number | undefined;
 }
 
 export const textOf = ({ markup, text }: PlacedReference): string => text ?? (markup ? elementText(markup, 0) : '');
 
-/** Hashes the words and link targets in any order, so that a re-sorted list is equal. Queries may hold a session and are left out. */
+/** Hashes words and link targets in any order, so that a re-sorted list is equal. A query may hold a session id. */
 function fingerprintOf(text: string, references: readonly Reference[]): number {
   const targets = references.map(({ url, kind }) => (kind === 'link' ? withoutQuery(url) : url));
   let sum = 0;

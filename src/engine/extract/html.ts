@@ -17,6 +17,9 @@ const SKIPPED_TAGS = skipPattern(
   ['id', 'style', 'background'],
 );
 
+/** For a robots meta tag or an X-Robots-Tag header. */
+export const saysNoindex = (directives: string): boolean => /\b(?:noindex|none)\b/i.test(directives);
+
 /** An HTML page after one quick pass: its links, and the facts that tell whether the slower `outline` is needed. */
 export class Page implements Document {
   readonly type = 'page';
@@ -147,7 +150,7 @@ export class Page implements Document {
     const content = tags.get('content') ?? '';
     const name = (tags.get('name') ?? tags.get('property'))?.toLowerCase();
     this.#addSign(name, content);
-    if (name === 'robots') this.noindex ||= /\b(?:noindex|none)\b/i.test(content);
+    if (name === 'robots') this.noindex ||= saysNoindex(content);
     if (this.refresh || tags.get('http-equiv')?.toLowerCase() !== 'refresh') return;
     this.refresh = parseRefresh(content);
     if (this.refresh?.url && this.refresh.seconds > REFRESH_HOP_SECONDS) {

@@ -38,6 +38,8 @@ function assertPrivate(hostname: string, addresses: readonly string[]): void {
 }
 
 export class Connector {
+  /** Whether a name that does not resolve here has been refused, and not left to the proxy. */
+  keptNamesFromProxy = false;
   readonly dns: DnsResolver;
   readonly #options: ConnectorOptions;
   readonly #allows: (ip: string) => boolean;
@@ -111,10 +113,8 @@ export class Connector {
     if (this.#exposesSecret(route)) assertPrivate(hostname, found);
     // The proxy may know the name as a private host.
     if (!route.resolvesHere && !trusted && !allowsEveryAddress(this.#options.allowNetwork)) {
-      throw new NetError(
-        'local-failure',
-        `${hostname} does not resolve here, so it was not sent to the proxy. --allow-network 0.0.0.0/0 leaves such names to the proxy.`,
-      );
+      this.keptNamesFromProxy = true;
+      throw new NetError('local-failure', `${hostname} does not resolve here, so it was not sent to the proxy.`);
     }
     const allowed = trusted ? found : found.filter(this.#allows);
     const refused = found.find((address) => !allowed.includes(address));

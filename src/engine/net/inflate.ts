@@ -1,6 +1,7 @@
 // Decompression with a size limit. The output so far is kept when the limit is reached or the data is corrupt.
 import type { Transform } from 'node:stream';
 import zlib from 'node:zlib';
+import pLimit from 'p-limit';
 
 export interface Inflated {
   body: Buffer;
@@ -51,12 +52,12 @@ async function decompress(coding: string, bytes: Buffer, limit: number): Promise
   return whole.cut === 'encoding' ? through(zlib.createInflateRaw(ZLIB), bytes.subarray(gzipDataStart(bytes)), limit) : whole;
 }
 
-let last: Promise<unknown> = Promise.resolve();
+const oneAtATime = pLimit(1);
 
-/** Undoes a Content-Encoding. One body at a time, so that many small bombs never stand in memory together. */
+/** Undoes a Content-Encoding. One body at a time, so that many small bombs are never in memory together. */
 export function inflate(bytes: Buffer, contentEncoding: string, limit: number): Promise<Inflated> {
   const codings = contentEncoding.toLowerCase().match(/gzip|deflate|\bbr\b|zstd/g) ?? [];
-  const work = last.then(async () => {
+  return oneAtATime(async () => {
     let result: Inflated = { body: bytes };
     for (const coding of codings.reverse().slice(0, 5)) {
       const next = await decompress(coding, result.body, limit);
@@ -64,6 +65,4 @@ export function inflate(bytes: Buffer, contentEncoding: string, limit: number): 
     }
     return result;
   });
-  last = work.then(() => {});
-  return work;
 }

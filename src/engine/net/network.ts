@@ -1,5 +1,6 @@
 // Every request goes through here, and is guarded, paced and counted.
 import { type Answer, type Cause, isAnswer } from '../../model/outcome.ts';
+import { hasTrait, verdictOf } from '../../model/reasons.ts';
 import { hostOf, originOf } from '../../util/url-parts.ts';
 import { Connector, type ConnectorOptions } from './connector.ts';
 import { type Clients, Exchange, LargeBodies, type Request } from './exchange.ts';
@@ -136,8 +137,8 @@ export class Network {
         if (status < 400) queue.window.answered(round, request.method, latencyMs, queue.waiters.length > 0);
         else if (status === 429 || (status >= 502 && status <= 504)) queue.window.overloaded(round);
         if (status !== 429 && status !== 430 && status !== 503) queue.throttle.accepted(startedAt);
-      } else if (result.reason === 'timeout' || result.reason === 'connection-lost') queue.window.overloaded(round);
-      else if (result.reason === 'private-address' || result.reason === 'unsafe-port') this.requests--;
+      } else if (hasTrait(result.reason, 'no-response')) queue.window.overloaded(round);
+      else if (hasTrait(result.reason, 'guarded')) this.requests--;
       resolve(result);
       // After a refusal, the caller gets to pause the host before the next request starts.
       if (!isAnswer(result) || result.status >= 429) setImmediate(() => this.#pacer.release(queue));
@@ -161,6 +162,7 @@ export class Network {
     if (this.stopped ?? this.overBudget) return undefined;
     const result = await new Promise<Answer | Cause>((done) => this.#exchange({ ...ISSUER_REQUEST, url }, done));
     if (isAnswer(result)) return result.status >= 500 || (result.status >= 300 && result.status < 400) ? undefined : result.body;
-    return ['no-such-host', 'refused', 'private-address', 'unsafe-port'].includes(result.reason) ? Buffer.alloc(0) : undefined;
+    // An empty body says that the certificate is definitely not to be had.
+    return verdictOf(result.reason) === 'broken' || hasTrait(result.reason, 'guarded') ? Buffer.alloc(0) : undefined;
   }
 }

@@ -42,6 +42,7 @@ function isExempt(entry: string, { hostname, port }: Endpoint): boolean {
   return isUnder(hostname, name) && (!onlyPort || Number(onlyPort) === port);
 }
 
+// proxy-from-env is not used: its NO_PROXY takes no address ranges, and a bare domain there does not cover its subdomains.
 /** Follows `--proxy`, or else HTTP_PROXY and HTTPS_PROXY, but for what NO_PROXY names. */
 export function proxyChooser(named: string | undefined, env: NodeJS.ProcessEnv): (to: Endpoint) => ProxyServer | undefined {
   const forScheme = (name: string): ProxyServer | undefined => parseProxy(named || env[name.toLowerCase()] || env[name], name);

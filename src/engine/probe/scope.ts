@@ -1,6 +1,5 @@
 // Which URLs are the site's own.
 import { hostnameOf, hostOf, pathOf, withoutWww } from '../../util/url-parts.ts';
-import { UsageError } from '../../util/usage-error.ts';
 
 export class Scope {
   readonly #hosts = new Set<string>();
@@ -9,11 +8,7 @@ export class Scope {
 
   constructor(exactHost = false, within: readonly string[] = []) {
     this.#exactHost = exactHost;
-    this.#within = within.map((path) => {
-      if (!URL.canParse(path.trim(), 'http://site/'))
-        throw new UsageError(`--within takes a path, such as /docs, not "${path}".`);
-      return new URL(path.trim(), 'http://site/').pathname.replace(/\/\*?$/, '');
-    });
+    this.#within = within.map((path) => new URL(path.trim(), 'http://site/').pathname.replace(/\/\*?$/, ''));
   }
 
   add(url: string): void {

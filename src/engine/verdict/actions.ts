@@ -1,39 +1,38 @@
 // Links that do something when they are requested.
 import { unescape as percentDecode } from 'node:querystring';
 import { hostOf, pathOf, queryOf } from '../../util/url-parts.ts';
-
-const set = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
+import { wordSet } from '../../util/word-set.ts';
 
 const LOG_OUT = 'logout logoff signout signoff abmelden ausloggen deconnexion cerrarsesion loggut loggaut logud uitloggen';
 
 /** These act wherever they stand in a path. All words are compared without hyphens, underscores or capitals. */
-export const ALWAYS_ACTS = set(`${LOG_OUT}
+export const ALWAYS_ACTS = wordSet(`${LOG_OUT}
   unsubscribe unsub optout addtocart addtobasket addtobag addtowishlist addtocompare addtofavorites removefromcart emptycart clearcart`);
 
 /** These act at the end of a path, but also name ordinary documents. */
 export const VERBS =
-  set(`delete remove destroy trash purge erase confirm verify activate deactivate approve unapprove reject decline accept
+  wordSet(`delete remove destroy trash purge erase confirm verify activate deactivate approve unapprove reject decline accept
   cancel revoke disable unfollow upvote downvote unpublish`);
 
 /** With a verb before them, as in delete-account. */
 const OBJECTS =
-  set(`account user email mail address subscription order booking reservation appointment item post comment product entry
+  wordSet(`account user email mail address subscription order booking reservation appointment item post comment product entry
   record file invite invitation registration signup profile message all member payment newsletter cart`);
-const BASKETS = set('cart basket bag wishlist favorites favourites compare');
-const BASKET_VERBS = set('add clear empty change update');
+const BASKETS = wordSet('cart basket bag wishlist favorites favourites compare');
+const BASKET_VERBS = wordSet('add clear empty change update');
 
 /** Parameters whose value names what to do. */
-const COMMAND_KEYS = set('action act do op cmd command task mode method func route a wcajax submit');
+const COMMAND_KEYS = wordSet('action act do op cmd command task mode method func route a wcajax submit');
 
 /** Parameters whose value names a page. */
-const PAGE_KEYS = set('page p title view module');
+const PAGE_KEYS = wordSet('page p title view module');
 /** Below these, a verb is never the name of a topic. */
-const PRIVATE_AREAS = set('admin account dashboard manage settings my');
+const PRIVATE_AREAS = wordSet('admin account dashboard manage settings my');
 
 /** Below these, every page is a document. */
-export const MANUALS = set('docs doc documentation reference manual wiki man blob tree');
+export const MANUALS = wordSet('docs doc documentation reference manual wiki man blob tree');
 /** Directly below these, a word is a topic. */
-const TOPICS = set(
+const TOPICS = wordSet(
   'blog tag tags category topic topics help support kb faq learn tutorials articles glossary dictionary commands package',
 );
 

@@ -1,5 +1,6 @@
 // The reasons that come from a link's redirects: moved, parked, or sent to a sign-in page.
 import type { Cause, Outcome } from '../../model/outcome.ts';
+import { hasTrait } from '../../model/reasons.ts';
 import { hostnameOf, pathOf, queryOf, withoutWww } from '../../util/url-parts.ts';
 import { parkingHop, sellerHop } from './parked.ts';
 
@@ -20,11 +21,7 @@ const siteOf = (url: string): string => withoutWww(hostnameOf(url));
 
 function endsAtSignIn(url: string, final: string, { reason, asksPassword }: Outcome): boolean {
   if (isSignInUrl(url) || (pathStem(url) === pathStem(final) && siteOf(url) === siteOf(final))) return false;
-  // A sign-in page that fails is reported as that failure.
-  return (
-    ['ok', 'carries-token', 'application-view', 'forbidden', 'robots', 'ignored'].includes(reason) &&
-    (asksPassword === true || isSignInUrl(final))
-  );
+  return hasTrait(reason, 'may-be-sign-in') && (asksPassword === true || isSignInUrl(final));
 }
 
 export function landsOnHome(url: string, final: string): boolean {
@@ -46,7 +43,7 @@ export function chainCause(url: string, outcome: Outcome, internal: boolean): Ca
   if (internal && endsAtSignIn(url, last.to, outcome)) {
     return { reason: 'sign-in-page', evidence: 'It leads to a sign-in page, so what is behind that could not be seen.' };
   }
-  if ((reason === 'timeout' || reason === 'connection-lost') && siteOf(url) !== siteOf(last.to)) {
+  if (hasTrait(reason, 'no-response') && siteOf(url) !== siteOf(last.to)) {
     return { reason: 'redirect-unanswered', evidence: `It redirects to ${hostnameOf(last.to)}, which then gave no answer.` };
   }
   if (reason !== 'ok' || last.to === url) return undefined;

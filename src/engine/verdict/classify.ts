@@ -5,7 +5,7 @@ import type { Kind } from '../../model/vocabulary.ts';
 import { isRedLink } from '../../sites/applications.ts';
 import { declaredContent, startsAsHtml } from '../extract/content-type.ts';
 import { decode } from '../extract/decode.ts';
-import { Page } from '../extract/html.ts';
+import { Page, saysNoindex } from '../extract/html.ts';
 import { parseRefresh, REFRESH_HOP_SECONDS } from '../extract/refresh.ts';
 import { resolver } from '../extract/resolve.ts';
 import { isFollowed, mustNotBePage } from './kinds.ts';
@@ -35,7 +35,7 @@ function pageIn({ headers, body }: Answer, kind: Kind): Page | undefined {
   const type = headers['content-type'];
   if (!isPage) return undefined;
   const page = new Page(decode(body, type, true), type?.includes('xhtml+xml'));
-  page.noindex ||= /\b(?:noindex|none)\b/i.test(headers['x-robots-tag'] ?? '');
+  page.noindex ||= saysNoindex(headers['x-robots-tag'] ?? '');
   return page;
 }
 

@@ -1,27 +1,27 @@
 // With credentials, any request may act in the user's name, and no list of actions is complete. So a URL is requested
 // only when it looks like a page.
 import { queryOf } from '../../util/url-parts.ts';
+import { wordSet } from '../../util/word-set.ts';
 import { isIdentifier, isManual, isTopic, MANUALS, namesTarget, segmentsOf, VERBS, withoutEnding } from './actions.ts';
 import { looksLikeFile } from './kinds.ts';
 import { isReadCommand, namesCommand, searches, selectsPage, tracksVisitor } from './parameters.ts';
 import { isHex } from './tokens.ts';
 
-const set = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
-
 /** Verbs that seldom name a page. */
 const COMMANDS = new Set([
   ...VERBS,
-  ...set(`add create edit publish unpublish ban unban suspend lock unlock impersonate restore revert rollback undo undelete reset
+  ...wordSet(`add create edit publish unpublish ban unban suspend lock unlock impersonate restore revert rollback undo undelete reset
   resend retry rerun restart reboot toggle enable mark unmark unarchive unwatch unlike unpin unblock unassign unlink disconnect
   duplicate clone refund void dismiss regenerate rotate flush clear promote demote mute unmute reopen resolve redeem terminate del`),
 ]);
 /** Verbs that also name pages, and so count only beside an identifier or as a parameter. */
 const MAY_COMMAND =
-  set(`archive close complete finish start stop pause resume run execute send submit save update set make move copy
+  wordSet(`archive close complete finish start stop pause resume run execute send submit save update set make move copy
   merge assign like vote star follow watch pin flag block hide join leave claim pay renew sync switch import deploy invite subscribe`);
 
 /** Nouns that name a part of the thing before them, as in /users/5/profile. Plurals and most abstract nouns need no entry. */
-const PARTS = set(`view show read index home main page print feed rss atom amp embed about info overview summary detail profile
+const PARTS =
+  wordSet(`view show read index home main page print feed rss atom amp embed about info overview summary detail profile
   dashboard board list map tree calendar timeline activity history log wiki blog forum gallery photo image video media file
   content text body team people staff contact help faq guide manual library api intro status report invoice receipt preview
   chapter lesson day week month year latest general account admin billing security readme changelog roadmap menu schedule`);

@@ -2,6 +2,7 @@
 
 import type { Cause } from '../../model/outcome.ts';
 import { pathOf } from '../../util/url-parts.ts';
+import { wordSet } from '../../util/word-set.ts';
 import type { Page } from '../extract/html.ts';
 import { ADVICE, LANGUAGES, UNSPACED_PHRASES } from './error-phrases.ts';
 
@@ -11,9 +12,8 @@ const LITTLE_ADVICE = 800;
 const NEARLY_EMPTY = 200;
 const MOSTLY = 0.7;
 
-const words = (lists: string[]): Set<string> => new Set(lists.join(' ').split(/\s+/));
-const SUBJECTS = words(LANGUAGES.map(({ subjects }) => subjects));
-const FILLERS = words(LANGUAGES.map(({ fillers }) => fillers));
+const SUBJECTS = wordSet(LANGUAGES.map(({ subjects }) => subjects).join(' '));
+const FILLERS = wordSet(LANGUAGES.map(({ fillers }) => fillers).join(' '));
 const SPACED = LANGUAGES.flatMap(({ phrases }) => phrases).sort((a, b) => b.length - a.length);
 const PHRASE = new RegExp(`(?<= )(?:${SPACED.join('|')})(?= )|${UNSPACED_PHRASES.join('|')}`, 'g');
 const SEPARATOR = /\s[-–—/~]+\s|[|·•»«›:]|[–—]|(?<=^nothing found) for /i;
@@ -89,14 +89,14 @@ export function suspectSoft404(linked: string, page: Page, noindex: boolean, who
 
 /** What is compared of two pages: their words, less any that only echo the address. */
 export function comparedWordsOf(page: Page, url: string): Set<string> {
-  const urlWords = words([normalized(url)]);
+  const urlWords = wordSet(normalized(url));
   const own = normalized(`${page.title ?? ''} ${page.outline.text.slice(0, 5000)}`).split(' ');
   return new Set(own.filter((word) => !urlWords.has(word) && !/\d{4}|\d\D+\d/.test(word)));
 }
 
 export function isSamePage(page: Page, url: string, otherWords: ReadonlySet<string>): boolean {
   const own = comparedWordsOf(page, url);
-  const urlWords = words([normalized(url)]);
+  const urlWords = wordSet(normalized(url));
   const theirs = [...otherWords].filter((word) => !urlWords.has(word));
   const shared = theirs.filter((word) => own.has(word)).length;
   return shared >= 0.85 * Math.max(own.size, theirs.length);

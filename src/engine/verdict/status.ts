@@ -1,6 +1,7 @@
 // What a failing answer means.
 
 import type { Answer, Cause } from '../../model/outcome.ts';
+import { hasTrait } from '../../model/reasons.ts';
 import type { Page } from '../extract/html.ts';
 import { blockerOf } from './known-blockers.ts';
 import { cdnErrorIn, missingObjectIn } from './walls.ts';
@@ -54,6 +55,6 @@ export function failingStatus(url: string, answer: Answer, page: Page | undefine
 
 /** A known blocker also turns robots away by stalling or dropping the connection. */
 export function failingConnection(url: string, cause: Cause, internal: boolean): Cause {
-  const blocker = !internal && ['timeout', 'connection-lost', 'protocol-error'].includes(cause.reason) && blockerOf(url);
+  const blocker = !internal && (hasTrait(cause.reason, 'no-response') || cause.reason === 'protocol-error') && blockerOf(url);
   return blocker ? { reason: 'known-blocker', evidence: `${blocker.name} gave no answer, as it often does to robots.` } : cause;
 }

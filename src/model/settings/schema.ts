@@ -75,7 +75,7 @@ export const DEFINITIONS = {
     takes: 'each', field: { section: PAGES, label: 'Extra start pages', type: 'lines', hint: 'Pages that nothing links to, one to a line.' },
   }),
   pagesFrom: define('Where', '--pages-from <file>', v.text, 'also start from the pages in this file, one to a line', { local: true }),
-  within: define('Where', '--within <path>', texts, 'read only the pages under this path', {
+  within: define('Where', '--within <path>', v.listOf(v.urlPath), 'read only the pages under this path', {
     takes: 'list', field: { section: PAGES, label: 'Only pages under', type: 'lines', example: '/docs/', hint: 'One path to a line.' },
   }),
   exactHost: define('Where', '--exact-host', v.yesOrNo, "treat the start host's www twin as another site", {

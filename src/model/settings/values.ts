@@ -42,6 +42,11 @@ export const webUrl = textThat(
   'takes a URL that starts with http:// or https://',
 );
 
+export const urlPath = textThat(
+  (value) => value.trim() !== '' && URL.canParse(value.trim(), 'http://site/'),
+  'takes a path, such as /docs',
+);
+
 export const network = textThat((value) => {
   const [address = '', bits = '0', extra] = value.split('/');
   const size = z.ipv4().safeParse(address).success ? 32 : z.ipv6().safeParse(address).success ? 128 : -1;
