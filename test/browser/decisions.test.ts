@@ -17,23 +17,23 @@ const asked = fc.record({
 const circumstances = fc.record({
   purpose: fc.constantFrom('render', 'opinion'),
   signedIn: fc.boolean(),
-  intrudes: fc.boolean(),
+  crossSite: fc.boolean(),
   staysOnHost: fc.boolean(),
   allowed: fc.constant(false),
 });
 
 test('with credentials, or from a stranger to the site, nothing is sent that could write', () => {
   const property = fc.property(asked, circumstances, (request, given) => {
-    fc.pre(given.signedIn || given.intrudes);
+    fc.pre(given.signedIn || given.crossSite);
     const isRead = ['GET', 'HEAD', 'OPTIONS'].includes(request.method) && request.role !== 'socket';
-    return isRead || admit(request, { ...given, bar: () => undefined }).type !== 'send';
+    return isRead || admit(request, { ...given, skipReason: () => undefined }).type !== 'send';
   });
   fc.assert(property, SEED);
 });
 
 test('what the gate calls an action, or the user ignores, is never sent', () => {
   const property = fc.property(asked, circumstances, fc.constantFrom('action-link', 'ignored'), (request, given, reason) => {
-    return admit(request, { ...given, bar: () => ({ reason, evidence: '' }) }).type !== 'send';
+    return admit(request, { ...given, skipReason: () => ({ reason, evidence: '' }) }).type !== 'send';
   });
   fc.assert(property, SEED);
 });

@@ -51,6 +51,8 @@ export function errorPhraseIn(titles: readonly string[]): { title: string; plain
 }
 
 export interface Suspicion extends Cause {
+  /** The title or heading that says "not found", if the suspicion rests on one. */
+  phrase?: string;
   /** When it is not, a made-up URL that gives the same page has to confirm it. */
   sure: boolean;
   /** Whether a made-up URL that answers a true 404 with the same page confirms it too. */
@@ -77,7 +79,13 @@ export function suspectSoft404(linked: string, page: Page, noindex: boolean, who
       const aboutErrors = isAboutErrors(linked);
       const little = text.length < LITTLE_TEXT || (phrase.plain && text.length < LITTLE_ADVICE && ADVICE.test(text));
       const evidence = `The server answered 200, but the page says “${phrase.title}”.`;
-      return { reason: 'soft-404', evidence, sure: whole && little && speaksOfPage && !aboutErrors, anyStatus: !aboutErrors };
+      return {
+        reason: 'soft-404',
+        evidence,
+        phrase: phrase.title,
+        sure: whole && little && speaksOfPage && !aboutErrors,
+        anyStatus: !aboutErrors,
+      };
     }
   }
   if (!noindex || !whole || pathOf(linked) === '/') return undefined;

@@ -1,38 +1,38 @@
-// What a page may ask for. The address guard is not here: it holds where sockets open.
+// Decides which requests a page may make. Private addresses are refused elsewhere, where sockets open.
 import type { Cause } from '../../model/outcome.ts';
 import type { Kind } from '../../model/vocabulary.ts';
 
-/** `render` reads an own page for its links. `opinion` opens a link as a visitor would. */
+/** `render` reads one of the site's pages for its links. `opinion` opens a link as a visitor would. */
 export type Purpose = 'render' | 'opinion';
 
 export type Role = 'page' | 'frame' | 'data' | 'script' | 'style' | 'image' | 'font' | 'media' | 'socket' | 'background';
 
-export interface Asked {
+export interface RequestSummary {
   url: string;
   method: string;
   role: Role;
   body?: Buffer;
 }
 
-export interface Circumstances {
+export interface AdmissionInput {
   purpose: Purpose;
   /** The page, or this request, has the user's credentials. */
   signedIn: boolean;
-  /** Another site's page asks this of the user's site. */
-  intrudes: boolean;
+  /** Another site's page makes this request to the user's site. */
+  crossSite: boolean;
   /** It goes to the host of the link being opened. */
   staysOnHost: boolean;
   /** The user named it with --allow-actions. */
   allowed: boolean;
-  /** The crawl's filter, for this URL used as that kind. */
-  bar(kind: Kind): Cause | undefined;
+  /** Why the crawl would skip this URL, as that kind of link. */
+  skipReason(kind: Kind): Cause | undefined;
 }
 
 export type Admission =
   | { type: 'send' }
-  /** Not needed for the page's links: the crawl checks it by itself, if it is a link at all. */
-  | { type: 'spare' }
-  | { type: 'barred'; cause: Cause }
+  /** Not needed to build the page. The crawl checks it separately, if it is a link. */
+  | { type: 'unneeded' }
+  | { type: 'skipped'; cause: Cause }
   | { type: 'write' };
 
 const ROLES = new Map<string, Role>([
@@ -58,7 +58,7 @@ export function roleOf(resourceType: string, inMainFrame: boolean, headers: Reco
   return resourceType === 'Document' && inMainFrame ? 'page' : (ROLES.get(resourceType) ?? 'background');
 }
 
-/** GraphQL reads by POST. A persisted query does not say what it does, and neither does a body with anything else in it. */
+/** GraphQL reads by POST. A persisted query, or a body with unknown fields, may be a write. */
 export function isGraphqlRead(body: Buffer | undefined): boolean {
   const reads = ({ query, variables: _v, operationName: _o, extensions: _e, ...rest }: Record<string, unknown>): boolean =>
     typeof query === 'string' &&
@@ -74,26 +74,26 @@ export function isGraphqlRead(body: Buffer | undefined): boolean {
   }
 }
 
-function mayWrite({ method, role, body }: Asked, { purpose, signedIn, intrudes, allowed }: Circumstances): boolean {
-  if (intrudes) return false;
+function mayWrite({ method, role, body }: RequestSummary, { purpose, signedIn, crossSite, allowed }: AdmissionInput): boolean {
+  if (crossSite) return false;
   if (allowed) return true;
   if (role === 'socket') return !signedIn;
   if (method !== 'POST') return false;
-  // Without credentials, a page can do no more than it does for any stranger who opens it. Bot checks submit forms.
+  // Without credentials, a POST does no more than any visitor's would. Bot checks submit forms.
   return role === 'data' ? !signedIn || isGraphqlRead(body) : purpose === 'opinion' && !signedIn;
 }
 
-export function admit(asked: Asked, circumstances: Circumstances): Admission {
-  const { role, method } = asked;
-  const { purpose, staysOnHost, bar } = circumstances;
+export function admit(request: RequestSummary, input: AdmissionInput): Admission {
+  const { role, method } = request;
+  const { purpose, staysOnHost, skipReason } = input;
   const isShown = role === 'image' || role === 'font' || role === 'frame';
-  if (role === 'background' || role === 'media' || (isShown && purpose === 'render')) return { type: 'spare' };
+  if (role === 'background' || role === 'media' || (isShown && purpose === 'render')) return { type: 'unneeded' };
 
   // A bundle may be called logout.js, and every visitor's browser loads it.
-  const cause = bar(role === 'script' || role === 'style' ? role : 'link');
-  // A page hands its own keys to its services, and a bot check hands its proof back to its host.
+  const cause = skipReason(role === 'script' || role === 'style' ? role : 'link');
+  // A page sends its own tokens to its APIs, and a bot check sends its token back to its host.
   const isOwnToken = cause?.reason === 'carries-token' && (role !== 'page' || (purpose === 'opinion' && staysOnHost));
-  if (cause && !isOwnToken) return { type: 'barred', cause };
+  if (cause && !isOwnToken) return { type: 'skipped', cause };
   const reads = role !== 'socket' && (method === 'GET' || method === 'HEAD' || method === 'OPTIONS');
-  return reads || mayWrite(asked, circumstances) ? { type: 'send' } : { type: 'write' };
+  return reads || mayWrite(request, input) ? { type: 'send' } : { type: 'write' };
 }

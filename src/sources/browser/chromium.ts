@@ -1,11 +1,11 @@
-// One Chromium process, which can reach nothing by itself. It opens one page at a time, so every request has an owner.
+// One Chromium process, with no direct network access. It opens one page at a time, so each request belongs to a known page.
 import { readFile } from 'node:fs/promises';
 import type { Browser, CDPSession } from 'playwright-core';
 import { type Launched, launch } from './launch.ts';
-import { Tunnel } from './tunnel.ts';
+import { SocksProxy } from './socks-proxy.ts';
 
-/** A request that Chromium has stopped, before sending it or at the head of its answer. */
-export interface Paused {
+/** A request that Chromium has paused, before sending it or after the response's headers. */
+export interface PausedRequest {
   requestId: string;
   frameId: string;
   resourceType: string;
@@ -21,81 +21,81 @@ export interface Paused {
 }
 
 export class Chromium {
-  /** Takes the paused requests while a page is open. Without it, all are refused. */
-  onRequest: ((paused: Paused) => void) | undefined;
+  /** Handles the paused requests while a page is open. Without it, all are refused. */
+  onRequest: ((paused: PausedRequest) => void) | undefined;
   readonly browser: Browser;
   readonly session: CDPSession;
-  readonly web: Tunnel;
-  readonly sockets: Tunnel;
+  readonly webProxy: SocksProxy;
+  readonly socketProxy: SocksProxy;
   readonly #launched: Launched;
 
   static async start(path: string): Promise<Chromium> {
-    const [web, sockets] = [new Tunnel(), new Tunnel()];
+    const [webProxy, socketProxy] = [new SocksProxy(), new SocksProxy()];
     let launched: Launched | undefined;
     try {
-      launched = await launch(path, await web.listen(), await sockets.listen());
-      const started = new Chromium(launched, await launched.browser.newBrowserCDPSession(), web, sockets);
-      // On the browser's own session this takes in workers, popups and each hop of a redirect, as `page.route` does not.
+      launched = await launch(path, await webProxy.listen(), await socketProxy.listen());
+      const started = new Chromium(launched, await launched.browser.newBrowserCDPSession(), webProxy, socketProxy);
+      // On the browser's session this covers workers, popups and each redirect, which `page.route` does not.
       await started.session.send('Fetch.enable', {
         patterns: [{ requestStage: 'Request' }, { requestStage: 'Response', resourceType: 'Document' }],
       });
       return started;
     } catch (error) {
-      web.close();
-      sockets.close();
+      webProxy.close();
+      socketProxy.close();
       await launched?.close();
       throw error;
     }
   }
 
-  private constructor(launched: Launched, session: CDPSession, web: Tunnel, sockets: Tunnel) {
+  private constructor(launched: Launched, session: CDPSession, webProxy: SocksProxy, socketProxy: SocksProxy) {
     this.#launched = launched;
     this.browser = launched.browser;
     this.session = session;
-    this.web = web;
-    this.sockets = sockets;
+    this.webProxy = webProxy;
+    this.socketProxy = socketProxy;
     session.on('Fetch.requestPaused', (paused) => (this.onRequest ? this.onRequest(paused) : this.refuse(paused)));
   }
 
-  // A request may be gone with its page by the time that it is answered.
-  refuse({ requestId }: Paused): void {
+  // These ignore errors, because the page may have closed meanwhile.
+  refuse({ requestId }: PausedRequest): void {
     this.session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }).catch(() => {});
   }
 
-  proceed({ requestId }: Paused): void {
+  proceed({ requestId }: PausedRequest): void {
     this.session.send('Fetch.continueRequest', { requestId }).catch(() => {});
   }
 
-  /** `fields` are header lines, whose characters stand for bytes. */
-  fulfil(paused: Paused, status: number, fields: readonly string[], body: Buffer): void {
+  /** `headerLines` are Latin-1, one character to a byte. */
+  fulfil(paused: PausedRequest, status: number, headerLines: readonly string[], body: Buffer): void {
     this.session
       .send('Fetch.fulfillRequest', {
         requestId: paused.requestId,
         responseCode: status,
         responsePhrase: 'Relayed',
-        binaryResponseHeaders: Buffer.from(fields.join('\0'), 'latin1').toString('base64'),
+        binaryResponseHeaders: Buffer.from(headerLines.join('\0'), 'latin1').toString('base64'),
         body: body.toString('base64'),
       })
       .catch(() => this.refuse(paused));
   }
 
-  /** The memory that its processes hold for themselves. Only Linux tells; elsewhere this is 0. */
-  async megabytes(): Promise<number> {
+  /** The private memory of its processes. It is 0 except on Linux. */
+  async memoryMegabytes(): Promise<number> {
     const { processInfo } = await this.session.send('SystemInfo.getProcessInfo');
     const statuses = await Promise.all(processInfo.map(({ id }) => readFile(`/proc/${id}/status`, 'latin1').catch(() => '')));
     return statuses.reduce((sum, status) => sum + Number(/^RssAnon:\s*(\d+)/m.exec(status)?.[1] ?? 0), 0) / 1024;
   }
 
-  /** Ends a page's hold on the network. */
-  cutOff(): void {
+  /** Closes the page's connections, and refuses further requests. */
+  disconnectPage(): void {
     this.onRequest = undefined;
-    this.web.reset();
-    this.sockets.reset();
+    this.webProxy.reset();
+    this.socketProxy.reset();
   }
 
   async close(): Promise<void> {
-    this.web.close();
-    this.sockets.close();
+    this.webProxy.close();
+    this.socketProxy.close();
     await this.#launched.close();
   }
 }

@@ -1,6 +1,6 @@
-// The scripts that run inside a page. They are text, so that no build step changes what the page is sent.
+// The scripts that run inside a page. They are strings, so that no build step changes them.
 
-/** Counts the short timers that are still to fire. A timer that keeps setting the next is a clock, and is not waited for. */
+/** Counts the short timers that have yet to fire. A timer that keeps rescheduling itself is not waited for. */
 export const COUNT_TIMERS = `(() => {
   const { setTimeout: set, clearTimeout: clear } = globalThis;
   const waiting = new Set();
@@ -20,8 +20,8 @@ export const COUNT_TIMERS = `(() => {
   Object.defineProperty(globalThis, Symbol.for('linkproof.timers'), { get: () => waiting.size });
 })()`;
 
-/** A summary that stays the same once the page is built, or '' while it is plainly not. */
-export const PULSE = `(() => {
+/** A summary that stops changing once the page is built. It is '' while the page is loading or empty. */
+export const DOM_SUMMARY = `(() => {
   if (document.readyState !== 'complete' || globalThis[Symbol.for('linkproof.timers')]) return '';
   const count = (selector) => document.querySelectorAll(selector).length;
   const isEmpty = !document.body?.innerText.trim() && !count('a[href], img, svg, canvas, video, iframe, frame, input');
@@ -29,7 +29,7 @@ export const PULSE = `(() => {
   return isEmpty && !hasShadow() ? '' : [location.href.length, count('[href], [src]'), count('h1, h2')].join();
 })()`;
 
-/** Scrolls to the end of the page and of its large panes, so that what loads when it is seen does. True if anything moved. */
+/** Scrolls to the end of the page and of its large panes, to trigger lazy loading. True if anything moved. */
 export const SCROLL = `(async () => {
   const scrolls = (element) => element.clientHeight > 200 && element.scrollHeight > element.clientHeight + 50;
   const panes = [...document.querySelectorAll('body, body *')]
@@ -46,13 +46,13 @@ export const SCROLL = `(async () => {
   return all.length > 0;
 })()`;
 
-/** Gives a View of at most about `most` characters. Open shadow roots are written in place, before their host's children. */
-export const snapshot = (most: number): string => `(() => {
+/** Evaluates to a Dom of at most about `most` characters. Open shadow roots are written before their host's children. */
+export const serializeDom = (most: number): string => `(() => {
   const VOID = /^(?:area|base|br|col|embed|frame|hr|img|input|link|meta|source|track|wbr)$/;
   const RAW = /^(?:script|style|noscript)$/;
   const SEEN = /^(?:a|img|svg|canvas|video|audio|iframe|frame|object|embed|input|textarea|select|button)$/;
   const escape = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('"', '&quot;');
-  // A form's fields hide its properties of the same name.
+  // A form's fields shadow its DOM properties of the same name.
   const own = (type, name) => {
     const { get } = Object.getOwnPropertyDescriptor(type.prototype, name);
     return (node) => get.call(node);
@@ -83,5 +83,5 @@ export const snapshot = (most: number): string => `(() => {
     }
   }
   const cut = html.length > ${most};
-  return { url: location.href, base: document.baseURI, html: html.slice(0, ${most}), shown: shown.slice(0, ${most}), blank, cut };
+  return { url: location.href, base: document.baseURI, html: html.slice(0, ${most}), visibleHtml: shown.slice(0, ${most}), blank, cut };
 })()`;

@@ -3,7 +3,7 @@ import type { Source } from '../../engine/probe/context.ts';
 import type { Prober } from '../../engine/probe/job.ts';
 import type { Settings } from '../../model/settings/schema.ts';
 import { findBrowser } from './find.ts';
-import { Pool } from './pool.ts';
+import { BrowserPool } from './pool.ts';
 import { Relay } from './relay.ts';
 import { Renderer } from './render.ts';
 import { SecondOpinion } from './second-opinion.ts';
@@ -18,12 +18,12 @@ export interface OpenBrowser {
 
 /** Throws a UsageError if there is no browser. Chromium is started only when a page first needs it. */
 export function openBrowser(settings: Settings): OpenBrowser {
-  const pool = new Pool(findBrowser(settings.browser));
-  const source: Source = (next, engine) => {
-    const stage = { settings, engine, pool, relay: new Relay(engine.network) };
-    const renderer = settings.render && new Renderer(stage, next);
+  const pool = new BrowserPool(findBrowser(settings.browser));
+  const source: Source = (next, context) => {
+    const run = { settings, context, pool, relay: new Relay(context.network) };
+    const renderer = settings.render && new Renderer(run, next);
     const rendered: Prober = renderer ? (job) => renderer.probe(job) : next;
-    const opinion = settings.secondOpinion && new SecondOpinion(stage, rendered);
+    const opinion = settings.secondOpinion && new SecondOpinion(run, rendered);
     return opinion ? (job) => opinion.probe(job) : rendered;
   };
   return { source, close: () => pool.close() };

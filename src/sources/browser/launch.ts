@@ -20,7 +20,7 @@ const PREFERENCES = { net: { network_prediction_options: 2 }, safebrowsing: { en
 
 /** Chromium reads only the last such list, so this one repeats what we need of Playwright's. */
 const DISABLED_FEATURES = [
-  // They would change the request, or take a hop out of sight.
+  // They would change the request, or hide a redirect.
   'HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,AvoidCorsURLLoaderRestartOnRedirect',
   // Background traffic.
   'MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,LensOverlay,Translate',
@@ -29,10 +29,10 @@ const DISABLED_FEATURES = [
   'WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,PreloadTopChromeWebUI',
 ];
 
-function switches(web: string, sockets: string): string[] {
+function switches(webProxy: string, socketProxy: string): string[] {
   return [
     // WebSockets take the `socks` entry when there is one.
-    `--proxy-server=http=${web};https=${web};socks=${sockets}`,
+    `--proxy-server=http=${webProxy};https=${webProxy};socks=${socketProxy}`,
     // Otherwise loopback and link-local addresses go round the proxy.
     '--proxy-bypass-list=<-loopback>',
     // With the older spelling, ~NOTFOUND, WebRTC still asks the local network by multicast DNS.
@@ -57,21 +57,21 @@ function launchError(path: string, error: unknown): UsageError {
     const remedy = 'allow user namespaces, or install its helper (on Debian: apt install chromium-sandbox)';
     return new UsageError(`${path} cannot start its sandbox here: ${remedy}.`);
   }
-  const said = [...log.matchAll(/\[err\] (.+)/g)].at(-1)?.[1]?.slice(0, 200);
+  const lastError = [...log.matchAll(/\[err\] (.+)/g)].at(-1)?.[1]?.slice(0, 200);
   return new UsageError(
-    `${path} did not start as Chromium or Chrome${said ? ` (${said})` : ''}: name another with --browser PATH.`,
+    `${path} did not start as Chromium or Chrome${lastError ? ` (${lastError})` : ''}: name another with --browser PATH.`,
   );
 }
 
 /** `web` and `sockets` are the proxies for requests and for WebSockets. */
-export async function launch(path: string, web: string, sockets: string): Promise<Launched> {
+export async function launch(path: string, webProxy: string, socketProxy: string): Promise<Launched> {
   const folder = await mkdtemp(join(tmpdir(), 'linkproof-chromium-'));
   const remove = (): void => {
     process.off('exit', remove);
     try {
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     } catch {
-      // A temporary folder that is left behind is no reason to lose the report.
+      // A leftover temporary folder must not fail the run.
     }
   };
   try {
@@ -80,16 +80,16 @@ export async function launch(path: string, web: string, sockets: string): Promis
     // No page opens in this profile. Each gets one in memory, which inherits the preferences.
     const parent = await chromium.launchPersistentContext(folder, {
       executablePath: path,
-      args: switches(web, sockets),
+      args: switches(webProxy, socketProxy),
       // Playwright turns these protections off, for testing one's own pages.
       ignoreDefaultArgs: ['--disable-popup-blocking', '--disable-ipc-flooding-protection', '--enable-unsafe-swiftshader'],
       chromiumSandbox: process.getuid?.() !== 0,
       env: {
         ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !PRIVATE_VARIABLE.test(name))),
-        // Otherwise the dump of each page that crashes is kept with the user's own browser's.
+        // Otherwise crash dumps are stored with those of the user's own browser.
         BREAKPAD_DUMP_LOCATION: join(folder, 'crashes'),
       },
-      // Signals are the program's to handle. However it ends, Chromium exits when its pipe closes.
+      // Linkproof handles signals itself. Chromium exits anyway when its pipe closes.
       handleSIGINT: false,
       handleSIGTERM: false,
       handleSIGHUP: false,

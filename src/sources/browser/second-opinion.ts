@@ -1,128 +1,130 @@
-// The layer behind --second-opinion: opens what a plain request could not settle, as an ordinary browser would.
+// The source behind --second-opinion: opens the links that a plain request could not decide.
 
 import type { Page } from '../../engine/extract/html.ts';
 import type { Probed, ProbeJob, Prober } from '../../engine/probe/job.ts';
 import { isSignInUrl } from '../../engine/verdict/chain.ts';
 import { blockerOf } from '../../engine/verdict/known-blockers.ts';
 import { finalUrlOf, type Outcome } from '../../model/outcome.ts';
-import { hasTrait, type Reason, verdictOf } from '../../model/reasons.ts';
+import { hasTrait, type Reason } from '../../model/reasons.ts';
 import { hostOf } from '../../util/url-parts.ts';
-import { MadeUp } from './made-up.ts';
-import { harvest, hopsOf, outcomeOf, readSight, type Seen } from './reading.ts';
-import { renderedFacts } from './rendered.ts';
-import type { Errand, Sight, Stage } from './sight.ts';
+import { isInDoubt } from '../common/links.ts';
+import { type Assessment, assess, browserOutcome, redirectsOf, withNeededFacts } from './assess.ts';
+import { NotFoundProbe } from './not-found-probe.ts';
+import { renderedFacts } from './rendered-facts.ts';
+import type { PageSnapshot } from './snapshot.ts';
+import type { BrowserRun, PageTask } from './task.ts';
 import { visit } from './visit.ts';
 
-const FOR_EACH_HOST = 5;
-const RENEWED_MS = 60 * 60 * 1000;
-/** Bot checks take their time, on purpose. */
-const CHECK_MS = 8000;
-const DEAD: readonly Reason[] = ['not-found', 'parked'];
-const ASKS_FOR_PROOF =
+const MOST_LINKS_PER_HOST = 5;
+const QUOTA_PERIOD_MS = 60 * 60 * 1000;
+/** Bot checks are slow on purpose. */
+const BOT_CHECK_WAIT_MS = 8000;
+const CONCLUSIVE_REASONS: readonly Reason[] = ['not-found', 'parked'];
+const BOT_CHECK_TEXT =
   /captcha|(?:you|re) (?:are )?(?:a |not a )?(?:human|robot|bot)\b|checking your browser|just a moment|access denied|security check|unusual traffic/i;
 
-function isInDoubt({ outcome, answer }: Probed): boolean {
+function needsOpinion({ outcome, answer }: Probed): boolean {
   if (outcome.seenInBrowser || hasTrait(outcome.reason, 'local')) return false;
-  // A host that names a time to come back is taken at its word.
+  // A host that sends Retry-After is not asked again.
   if (outcome.reason === 'rate-limited' && (!answer || answer.headers['retry-after'])) return false;
-  return outcome.doubtful === true || ['blocked', 'unverified'].includes(verdictOf(outcome.reason));
+  return isInDoubt(outcome);
 }
 
-/** A check of a make that we do not know, which answers 200. */
-const asksForProof = (page: Page): boolean =>
-  page.outline.text.length < 300 && ASKS_FOR_PROOF.test(`${page.title ?? ''} ${page.outline.text}`);
+/** A bot check that matches no known signature, and answers 200. */
+const looksLikeBotCheck = (page: Page): boolean =>
+  page.outline.text.length < 300 && BOT_CHECK_TEXT.test(`${page.title ?? ''} ${page.outline.text}`);
 
-function isHeldUp(sight: Sight, seen: Seen | undefined): boolean {
-  if (!seen || seen.cause) return !seen?.cause || !DEAD.includes(seen.cause.reason);
-  // A page that never came into view may be one more bot check.
-  if (!seen.page) return !sight.isFile;
-  return seen.passing === true || sight.views[0]?.blank === true || asksForProof(seen.page);
+function isInconclusive(snapshot: PageSnapshot, assessment: Assessment | undefined): boolean {
+  if (!assessment || assessment.cause) return !assessment?.cause || !CONCLUSIVE_REASONS.includes(assessment.cause.reason);
+  // A page that could not be read may be another bot check.
+  if (!assessment.page) return !snapshot.isFile;
+  return assessment.aboutToRefresh === true || snapshot.doms[0]?.blank === true || looksLikeBotCheck(assessment.page);
 }
 
 export class SecondOpinion {
-  readonly #stage: Stage;
+  readonly #run: BrowserRun;
   readonly #next: Prober;
-  #madeUp: MadeUp;
-  #given = new Map<string, number>();
-  #since = performance.now();
+  #notFoundProbe: NotFoundProbe;
+  #openedByHost = new Map<string, number>();
+  #periodStart = performance.now();
 
-  constructor(stage: Stage, next: Prober) {
-    this.#stage = stage;
+  constructor(run: BrowserRun, next: Prober) {
+    this.#run = run;
     this.#next = next;
-    this.#madeUp = new MadeUp(stage);
+    this.#notFoundProbe = new NotFoundProbe(run);
   }
 
   async probe(job: ProbeJob): Promise<Probed> {
     if (job.isGuess || job.needs(job.url) === 'bytes') return this.#next(job);
     const probed = await this.#next({ ...job, keepsAnswer: true });
-    if (!isInDoubt(probed) || this.#stage.engine.network.stopped) return probed;
-    if (!this.#takeTurn(hostOf(finalUrlOf(job.url, probed.outcome)))) {
-      this.#stage.engine.trace?.(job.url, `The browser has already opened ${FOR_EACH_HOST} links of this host.`);
+    if (!needsOpinion(probed) || this.#run.context.network.stopped) return probed;
+    if (!this.#takeQuota(hostOf(finalUrlOf(job.url, probed.outcome)))) {
+      this.#run.context.trace?.(job.url, `The browser has already opened ${MOST_LINKS_PER_HOST} links of this host.`);
       return probed;
     }
     job.releaseSlot();
-    let errand = this.#errand(job, false);
-    let sight = await visit(this.#stage, errand);
-    // Chromium knows nothing of --ca-file or NODE_EXTRA_CA_CERTS. The crawl's client does, and verifies in its place.
-    if (sight.error === 'net::ERR_CERT_AUTHORITY_INVALID') {
-      errand = this.#errand(job, true);
-      sight = await visit(this.#stage, errand);
+    let task = this.#taskFor(job, false);
+    let snapshot = await visit(this.#run, task);
+    // Chromium ignores --ca-file and NODE_EXTRA_CA_CERTS, so retry through the crawl's client, which uses them.
+    if (snapshot.error === 'net::ERR_CERT_AUTHORITY_INVALID') {
+      task = this.#taskFor(job, true);
+      snapshot = await visit(this.#run, task);
     }
-    return this.#weigh(errand, sight, probed);
+    return this.#decide(task, snapshot, probed);
   }
 
-  #errand(job: ProbeJob, relayed: boolean): Errand {
+  #taskFor(job: ProbeJob, relayed: boolean): PageTask {
     const waitsSince = new Map<string, number>();
-    const mayPass = (sight: Sight): boolean => {
-      const canMove = /<script|http-equiv="refresh"/i.test(sight.views[0]?.html ?? '') || sight.head?.headers.refresh;
-      if (!canMove || !isHeldUp(sight, readSight(sight, job))) return false;
-      if (!waitsSince.has(sight.url)) waitsSince.set(sight.url, performance.now());
-      return performance.now() - (waitsSince.get(sight.url) as number) < CHECK_MS;
+    const shouldWait = (snapshot: PageSnapshot): boolean => {
+      const canMove = /<script|http-equiv="refresh"/i.test(snapshot.doms[0]?.html ?? '') || snapshot.head?.headers.refresh;
+      if (!canMove || !isInconclusive(snapshot, assess(snapshot, job))) return false;
+      if (!waitsSince.has(snapshot.url)) waitsSince.set(snapshot.url, performance.now());
+      return performance.now() - (waitsSince.get(snapshot.url) as number) < BOT_CHECK_WAIT_MS;
     };
-    return { purpose: 'opinion', job, url: job.url, relayed, mayPass };
+    return { purpose: 'opinion', job, url: job.url, relayed, shouldWait };
   }
 
-  #takeTurn(host: string): boolean {
-    if (performance.now() - this.#since > RENEWED_MS) {
-      [this.#given, this.#madeUp, this.#since] = [new Map(), new MadeUp(this.#stage), performance.now()];
+  #takeQuota(host: string): boolean {
+    if (performance.now() - this.#periodStart > QUOTA_PERIOD_MS) {
+      [this.#openedByHost, this.#notFoundProbe, this.#periodStart] = [new Map(), new NotFoundProbe(this.#run), performance.now()];
     }
-    const given = this.#given.get(host) ?? 0;
-    this.#given.set(host, given + 1);
-    return given < FOR_EACH_HOST;
+    const opened = this.#openedByHost.get(host) ?? 0;
+    this.#openedByHost.set(host, opened + 1);
+    return opened < MOST_LINKS_PER_HOST;
   }
 
-  async #weigh(errand: Errand, sight: Sight, probed: Probed): Promise<Probed> {
-    const { job } = errand;
-    const { network, scope, identity } = this.#stage.engine;
-    if (sight.failure || (!sight.head && (network.stopped ?? network.overBudget))) return probed;
-    const seen = readSight(sight, job);
-    const redirects = hopsOf(job.url, sight);
+  async #decide(task: PageTask, snapshot: PageSnapshot, probed: Probed): Promise<Probed> {
+    const { job } = task;
+    const { network, scope, identity } = this.#run.context;
+    if (snapshot.failure || (!snapshot.head && (network.stopped ?? network.overBudget))) return probed;
+    const assessment = assess(snapshot, job);
+    const redirects = redirectsOf(job.url, snapshot);
     const final = redirects.at(-1)?.to ?? job.url;
-    const outcome = outcomeOf(sight, redirects, seen ?? {}, seen?.cause);
+    const outcome = browserOutcome(snapshot, redirects, assessment ?? {}, assessment?.cause);
     const endsAtSignIn = !isSignInUrl(job.url) && (outcome.asksPassword || isSignInUrl(final) || final.includes('/authwall'));
-    if (!seen || isHeldUp(sight, seen) || endsAtSignIn) return unchanged(probed, sight);
-    if (seen.cause) return { outcome: { ...outcome, evidence: `A browser opened it. ${seen.cause.evidence}` } };
+    if (!assessment || isInconclusive(snapshot, assessment) || endsAtSignIn) return keepOutcome(probed, snapshot);
+    if (assessment.cause) return { outcome: { ...outcome, evidence: `A browser opened it. ${assessment.cause.evidence}` } };
 
-    const { page, suspicion } = seen;
-    if (page && suspicion && (suspicion.sure || (await this.#madeUp.showsSame(errand, page)))) {
-      if (sight.shortfall || sight.deprived) return unchanged(probed, sight);
+    const { page, suspicion } = assessment;
+    if (page && suspicion && (suspicion.sure || (await this.#notFoundProbe.matches(task, page)))) {
+      if (snapshot.incomplete || snapshot.dataRefused) return keepOutcome(probed, snapshot);
       return { outcome: { ...outcome, reason: suspicion.reason, evidence: suspicion.evidence } };
     }
     // These answer 200 for made-up addresses too.
-    if (blockerOf(final)?.fakesNotFound && !job.internal) return unchanged(probed, sight);
+    if (blockerOf(final)?.fakesNotFound && !job.internal) return keepOutcome(probed, snapshot);
     const works: Outcome = { ...outcome, evidence: 'A browser opened it, and it works.' };
-    // What was read of it, rendered or not, still holds.
+    // The facts already read from it still hold.
     if (probed.outcome.doubtful && final === finalUrlOf(job.url, probed.outcome))
       return { ...probed, outcome: { ...works, notes: probed.outcome.notes } };
     if (job.isStart) for (const hop of redirects) identity.followStart(hop.url, hop.to);
-    const isOwn = (url: string): boolean => Boolean(this.#stage.settings.render) && scope.has(url);
-    return harvest(job, works, sight, () => renderedFacts(sight, undefined, isOwn, job.isStart));
+    const isOwn = (url: string): boolean => Boolean(this.#run.settings.render) && scope.has(url);
+    return withNeededFacts(job, works, snapshot, () => renderedFacts(snapshot, undefined, isOwn, job.isStart));
   }
 }
 
-function unchanged(probed: Probed, sight: Sight): Probed {
+function keepOutcome(probed: Probed, snapshot: PageSnapshot): Probed {
   const { outcome } = probed;
   if (outcome.reason === 'ok') return probed;
-  const evidence = `${outcome.evidence} ${sight.head || sight.turnedBack ? 'A browser got no further.' : 'A browser got no answer.'}`;
+  const evidence = `${outcome.evidence} ${snapshot.head || snapshot.notFollowed ? 'A browser got no further.' : 'A browser got no answer.'}`;
   return { ...probed, outcome: { ...outcome, evidence, seenInBrowser: true } };
 }

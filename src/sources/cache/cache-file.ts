@@ -1,4 +1,4 @@
-// The cache on disk. It can always be rebuilt, so whatever is wrong with it only makes it empty.
+// The cache on disk. It can always be rebuilt, so a damaged file is treated as empty.
 import { mkdir, readFile, rmdir, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -52,7 +52,7 @@ function entriesIn(content: unknown): Entries {
   return entries;
 }
 
-/** Refuses, before any request, a file that cannot be written or is plainly something else than a cache. */
+/** Refuses, before any request, a file that cannot be written or is clearly not a cache. */
 export async function openCache(path: string): Promise<Entries> {
   const content = await contentOf(path);
   if (isPage(path) || (isRecord(content) && Object.keys(content).length > 0 && !('linkproofCache' in content))) {
@@ -67,7 +67,10 @@ export async function openCache(path: string): Promise<Entries> {
   return entriesIn(content);
 }
 
-/** Waits until this process alone holds the lock, which is a folder beside the cache. Resolves to the function that frees it. */
+/**
+ * Takes the lock, which is a folder beside the cache, and resolves to the function that releases it. proper-lockfile is not
+ * used: loading it installs signal handlers that kill a library caller's process during its own `once('SIGTERM')` shutdown.
+ */
 async function lock(path: string): Promise<() => Promise<void>> {
   const folder = `${await realTarget(path)}.lock`;
   const unlock = (): Promise<void> => rmdir(folder).catch(() => {});

@@ -1,22 +1,22 @@
-// --cache: remembers the links to other sites that work, and answers for them where a request would give the same.
+// --cache: stores the links to other sites that work, and answers for them in later runs.
+
 import { createHash } from 'node:crypto';
 import { packAnchors, unpackAnchors } from '../../engine/extract/fragments.ts';
 import type { ProbeContext, Source } from '../../engine/probe/context.ts';
 import type { Probed, ProbeJob } from '../../engine/probe/job.ts';
 import { chainCause } from '../../engine/verdict/chain.ts';
-import { EMPTY_LIST, type Outcome, type Redirect } from '../../model/outcome.ts';
+import { EMPTY_LIST, type Outcome } from '../../model/outcome.ts';
 import { verdictOf } from '../../model/reasons.ts';
 import { ANSWER_SETTINGS, type Settings, settingOf } from '../../model/settings/schema.ts';
 import { toMilliseconds } from '../../model/settings/values.ts';
 import { describeFileError } from '../../util/file-errors.ts';
+import { chainOf, isPublic } from '../common/links.ts';
 import { type Entry, openCache, updateCache } from './cache-file.ts';
 
 const MOST_ANCHOR_TEXT = 256 * 1024;
 
-export const chainOf = (url: string, redirects: readonly Redirect[]): string[] => [url, ...redirects.map(({ to }) => to)];
-
 /** Runs that differ in a setting that changes answers share no entry. */
-function profileOf(settings: Settings, userAgent: string): string {
+function settingsHash(settings: Settings, userAgent: string): string {
   const { allowNetwork, proxy } = settings;
   const normalised: Settings = {
     ...settings,
@@ -29,22 +29,16 @@ function profileOf(settings: Settings, userAgent: string): string {
   return createHash('sha256').update(JSON.stringify(values)).digest('hex').slice(0, 8);
 }
 
-/** Whether a URL is another site's, and neither it nor the request for it holds a secret. */
-export function isPublic(url: string, { scope, identity, mask }: ProbeContext): boolean {
-  const signedIn = Object.keys(identity.credentials(url, true) ?? {}).length > 0;
-  return !scope.has(url) && !signedIn && mask(url) === url && !/^https?:\/\/[^/]*@/.test(url);
-}
-
-function works(url: string, outcome: Outcome): boolean {
+function isCacheable(url: string, outcome: Outcome): boolean {
   const { reason } = chainCause(url, outcome, false) ?? outcome;
   return ['ok', 'redirect'].includes(verdictOf(reason)) && !outcome.doubtful && !outcome.seenInBrowser && !outcome.notes.length;
 }
 
-async function serves({ redirects, anchors }: Entry, job: ProbeJob, engine: ProbeContext): Promise<boolean> {
-  if (redirects.length > engine.maxRedirects) return false;
+async function canAnswer({ redirects, anchors }: Entry, job: ProbeJob, context: ProbeContext): Promise<boolean> {
+  if (redirects.length > context.maxRedirects) return false;
   for (const url of chainOf(job.url, redirects)) {
     const needs = job.needs(url);
-    if (!isPublic(url, engine) || (needs && (needs !== 'anchors' || anchors === undefined))) return false;
+    if (!isPublic(url, context) || (needs && (needs !== 'anchors' || anchors === undefined))) return false;
     if (url !== job.url && (await job.skipReason(url))) return false;
   }
   return true;
@@ -56,10 +50,11 @@ function fromEntry({ at: _, anchors, ...facts }: Entry, job: ProbeJob): Probed {
   return { outcome, anchors: anchors && job.needs(job.url) ? packAnchors(anchors) : undefined };
 }
 
-function toEntry({ outcome, anchors }: Probed, job: ProbeJob, engine: ProbeContext, at: number): Entry | undefined {
+function toEntry({ outcome, anchors }: Probed, job: ProbeJob, context: ProbeContext, at: number): Entry | undefined {
   const { status, method, redirects, isPage, asksPassword, dropsFragment } = outcome;
-  if (status === null || !method || !works(job.url, outcome) || (anchors?.names.length ?? 0) > MOST_ANCHOR_TEXT) return undefined;
-  if (!chainOf(job.url, redirects).every((url) => isPublic(url, engine))) return undefined;
+  if (status === null || !method || !isCacheable(job.url, outcome) || (anchors?.names.length ?? 0) > MOST_ANCHOR_TEXT)
+    return undefined;
+  if (!chainOf(job.url, redirects).every((url) => isPublic(url, context))) return undefined;
   const known = anchors ? unpackAnchors(anchors) : job.needs(job.url) && !isPage ? null : undefined;
   return { at, status, method, redirects: [...redirects], isPage, asksPassword, dropsFragment, anchors: known };
 }
@@ -79,34 +74,34 @@ export async function caching(
 ): Promise<Cache> {
   const stored = await openCache(path);
   const failed = new Set(baseline.flatMap(({ url, verdict }) => (verdict === 'broken' ? url : [])));
-  const lifetime = toMilliseconds(settingOf(settings, 'cacheTtl'));
-  const isFresh = ({ at }: Entry): boolean => at <= now() && now() - at < lifetime;
-  /** What this run saw for itself. Undefined stands for a link that is not to be kept. */
-  const seen = new Map<string, Entry | undefined>();
+  const ttlMs = toMilliseconds(settingOf(settings, 'cacheTtl'));
+  const isFresh = ({ at }: Entry): boolean => at <= now() && now() - at < ttlMs;
+  /** This run's results. Undefined removes the link's entry. */
+  const updates = new Map<string, Entry | undefined>();
 
-  const source: Source = (next, engine) => {
-    const profile = profileOf(settings, engine.identity.userAgent);
-    const settle = async (job: ProbeJob): Promise<Probed> => {
-      const key = `${profile} ${job.kind} ${job.url}`;
+  const source: Source = (next, context) => {
+    const hash = settingsHash(settings, context.identity.userAgent);
+    const probe = async (job: ProbeJob): Promise<Probed> => {
+      const key = `${hash} ${job.kind} ${job.url}`;
       const entry = stored.get(key);
-      if (entry && isFresh(entry) && !failed.has(job.url) && (await serves(entry, job, engine))) {
-        engine.trace?.(job.url, `The cache says that it worked at ${new Date(entry.at).toISOString()}.`);
+      if (entry && isFresh(entry) && !failed.has(job.url) && (await canAnswer(entry, job, context))) {
+        context.trace?.(job.url, `The cache says that it worked at ${new Date(entry.at).toISOString()}.`);
         return fromEntry(entry, job);
       }
       const probed = await next(job);
-      // The end of a chain may itself have come from the cache, and must not grow younger by it.
+      // A redirect's target may itself have come from the cache. Storing it again would renew an old result.
       if (!probed.outcome.cached && verdictOf(probed.outcome.reason) !== 'skipped')
-        seen.set(key, toEntry(probed, job, engine, now()));
+        updates.set(key, toEntry(probed, job, context, now()));
       return probed;
     };
-    return (job) => (job.internal || job.kind === 'meta' ? next(job) : settle(job));
+    return (job) => (job.internal || job.kind === 'meta' ? next(job) : probe(job));
   };
 
   const save = async (): Promise<string[]> => {
     try {
       await updateCache(path, (entries) => {
-        for (const [key, entry] of entries) if (!isFresh(entry) || seen.has(key)) entries.delete(key);
-        for (const [key, entry] of seen) if (entry) entries.set(key, entry);
+        for (const [key, entry] of entries) if (!isFresh(entry) || updates.has(key)) entries.delete(key);
+        for (const [key, entry] of updates) if (entry) entries.set(key, entry);
       });
       return [];
     } catch (error) {

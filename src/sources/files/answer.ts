@@ -39,7 +39,7 @@ function rooted(document: Document, top: string): void {
 }
 
 export function answering(site: LocalSite, reading: Reading): Source {
-  return (next, engine) => {
+  return (next, context) => {
     const anchorsOf = ({ anchors, builtByScript }: Document, cut: boolean, ...more: string[]): Anchors | undefined =>
       anchors && !cut && !builtByScript ? packAnchors([...anchors, ...more]) : undefined;
 
@@ -90,7 +90,7 @@ export function answering(site: LocalSite, reading: Reading): Source {
     return (job) => {
       const target = site.at(job.url);
       if (!target) return next(job);
-      engine.trace?.(job.url, `${target.label} → ${target.type}`);
+      context.trace?.(job.url, `${target.label} → ${target.type}`);
       return answer(target, job);
     };
   };

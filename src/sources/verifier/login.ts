@@ -18,7 +18,7 @@ export type Login = Omit<z.infer<typeof loginSchema>, 'version'>;
 const TIMEOUT_MS = 8000;
 const MOST_BYTES = 64 * 1024 * 1024;
 
-function parsed(text: string): unknown {
+function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -29,10 +29,10 @@ function parsed(text: string): unknown {
 
 /** Undefined when the file cannot be read, or holds no login. */
 export async function readLogin(): Promise<Login | undefined> {
-  return loginSchema.safeParse(parsed(await readText(loginPath(), 'the login', 1).catch(() => ''))).data;
+  return loginSchema.safeParse(parseJson(await readText(loginPath(), 'the login', 1).catch(() => ''))).data;
 }
 
-/** A new file takes the old one's place, so that the token is never in one that others can read. */
+/** Writes a new file and renames it, so that the token is never in a file that others can read. */
 export async function saveLogin(login: Login): Promise<void> {
   const path = loginPath();
   const temporary = `${path}.${process.pid}.tmp`;
@@ -46,7 +46,7 @@ export async function saveLogin(login: Login): Promise<void> {
   }
 }
 
-/** Rejects with a sentence on why the server was of no use. The token is never in it. */
+/** Calls the server's API. Rejects with a sentence for the user, which never holds the token. */
 export async function call<Answer>(
   { server, token }: Login,
   path: string,
@@ -67,7 +67,7 @@ export async function call<Answer>(
   });
   if ('failure' in sent) throw new Error(sent.evidence);
   if (sent.status === 401) throw new Error('It does not know the token.');
-  const content = parsed(sent.text);
+  const content = parseJson(sent.text);
   const { data } = schema.safeParse(content);
   if (sent.status < 300 && data !== undefined) return data;
   const detail = z.object({ detail: z.string() }).safeParse(content).data?.detail;

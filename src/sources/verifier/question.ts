@@ -1,9 +1,9 @@
-// What a run asks the verifier, and what it is told. The same in a monitor's thread and over HTTP.
+// The protocol between a run and the verifier, both in a monitor's thread and over HTTP.
 import * as z from 'zod/mini';
 import { UrlFilter } from '../../engine/probe/url-filter.ts';
 import { holdsToken } from '../../engine/verdict/secrets.ts';
 import type { Outcome } from '../../model/outcome.ts';
-import { REASONS, verdictOf } from '../../model/reasons.ts';
+import { REASONS } from '../../model/reasons.ts';
 import { KINDS, type Kind, NOTES } from '../../model/vocabulary.ts';
 
 export const LONGEST_URL = 2048;
@@ -20,7 +20,7 @@ export const questionSchema = z.object({
 });
 export type Question = z.infer<typeof questionSchema>;
 
-/** Whatever else an Outcome holds, such as its being remembered, is dropped by this on its way out. */
+/** An Outcome's other fields, such as `cached`, are not sent. */
 const outcomeSchema = z.object({
   reason: z.enum(REASONS),
   evidence: z.optional(z.string()),
@@ -49,16 +49,12 @@ export type Ask = (question: Question) => Promise<Reply>;
 export const LATE: Reply = { state: 'late' };
 export const DECLINED: Reply = { state: 'declined' };
 
-const EVERYBODYS_GATE = new UrlFilter({});
+const DEFAULT_FILTER = new UrlFilter({});
 
-/** Whether anybody may request this URL and be told the answer, whatever one run's settings allow. */
+/** Whether any run may request this URL and get the answer, whatever its own settings allow. */
 export const isShareable = (url: string, kind: Kind): boolean =>
   url.length <= LONGEST_URL &&
   /^https?:\/\/[^/@]+\/[^#]*$/.test(url) &&
   !url.includes('***') &&
   !holdsToken(url) &&
-  !EVERYBODYS_GATE.skipReason(url, kind, false);
-
-/** A browser may know better. */
-export const isInDoubt = ({ reason, doubtful }: Outcome): boolean =>
-  doubtful === true || verdictOf(reason) === 'blocked' || verdictOf(reason) === 'unverified';
+  !DEFAULT_FILTER.skipReason(url, kind, false);

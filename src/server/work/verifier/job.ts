@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { unanswered } from '../../../model/outcome.ts';
-import { isInDoubt } from '../../../sources/verifier/question.ts';
+import { isInDoubt } from '../../../sources/common/links.ts';
 import { gathering } from '../../../util/gather.ts';
 import { hostId, LIFETIME, quietId, withSighting } from '../../records/verifier/rules.ts';
 import type { Context } from '../../store/context.ts';

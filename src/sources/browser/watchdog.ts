@@ -1,21 +1,21 @@
-// Gives a visit up when its page takes too long or too much, or the run stops.
+// Abandons a visit when its page takes too much time or memory, or the run stops.
 import type { ProbeContext } from '../../engine/probe/context.ts';
 import type { Chromium } from './chromium.ts';
-import type { Traffic } from './traffic.ts';
+import type { Interceptor } from './interceptor.ts';
 
 const TICK_MS = 200;
 const MOST_MEGABYTES = 1024;
-/** After the deadline, to read what is there. */
+/** Extra time after the deadline, to read what has loaded. */
 const GRACE_MS = 5000;
 
 export const CRASHED = 'The page crashed the browser.';
 
-export class Watch {
+export class Watchdog {
   /** Resolves to the reason for giving up, if it comes to that. */
   readonly failure: Promise<string>;
   fail: (reason: string) => void = () => {};
-  /** The clock starts when there is a page. */
-  traffic: Traffic | undefined;
+  /** Set once the page is open, which starts the clock. */
+  interceptor: Interceptor | undefined;
   readonly #allowedMs: number;
   readonly #timer: NodeJS.Timeout;
   #spentMs = 0;
@@ -27,14 +27,14 @@ export class Watch {
     });
     let openingMs = 0;
     this.#timer = setInterval(() => {
-      const { traffic } = this;
-      if (!traffic) openingMs += TICK_MS;
-      // Waiting for our own queue is not the page's time.
-      else if (!traffic.queued || traffic.running) this.#spentMs += TICK_MS;
+      const { interceptor } = this;
+      if (!interceptor) openingMs += TICK_MS;
+      // Time in the crawl's queue does not count against the page.
+      else if (!interceptor.queued || interceptor.running) this.#spentMs += TICK_MS;
       if (network.stopped) this.fail(network.stopped.evidence);
       if (!chromium.browser.isConnected() || openingMs > 60_000) this.fail(CRASHED);
       if (this.#spentMs > this.#allowedMs + GRACE_MS) this.fail(`The page kept the browser busy for over ${this.seconds} s.`);
-      chromium.megabytes().then(
+      chromium.memoryMegabytes().then(
         (used) => used > MOST_MEGABYTES && this.fail(`The page took more than ${MOST_MEGABYTES} MB of memory.`),
         () => {},
       );

@@ -1,10 +1,10 @@
-// A page's references as a browser had them, placed in the page's source where they stand there too.
+// A page's references after rendering. Those that are also in its source get their position there.
 
 import type { Document, Reference } from '../../engine/extract/document.ts';
 import { factsOf, type PageFacts } from '../../engine/extract/facts.ts';
 import { Page } from '../../engine/extract/html.ts';
 import { type Resolved, resolver } from '../../engine/extract/resolve.ts';
-import type { Sight, View } from './sight.ts';
+import type { Dom, PageSnapshot } from './snapshot.ts';
 
 const LOADED = 'Requested while the page loaded';
 
@@ -36,21 +36,21 @@ function referencesOf(page: Page, url: string, base: string | undefined): Map<st
 
 /** `served` is the page as the server sent it, if that is the one that was seen. `isOwn` says whose routes are pages. */
 export function renderedFacts(
-  sight: Sight,
+  snapshot: PageSnapshot,
   served: Page | undefined,
   isOwn: (url: string) => boolean,
   isStart = false,
 ): PageFacts {
-  const { blank, shown, url: shownAt } = sight.views[0] as View;
-  const pages = sight.views.map((view) => ({ view, page: pageOf(view.html) }));
-  const built = new Map(pages.flatMap(({ view, page }) => [...referencesOf(page, view.url, view.base)]));
-  const written = served ? referencesOf(served, sight.url, served.base) : new Map<string, Placed[]>();
-  const isWhole = !blank && !sight.shortfall && !sight.deprived;
+  const { blank, visibleHtml, url: shownAt } = snapshot.doms[0] as Dom;
+  const pages = snapshot.doms.map((dom) => ({ dom, page: pageOf(dom.html) }));
+  const rendered = new Map(pages.flatMap(({ dom, page }) => [...referencesOf(page, dom.url, dom.base)]));
+  const inSource = served ? referencesOf(served, snapshot.url, served.base) : new Map<string, Placed[]>();
+  const isWhole = !blank && !snapshot.incomplete && !snapshot.dataRefused;
   const texts = new Map<Reference, () => string>();
   const urls = new Set<string>();
   const add = (key: string, { reference, page }: Placed): void => {
     const href = key.slice(key.indexOf(' ') + 1);
-    // A link within the page stays there, wherever a router has since moved it.
+    // A link to a fragment stays relative, even if a router has changed the page's URL.
     const isWithin = href.startsWith(`${shownAt.split('#')[0]}#`) && reference.url.startsWith('#') && !routeOf(href);
     const placed: Reference = {
       ...reference,
@@ -62,13 +62,14 @@ export function renderedFacts(
     urls.add(href);
   };
 
-  for (const [key, places] of written) {
-    // No visitor meets a link that a script took away, or a placeholder that it filled in.
-    const isUnmet = (place: Placed): boolean => place.reference.kind === 'link' || /\{\{|\$\{/.test(place.reference.url);
-    for (const place of places) if (built.has(key) || !isWhole || !isUnmet(place)) add(key, place);
+  for (const [key, places] of inSource) {
+    // A visitor never sees a link that a script removed, or a placeholder that it filled in.
+    const mayBeReplaced = (place: Placed): boolean => place.reference.kind === 'link' || /\{\{|\$\{/.test(place.reference.url);
+    for (const place of places) if (rendered.has(key) || !isWhole || !mayBeReplaced(place)) add(key, place);
   }
-  for (const [key, places] of built) for (const place of places.slice(written.get(key)?.length ?? 0)) add(key, place);
-  for (const [url, kind] of sight.resources) if (!urls.has(url)) texts.set({ url, kind, offset: 0, element: -1 }, () => LOADED);
+  for (const [key, places] of rendered) for (const place of places.slice(inSource.get(key)?.length ?? 0)) add(key, place);
+  for (const [url, kind] of snapshot.resources)
+    if (!urls.has(url)) texts.set({ url, kind, offset: 0, element: -1 }, () => LOADED);
 
   const document: Document = {
     type: 'page',
@@ -78,8 +79,8 @@ export function renderedFacts(
     anchors: isWhole ? [...(served?.anchors ?? []), ...pages.flatMap(({ page }) => page.anchors)] : undefined,
     textOf: (reference) => texts.get(reference)?.() ?? '',
   };
-  // Offsets point into the served source, but what the page says is what the browser showed.
+  // Offsets point into the served source, but the title and text are those that the browser showed.
   const head = (pages[0] as (typeof pages)[number]).page;
-  const facts = factsOf(document, sight.url, isStart, pageOf(shown));
+  const facts = factsOf(document, snapshot.url, isStart, pageOf(visibleHtml));
   return { ...facts, title: head.title, canonical: head.canonical, noindex: head.noindex, application: head.application?.name };
 }

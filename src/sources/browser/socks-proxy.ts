@@ -1,4 +1,4 @@
-// Chromium's only way onto the network: a SOCKS5 listener that joins it to what a page's admitted requests need.
+// Chromium's only access to the network: a SOCKS5 proxy that connects only to the hosts of admitted requests.
 import { EventEmitter, once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { pipeline } from 'node:stream';
@@ -7,9 +7,9 @@ import { endpointOf } from '../../engine/net/proxy.ts';
 type Opener = (signal: AbortSignal) => Promise<Socket>;
 
 const NO_AUTHENTICATION = Buffer.from([5, 0]);
-const JOINED = Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]);
+const CONNECTED = Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]);
 const CONNECT_BY_NAME = Buffer.from([5, 1, 0, 3]);
-/** Chromium connects ahead of a request. Refusing that at once could fail the request that then takes it over. */
+/** Chromium may connect before it makes the request. Refusing at once could fail the request that then uses the connection. */
 const WAIT_FOR_ADMISSION_MS = 2000;
 
 function keyOf(origin: string): string {
@@ -28,8 +28,8 @@ async function handshake(client: Socket, signal: AbortSignal): Promise<string> {
   return `${request.toString('latin1', 5, end)} ${request.readUInt16BE(end)}`;
 }
 
-export class Tunnel {
-  readonly #server = createServer({ noDelay: true }, (client) => this.#join(client).catch(() => client.destroy()));
+export class SocksProxy {
+  readonly #server = createServer({ noDelay: true }, (client) => this.#serve(client).catch(() => client.destroy()));
   readonly #admitted = new Map<string, { open: Opener; left: number }>();
   readonly #admissions = new EventEmitter().setMaxListeners(0);
   readonly #clients = new Set<Socket>();
@@ -58,22 +58,22 @@ export class Tunnel {
     this.#server.close();
   }
 
-  async #join(client: Socket): Promise<void> {
-    const gone = new AbortController();
+  async #serve(client: Socket): Promise<void> {
+    const closed = new AbortController();
     const timer = setTimeout(() => client.destroy(), WAIT_FOR_ADMISSION_MS);
     this.#clients.add(client.on('error', () => {}));
     client.once('close', () => {
       clearTimeout(timer);
       this.#clients.delete(client);
-      gone.abort();
+      closed.abort();
     });
-    const key = await handshake(client, gone.signal);
+    const key = await handshake(client, closed.signal);
     let admission = this.#admitted.get(key);
-    for (; !admission?.left; admission = this.#admitted.get(key)) await once(this.#admissions, key, { signal: gone.signal });
+    for (; !admission?.left; admission = this.#admitted.get(key)) await once(this.#admissions, key, { signal: closed.signal });
     clearTimeout(timer);
     admission.left--;
-    const server = await admission.open(gone.signal);
-    client.write(JOINED);
+    const server = await admission.open(closed.signal);
+    client.write(CONNECTED);
     pipeline(client, server, client, () => server.destroy());
   }
 }
