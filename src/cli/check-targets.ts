@@ -1,4 +1,4 @@
-// A check as the command and the library make it: the engine, with the local files and sources that its settings name.
+// Runs a check for the command and the library: wires the engine to the local files and sources that the settings name.
 import { type CrawlOptions, crawlSite } from '../engine/crawl-site.ts';
 import type { Source } from '../engine/probe/context.ts';
 import { reportInWords } from '../model/messages.ts';
@@ -6,12 +6,12 @@ import type { Progress, Report, ReportLink } from '../model/report.ts';
 import { parseSettings } from '../model/settings/parse.ts';
 import type { Settings } from '../model/settings/schema.ts';
 import { webUrl } from '../model/settings/values.ts';
-import { baseOf, mismatch, preview } from '../sources/files/base-url.ts';
-import { sortTargets } from '../sources/files/sort-targets.ts';
+import { baseOf, baseUrlAdvisor, previewAddresses } from '../sources/files/base-url.ts';
+import { classifyTargets } from '../sources/files/classify-targets.ts';
 import { withBrowser } from '../sources/with-browser.ts';
 import { readText } from '../util/read-text.ts';
 import { UsageError } from '../util/usage-error.ts';
-import { readAuthorities } from './config/authorities.ts';
+import { readCaFile } from './config/ca-file.ts';
 import { parsePagesFile } from './config/pages-file.ts';
 
 export interface CheckOptions extends Settings {
@@ -25,7 +25,7 @@ export interface CheckOptions extends Settings {
   onTrace?: (event: { url: string; line: string }) => void;
 }
 
-/** What the command adds, and the library's callers cannot. */
+/** Options that only the command can set. */
 export interface CommandOptions {
   trustStart?: boolean;
   verifier?: Source;
@@ -50,23 +50,23 @@ export async function checkTargets(
   const { signal, onLink, onProgress, onTrace, ...given } = options;
   const settings = parseSettings(given);
   const { pagesFrom, caFile, baseline, baseUrl, offline } = settings;
-  const { paths, urls } = sortTargets(targets);
+  const { paths, urls } = classifyTargets(targets);
   if (offline && urls.length)
     throw new UsageError('--offline is for folders and files: a URL cannot be checked without a request.');
   const listed = pagesFrom ? parsePagesFile(await readText(pagesFrom, 'the pages file', 50), pagesFrom) : [];
-  const authorities = caFile ? await readAuthorities(caFile) : undefined;
-  const before = baseline ? await (await import('../report/baseline-file.ts')).readBaseline(baseline) : undefined;
+  const authorities = caFile ? await readCaFile(caFile) : undefined;
+  const earlier = baseline ? await (await import('../report/baseline-file.ts')).readBaseline(baseline) : undefined;
   const files = paths.length ? (await import('../sources/files/local-check.ts')).localCheck(paths, settings) : undefined;
   const cache =
     settings.cache && !offline
-      ? await (await import('../sources/cache/cache.ts')).caching(settings.cache, settings, before?.links)
+      ? await (await import('../sources/cache/cache.ts')).cacheSource(settings.cache, settings, earlier?.links)
       : undefined;
 
   const base = baseUrl && baseOf(baseUrl);
-  const previewed = base && !files ? preview(base) : undefined;
+  const previewed = base && !files ? previewAddresses(base) : undefined;
   const addresses = files?.addresses ?? previewed;
-  const claims = mismatch(base, addresses?.rewrite, files?.local.fileOf);
-  const crawling: CrawlOptions = {
+  const advisor = baseUrlAdvisor(base, addresses?.rewrite, files?.local.fileOf);
+  const crawlOptions: CrawlOptions = {
     signal,
     onLink,
     onProgress,
@@ -77,7 +77,7 @@ export async function checkTargets(
     suggest: { archive: archiveOf(settings), testsRedirects: command.testsRedirects, obeysRobots: settings.robots },
     onPage: (page) => {
       previewed?.onPage(page);
-      claims.onPage(page);
+      advisor.onPage(page);
     },
   };
   const starts = [...urls, ...(files?.starts ?? [])];
@@ -86,13 +86,13 @@ export async function checkTargets(
     crawlSite(
       starts,
       { ...settings, page: [...(settings.page ?? []), ...listed] },
-      { ...crawling, sources: [...browser, ...sources] },
+      { ...crawlOptions, sources: [...browser, ...sources] },
     ),
   );
 
-  const worded = reportInWords(crawled, 'command');
-  const report = files?.amend(worded) ?? worded;
+  const report = reportInWords(files?.amend(crawled) ?? crawled, 'command');
+  report.notices.push(...(files?.hints() ?? []));
   if (files && settings.render) report.notices.push(FILES_NOT_RENDERED);
-  report.notices.push(...((await cache?.save()) ?? []), ...claims.notices([...starts, ...report.site], settings.exactHost));
-  return before ? (await import('../report/baseline.ts')).applyBaseline(report, before, settings) : report;
+  report.notices.push(...((await cache?.save()) ?? []), ...advisor.notices([...starts, ...report.site], settings.exactHost));
+  return earlier ? (await import('../report/baseline.ts')).applyBaseline(report, earlier, settings) : report;
 }

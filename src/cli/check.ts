@@ -9,7 +9,7 @@ import { configure } from './configure.ts';
 import { parseInvocation } from './flags.ts';
 import { interruptSignal } from './interrupt.ts';
 import { type Output, planOutputs } from './output-plan.ts';
-import { checkOutputs, writeReports } from './outputs.ts';
+import { checkOutputs, ignoreStreamErrors, writeReports } from './outputs.ts';
 import { startDisplay } from './progress.ts';
 import { tuneRuntime } from './runtime.ts';
 
@@ -20,8 +20,7 @@ const awaitsFirstBaseline = (baseline: string | undefined, outputs: readonly Out
   baseline !== undefined && !existsSync(baseline) && outputs.some(({ path }) => resolve(path) === resolve(baseline));
 
 export async function run(args: string[]): Promise<number> {
-  // A failed write is handled where it is made. Unheard, the event would end the process with a stack trace.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  ignoreStreamErrors();
   const invocation = parseInvocation(args);
   if (!invocation) return 0;
   const { targets } = invocation;

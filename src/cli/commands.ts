@@ -3,7 +3,7 @@ import { SERVER_COMMANDS } from './server-commands.ts';
 
 export const COMMANDS: Record<string, Subcommand> = {
   check: { summary: 'check the links of a site, a folder or files', load: () => import('./check.ts') },
-  fix: { summary: 'mend the links in local files that have a sure fix', load: () => import('./fix.ts') },
+  fix: { summary: 'fix the links in local files that have a sure fix', load: () => import('./fix.ts') },
   ...SERVER_COMMANDS,
 };
 

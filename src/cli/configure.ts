@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import type { SettingName, Settings } from '../model/settings/schema.ts';
 import type { Invocation } from './flags.ts';
 
-const FOUND_BY_NAME = ['linkproof.config.json', 'package.json'];
+const DEFAULT_CONFIG_FILES = ['linkproof.config.json', 'package.json'];
 
-/** These only mean something together, so a flag for one sets aside the config's value for both. */
+/** A flag for one setting of a pair overrides the config's values for both. */
 const PAIRS: SettingName[][] = [
   ['format', 'output'],
   ['verbose', 'quiet'],
@@ -15,7 +15,7 @@ export async function configure({
   flags,
   config,
 }: Pick<Invocation, 'flags' | 'config'>): Promise<{ settings: Settings; file?: string }> {
-  const file = config ?? FOUND_BY_NAME.find((name) => existsSync(name));
+  const file = config ?? DEFAULT_CONFIG_FILES.find((name) => existsSync(name));
   if (file === undefined || file === false) return { settings: flags };
   const { readConfig } = await import('./config/config-file.ts');
   const stored = await readConfig(file, config !== undefined, process.env);

@@ -1,12 +1,13 @@
-// `linkproof fix`: checks local files, and mends their links.
+// `linkproof fix`: checks local files, and fixes their links.
+
 import { createInterface } from 'node:readline';
 import { diffOf } from '../fix/diff.ts';
-import { type Draft, draftOf, type Edit, edited, save, type Wish, wishesOf } from '../fix/edits.ts';
+import { applyEdits, type Edit, type FilePlan, type Fix, fixesByFile, planEdits, saveFile } from '../fix/edits.ts';
 import type { Report } from '../model/report.ts';
 import { DEFINITIONS, SETTING_NAMES, type SettingName } from '../model/settings/schema.ts';
-import { newPen, type Pen } from '../report/terminal.ts';
+import { type TerminalFormatter, terminalFormatter } from '../report/terminal.ts';
 import { adviceOf, positionOf } from '../report/wording.ts';
-import { sortTargets } from '../sources/files/sort-targets.ts';
+import { classifyTargets } from '../sources/files/classify-targets.ts';
 import { describeFileError } from '../util/file-errors.ts';
 import { counted } from '../util/plain-text.ts';
 import { UsageError } from '../util/usage-error.ts';
@@ -15,32 +16,32 @@ import { checkTargets } from './check-targets.ts';
 import { configure } from './configure.ts';
 import { parseInvocation, withSettings } from './flags.ts';
 import { interruptSignal } from './interrupt.ts';
-import { lookOf } from './outputs.ts';
+import { ignoreStreamErrors, terminalOptionsOf } from './outputs.ts';
 import { startDisplay } from './progress.ts';
 
-const ALSO: readonly SettingName[] = ['baseUrl', 'root', 'within', 'cache', 'cacheTtl'];
+const EXTRA_FLAGS: readonly SettingName[] = ['baseUrl', 'root', 'within', 'cache', 'cacheTtl'];
 const FLAGS = SETTING_NAMES.filter(
-  (name) => ['What', 'How much', 'How'].includes(DEFINITIONS[name].group) || ALSO.includes(name),
+  (name) => ['What', 'How much', 'How'].includes(DEFINITIONS[name].group) || EXTRA_FLAGS.includes(name),
 );
 
 /** Resolves to whether a guess is to be applied. */
-type Asker = (draft: Draft, guess: Edit) => Promise<boolean>;
+type Confirm = (plan: FilePlan, guess: Edit) => Promise<boolean>;
 
-interface Tally {
+interface Totals {
   links: number;
   files: number;
   guesses: number;
   failures: number;
 }
 
-function asking(signal: AbortSignal): { ask: Asker; close: () => void } {
-  const pen = newPen(lookOf(process.stderr).colour);
+function startPrompts(signal: AbortSignal): { ask: Confirm; close: () => void } {
+  const terminal = terminalFormatter(terminalOptionsOf(process.stderr).colour);
   const input = createInterface({ input: process.stdin, signal });
   const answers = input[Symbol.asyncIterator]();
   let quit = false;
-  const ask: Asker = async (draft, guess) => {
+  const ask: Confirm = async (plan, guess) => {
     if (quit) return false;
-    process.stderr.write(`${diffOf(draft, [guess], pen)}Apply this guess? [y]es, [N]o, [q]uit asking: `);
+    process.stderr.write(`${diffOf(plan, [guess], terminal)}Apply this guess? [y]es, [N]o, [q]uit asking: `);
     const { value = 'q' } = await answers.next();
     process.stderr.write('\n');
     quit = /^\s*q/i.test(value);
@@ -49,7 +50,7 @@ function asking(signal: AbortSignal): { ask: Asker; close: () => void } {
   return { ask, close: () => input.close() };
 }
 
-function summaryOf({ links, files, guesses }: Tally, { summary }: Report, wrote: boolean): string[] {
+function summaryOf({ links, files, guesses }: Totals, { summary }: Report, wrote: boolean): string[] {
   const amount = `${counted(links, 'link')} in ${counted(files, 'file')}`;
   return [
     links ? (wrote ? `Fixed ${amount}.` : `Would fix ${amount}. Apply this with --write.`) : 'Nothing has a sure fix.',
@@ -61,33 +62,33 @@ function summaryOf({ links, files, guesses }: Tally, { summary }: Report, wrote:
   ].filter(Boolean);
 }
 
-interface Fixing {
+interface FixOptions {
   write: boolean;
-  ask: Asker | undefined;
-  pen: Pen;
+  ask: Confirm | undefined;
+  terminal: TerminalFormatter;
   signal: AbortSignal;
-  tally: Tally;
+  totals: Totals;
 }
 
-async function fixFile(path: string, wishes: readonly Wish[], { write, ask, pen, signal, tally }: Fixing): Promise<void> {
-  const wanted = wishes.filter(({ suggestion }) => suggestion.sure || ask);
-  tally.guesses += wishes.length - wanted.length;
+async function fixFile(path: string, fixes: readonly Fix[], { write, ask, terminal, signal, totals }: FixOptions): Promise<void> {
+  const wanted = fixes.filter(({ suggestion }) => suggestion.sure || ask);
+  totals.guesses += fixes.length - wanted.length;
   if (!wanted.length) return;
-  const draft = await draftOf(path, wanted);
-  for (const { place, suggestion } of draft.unmet)
-    process.stderr.write(pen.prose('', `${positionOf(place)} has to be changed by hand. ${adviceOf(suggestion)}`));
+  const plan = await planEdits(path, wanted);
+  for (const { place, suggestion } of plan.manual)
+    process.stderr.write(terminal.paragraph('', `${positionOf(place)} has to be changed by hand. ${adviceOf(suggestion)}`));
   const edits: Edit[] = [];
-  for (const edit of draft.edits) if (edit.suggestion.sure || (await ask?.(draft, edit))) edits.push(edit);
+  for (const edit of plan.edits) if (edit.suggestion.sure || (await ask?.(plan, edit))) edits.push(edit);
   if (!edits.length || signal.aborted) return;
-  const result = await edited(draft, edits);
-  if (write) await save(draft, result);
-  process.stdout.write(diffOf(draft, edits, pen));
-  tally.links += new Set(edits.map(({ index }) => index)).size;
-  tally.files++;
+  const result = await applyEdits(plan, edits);
+  if (write) await saveFile(plan, result);
+  process.stdout.write(diffOf(plan, edits, terminal));
+  totals.links += new Set(edits.map(({ index }) => index)).size;
+  totals.files++;
 }
 
 export async function run(args: string[]): Promise<number> {
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  ignoreStreamErrors();
   const command = newCommand('fix', 'Shows the sure fixes for the links in local files, and applies them with --write.')
     .usage('<folder | file>... [options]')
     .option('-w, --write', 'apply the sure fixes')
@@ -95,7 +96,7 @@ export async function run(args: string[]): Promise<number> {
   const invocation = parseInvocation(args, withSettings(command, FLAGS));
   if (!invocation) return 0;
   const { targets } = invocation;
-  if (!targets.length || sortTargets(targets).urls.length)
+  if (!targets.length || classifyTargets(targets).urls.length)
     throw new UsageError('Name folders or files to fix, as in: linkproof fix README.md docs/');
   const { baseline: _, ...settings } = (await configure(invocation)).settings;
 
@@ -104,21 +105,21 @@ export async function run(args: string[]): Promise<number> {
   const report = await checkTargets(targets, { ...settings, ...display.listeners, signal }, { testsRedirects: true }).finally(
     display.stop,
   );
-  const pen = newPen(lookOf(process.stdout).colour);
+  const terminal = terminalFormatter(terminalOptionsOf(process.stdout).colour);
   const { write, interactive } = command.opts<{ write?: true; interactive?: true }>();
-  const questions = interactive && !signal.aborted ? asking(signal) : undefined;
-  const tally: Tally = { links: 0, files: 0, guesses: 0, failures: 0 };
-  const fixing: Fixing = { write: write ?? interactive ?? false, ask: questions?.ask, pen, signal, tally };
-  for (const [path, wishes] of wishesOf(report)) {
+  const questions = interactive && !signal.aborted ? startPrompts(signal) : undefined;
+  const totals: Totals = { links: 0, files: 0, guesses: 0, failures: 0 };
+  const options: FixOptions = { write: write ?? interactive ?? false, ask: questions?.ask, terminal, signal, totals };
+  for (const [path, fixes] of fixesByFile(report)) {
     if (signal.aborted) break;
-    await fixFile(path, wishes, fixing).catch((error: unknown) => {
-      tally.failures++;
-      process.stderr.write(pen.prose('', `${path} was left as it is: ${describeFileError(error)}.`));
+    await fixFile(path, fixes, options).catch((error: unknown) => {
+      totals.failures++;
+      process.stderr.write(terminal.paragraph('', `${path} was left as it is: ${describeFileError(error)}.`));
     });
   }
   questions?.close();
 
-  const lines = [...report.notices, ...(report.problem ? [report.problem.message] : summaryOf(tally, report, fixing.write))];
-  process.stdout.write((tally.files ? '\n' : '') + lines.map((line) => pen.prose('', line)).join(''));
-  return signal.aborted ? 130 : tally.failures || report.problem ? 1 : 0;
+  const lines = [...report.notices, ...(report.problem ? [report.problem.message] : summaryOf(totals, report, options.write))];
+  process.stdout.write((totals.files ? '\n' : '') + lines.map((line) => terminal.paragraph('', line)).join(''));
+  return signal.aborted ? 130 : totals.failures || report.problem ? 1 : 0;
 }

@@ -23,7 +23,7 @@ export interface Invocation {
 const listed = (earlier: unknown): string[] => (Array.isArray(earlier) ? earlier : []);
 
 const PARSERS: Record<NonNullable<Definition['takes']>, (text: string, earlier: unknown) => unknown> = {
-  // What is no number stays text, so that the error can quote it.
+  // Anything but a number stays text, so that the error can quote it.
   number: (text) => (/^\s*-?(?:\d+\.?\d*|\.\d+)\s*$/.test(text) ? Number(text) : text),
   list: (text, earlier) => {
     const items = text.split(',').map((item) => item.trim());
@@ -76,7 +76,7 @@ export function parseInvocation(args: string[], command = checkCommand()): Invoc
   const typed = (name: SettingName): boolean => command.getOptionValueSource(name) === 'cli';
   const flags = Object.fromEntries(SETTING_NAMES.filter(typed).map((name) => [name, command.getOptionValue(name)]));
   const targets = [...command.args];
-  // In `--render example.com`, the word is no value of the flag.
+  // In `--render example.com`, the word is a target and not the flag's value.
   if (typeof flags.render === 'string' && flags.render !== 'auto' && !args.includes(`--render=${flags.render}`)) {
     targets.unshift(flags.render);
     flags.render = true;

@@ -1,5 +1,5 @@
-/** npm passes a Ctrl-C on to a command that has already had it from the terminal. */
-const ECHO_MS = 500;
+/** npm forwards a Ctrl-C that the terminal has already sent, so a repeat within this time is ignored. */
+const DUPLICATE_SIGNAL_MS = 500;
 
 /** The first Ctrl-C or SIGTERM aborts the signal, so that the report so far is written. A second ends the process. */
 export function interruptSignal(): AbortSignal {
@@ -7,7 +7,7 @@ export function interruptSignal(): AbortSignal {
   let first: number | undefined;
   const interrupt = (): void => {
     first ??= performance.now();
-    if (performance.now() - first > ECHO_MS) process.exit(130);
+    if (performance.now() - first > DUPLICATE_SIGNAL_MS) process.exit(130);
     controller.abort();
   };
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);

@@ -23,8 +23,8 @@ function serverOf(given: string | undefined): string {
   return url.origin;
 }
 
-/** What is typed is echoed to nowhere. */
-async function typedToken(): Promise<string> {
+/** Asks for the token without echoing it. */
+async function promptForToken(): Promise<string> {
   const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
   const terminal = createInterface({ input: process.stdin, output: nowhere, terminal: true });
   process.stderr.write("An editor's API token (it is not shown): ");
@@ -42,7 +42,7 @@ export async function run(args: string[]): Promise<number> {
   if (!parseArguments(command, args)) return 0;
   const options = command.opts<{ server?: string; token?: string }>();
   const server = serverOf(options.server);
-  const token = (options.token ?? (await (process.stdin.isTTY ? typedToken() : text(process.stdin)))).trim();
+  const token = (options.token ?? (await (process.stdin.isTTY ? promptForToken() : text(process.stdin)))).trim();
   if (!TOKEN.test(token)) throw new UsageError('Give one API token: on standard input, or in LINKPROOF_TOKEN.');
 
   const login = { server, token };

@@ -25,7 +25,7 @@ async function main(args: string[]): Promise<number> {
   return command.run(named ? rest : args);
 }
 
-// A command that never comes to its end must not pass.
+// If the event loop empties before the command ends, the process must not exit 0.
 process.exitCode = 1;
 main(process.argv.slice(2)).then(
   (code) => {

@@ -12,7 +12,7 @@ export interface Output {
 
 const PLAIN_NAME = /\.(?:txt|log)$|^\/dev\/|^-$/i;
 
-/** Takes out of `formats` those that the names of `paths` point to. */
+/** Pairs each path with a format that its name allows, and removes that format from `formats`. */
 function pairByName(formats: Set<Format>, paths: readonly string[]): Map<string, Format> {
   const pairs = new Map<string, Format>();
   for (const choice of [0, 1]) {
@@ -36,13 +36,13 @@ function pair(asked: readonly Format[], paths: readonly string[]): Output[] {
     pairs.set(unnamed[index] as string, format);
     formats.delete(format);
   }
-  const stray = [...formats].find((format) => !isForLog(format));
+  const unpaired = [...formats].find((format) => !isForLog(format));
   const toFiles = paths.map((path): Output => {
     const format = pairs.get(path) ?? formatsFor(path)[0] ?? (PLAIN_NAME.test(path) ? 'text' : undefined);
     if (!format) throw new UsageError(`Cannot tell the format of ${path} from its name. Give it with -f.`);
-    if (stray && !pairs.has(path)) {
+    if (unpaired && !pairs.has(path)) {
       throw new UsageError(
-        `-f ${stray} does not fit ${path}, whose name says ${format}. Rename the file, or add -o - to print ${stray} too.`,
+        `-f ${unpaired} does not fit ${path}, whose name says ${format}. Rename the file, or add -o - to print ${unpaired} too.`,
       );
     }
     return { format, path };

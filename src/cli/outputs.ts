@@ -15,7 +15,7 @@ const streamOf = (path: string): NodeJS.WriteStream | undefined =>
   path === STDOUT ? process.stdout : path === '/dev/stderr' ? process.stderr : undefined;
 
 /** Colour and wrapping are for terminals only. */
-export function lookOf(stream: NodeJS.WriteStream | undefined): Pick<View, 'colour' | 'width'> {
+export function terminalOptionsOf(stream: NodeJS.WriteStream | undefined): Pick<View, 'colour' | 'width'> {
   if (!stream?.isTTY) return {};
   return { colour: !process.env.NO_COLOR && process.env.TERM !== 'dumb', width: Math.min(stream.columns || 80, WIDEST) };
 }
@@ -40,23 +40,28 @@ export async function checkOutputs(outputs: readonly Output[], inputs: readonly 
   }
 }
 
+/** A failed write is handled where it is made. Without a listener, its error event would crash the process. */
+export function ignoreStreamErrors(): void {
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+}
+
 async function print(stream: Writable, chunks: Iterable<string>): Promise<void> {
   for (const chunk of chunks) {
     const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) => stream.write(chunk, done));
-    // The reader has seen enough, as `head` does.
+    // The reader has closed the pipe, as `head` does.
     if (error?.code === 'EPIPE' || error?.code === 'ERR_STREAM_DESTROYED') return;
     if (error) throw error;
   }
 }
 
-/** Files come first, since a pager may hold stdout for long. One that fails costs none of the others. */
+/** Files come first, since a pager may block stdout. One failure does not stop the other reports. */
 export async function writeReports(report: Report, outputs: readonly Output[], view: View): Promise<void> {
   const failures: string[] = [];
   const folder = process.env.GITHUB_WORKSPACE && relative(process.env.GITHUB_WORKSPACE, '.');
   for (const { format, path } of outputs.toSorted((a, b) => Number(a.path === STDOUT) - Number(b.path === STDOUT))) {
     const stream = streamOf(path);
     const render = await rendererOf(format);
-    const chunks = inChunks(render(report, { ...view, folder, ...lookOf(stream) }));
+    const chunks = inChunks(render(report, { ...view, folder, ...terminalOptionsOf(stream) }));
     await (stream ? print(stream, chunks) : writeAtomically(path, chunks)).catch((error: unknown) => {
       failures.push(`Cannot write ${path === STDOUT ? 'to stdout' : path}: ${describeFileError(error)}.`);
     });

@@ -1,22 +1,19 @@
-// What stderr shows while a check runs: one line that is redrawn, and with -v the story of each link.
+// What stderr shows while a check runs: a progress line, and with -v the trace of each link.
 
-import type { Progress, ReportLink } from '../model/report.ts';
-import { newPen } from '../report/terminal.ts';
+import type { Progress } from '../model/report.ts';
+import { terminalFormatter } from '../report/terminal.ts';
 import { counted, formatSeconds, grouped, shortened } from '../util/plain-text.ts';
-import { lookOf } from './outputs.ts';
+import type { CheckOptions } from './check-targets.ts';
+import { terminalOptionsOf } from './outputs.ts';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 100;
 const ERASE_LINE = '\r\x1b[K';
 
-export interface Listeners {
-  onProgress?: (progress: Progress) => void;
-  onTrace?: (event: { url: string; line: string }) => void;
-  onLink?: (link: ReportLink) => void;
-}
+type Listeners = Pick<CheckOptions, 'onProgress' | 'onTrace' | 'onLink'>;
 
 export interface Display {
-  /** Only those that are needed: the engine spares itself the work for the others. */
+  /** Only those that are needed, since each makes work for the engine. */
   listeners: Listeners;
   stop: () => void;
 }
@@ -46,21 +43,22 @@ function liveLine(stream: NodeJS.WriteStream): Display {
   return { listeners: { onProgress }, stop };
 }
 
-/** Links are checked side by side, so each one's lines wait until it settles. */
+/** Links are checked concurrently, so each one's lines are held until it has a verdict. */
 function traces(stream: NodeJS.WriteStream, before: string): Display {
-  const pen = newPen(lookOf(stream).colour);
+  const terminal = terminalFormatter(terminalOptionsOf(stream).colour);
   const waiting = new Map<string, string>();
-  const tell = (url: string, result: string): void => {
-    stream.write(`${before}${pen.paint(url, 'bold')}\n${waiting.get(url) ?? ''}  ${pen.paint(`= ${result}`)}\n`);
+  const printTrace = (url: string, result: string): void => {
+    stream.write(`${before}${terminal.styled(url, 'bold')}\n${waiting.get(url) ?? ''}  ${terminal.styled(`= ${result}`)}\n`);
     waiting.delete(url);
   };
   return {
     listeners: {
-      onTrace: ({ url, line }) => waiting.set(url, `${waiting.get(url) ?? ''}  ${pen.paint(line, 'dim')}\n`),
-      onLink: ({ url, verdict, reason, evidence }) => tell(url, verdict === 'ok' ? 'ok' : `${verdict} (${reason}): ${evidence}`),
+      onTrace: ({ url, line }) => waiting.set(url, `${waiting.get(url) ?? ''}  ${terminal.styled(line, 'dim')}\n`),
+      onLink: ({ url, verdict, reason, evidence }) =>
+        printTrace(url, verdict === 'ok' ? 'ok' : `${verdict} (${reason}): ${evidence}`),
     },
     stop: () => {
-      for (const [url, lines] of waiting) stream.write(`${pen.paint(url, 'bold')}\n${lines}`);
+      for (const [url, lines] of waiting) stream.write(`${terminal.styled(url, 'bold')}\n${lines}`);
     },
   };
 }

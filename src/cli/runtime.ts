@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 
-/** Optimising the WebAssembly of the HTTP parser costs each crawl a tenth of a second and 45 MB, and never earns that back. */
+/** Optimising the HTTP parser's WebAssembly costs each crawl 0.1 s and 45 MB, and saves less than that. */
 export function leaveParserUnoptimised(): void {
   setFlagsFromString('--liftoff-only');
 }
@@ -11,13 +11,13 @@ const FLAGS = [
   // Most runs are short, and gain more from optimised code that comes soon than from code that is a little better.
   '--max-inlined-bytecode-size-cumulative=200',
   '--no-regexp-tier-up',
-  // A link's places die together once it is known to work, which V8 takes for a reason to make them all old.
+  // A link's places are freed together once it is known to work. Pretenuring would allocate them in the old generation.
   '--no-allocation-site-pretenuring',
   '--semi-space-growth-factor=8',
 ];
 
 /**
- * Only the command may do this: the library's process is not ours to tune. Call it once the engine is loaded, since a
+ * Only for the command, since the library must not change its caller's process. Call it once the engine is loaded, because a
  * changed flag makes Node compile its own modules anew.
  */
 export function tuneRuntime(): void {

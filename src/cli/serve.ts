@@ -11,12 +11,12 @@ export function serveCommand(): Command {
     .addOption(flag('--host <address>', 'the address to listen on').default(DEFAULTS.host))
     .addOption(flag('--port <number>', 'the port to listen on').default(DEFAULTS.port))
     .addOption(flag('--public-url <url>', 'the address that people use, for links in alerts and invitations'))
-    .addOption(listFlag('--trust-proxy <cidr>', 'believe the X-Forwarded-* headers that come from this range'))
+    .addOption(listFlag('--trust-proxy <cidr>', 'trust the X-Forwarded-* headers that come from this range'))
     .addOption(new Option(ANONYMOUS, `let anybody scan one page without signing in (env: ${variableOf(ANONYMOUS)}=true)`))
     .addOption(flag('--keep-days <n>', 'delete runs and other history after this many days').default(DEFAULTS.keepDays))
     .addOption(flag('--smtp <url>', 'send mail through smtp://user:password@host:587 or smtps://…'))
     .addOption(flag('--mail-from <address>', 'the sender of that mail'))
-    .addOption(flag('--metrics-token <token>', 'a token that opens /metrics and nothing else'));
+    .addOption(flag('--metrics-token <token>', 'a token that gives access only to /metrics'));
 }
 
 export async function run(args: string[]): Promise<number> {

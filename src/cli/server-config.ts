@@ -7,7 +7,7 @@ import type { Config } from '../server/store/config.ts';
 import { UsageError } from '../util/usage-error.ts';
 import { flag, listFlag, storageOf, variableOf, withStorageFlags } from './server-flags.ts';
 
-/** Of the flags that only `serve` has. */
+/** The defaults of the flags that only `serve` has. */
 export const DEFAULTS = { host: '127.0.0.1', port: 7420, keepDays: 90 };
 export const ANONYMOUS = '--anonymous-scans';
 
@@ -46,7 +46,7 @@ const optionsSchema = z.object({
 export function withWorkFlags(command: Command): Command {
   return withStorageFlags(command)
     .addOption(listFlag('--allow-network <cidr>', "let the first workspace's crawls and webhooks reach this private range"))
-    .addOption(listFlag('--network-workspace <id>', 'let --allow-network hold for this workspace too'))
+    .addOption(listFlag('--network-workspace <id>', 'apply --allow-network to this workspace too'))
     .addOption(flag('--region <name>', 'where this process checks from').default(DEFAULT_REGION))
     .addOption(flag('--max-runs <n>', 'crawl at most this many sites at once').default(4))
     .addOption(flag('--log-level <level>', 'debug, info, warn, error or silent').default('info'));
@@ -69,7 +69,7 @@ export function configOf(command: Command): Config {
   };
 }
 
-/** Fires at SIGTERM or Ctrl-C. A second one ends the process at once, which loses nothing either. */
+/** Aborts at SIGTERM or Ctrl-C. A second signal ends the process at once, which also loses no data. */
 export function stopSignal(): AbortSignal {
   const stopping = new AbortController();
   function stop(): void {

@@ -9,35 +9,35 @@ import { documentOf, readDocument } from '../sources/files/read.ts';
 import { writeAtomically } from '../util/atomic-write.ts';
 import { isPage, isStylesheet } from '../util/file-names.ts';
 import { groupBy } from '../util/group-by.ts';
-import { asStep, respelled } from './respell.ts';
-import { positionsOf, type Splice, smallest, splicedBytes, splicedText } from './splice.ts';
+import { encodeSegment, rewriteLink } from './rewrite-link.ts';
+import { minimalSplice, positionsOf, type Splice, splicedBytes, splicedText } from './splice.ts';
 
-/** A suggestion, at one of the places that it is for. */
-export interface Wish {
+/** A suggestion, applied to one place. */
+export interface Fix {
   from: string;
   place: Place;
   suggestion: Suggestion;
 }
 
-export interface Edit extends Splice, Wish {
-  /** Which of the file's references it changes, and what that must then hold. */
+export interface Edit extends Splice, Fix {
+  /** The index of the reference that it changes, and the text that the reference must then contain. */
   index: number;
   wanted: string;
 }
 
-export interface Draft {
+export interface FilePlan {
   path: string;
   bytes: Buffer;
   document: Document;
   /** In the file's order. */
   edits: Edit[];
-  /** Those that no edit could be found for. */
-  unmet: Wish[];
+  /** The fixes that have to be made by hand. */
+  manual: Fix[];
 }
 
 /** By file. A sitemap is generated, so it is left to its generator. */
-export function wishesOf(report: Report): Map<string, Wish[]> {
-  const wishes = report.links.flatMap(({ url, foundOn = [], suggestions = [] }) => {
+export function fixesByFile(report: Report): Map<string, Fix[]> {
+  const fixes = report.links.flatMap(({ url, foundOn = [], suggestions = [] }) => {
     const byFragment = groupBy(suggestions, ({ fragment }) => fragment);
     return foundOn.flatMap((place) =>
       [...new Set([undefined, place.missingFragment])]
@@ -45,51 +45,51 @@ export function wishesOf(report: Report): Map<string, Wish[]> {
         .map((suggestion) => ({ from: url, place, suggestion })),
     );
   });
-  const local = wishes.filter(({ place: { page } }) => !/^https?:\/\//.test(page) && (isPage(page) || isStylesheet(page)));
+  const local = fixes.filter(({ place: { page } }) => !/^https?:\/\//.test(page) && (isPage(page) || isStylesheet(page)));
   return new Map([...groupBy(local, ({ place }) => place.page)].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-function editOf(document: Document, index: number, wish: Wish): Edit | undefined {
+function editOf(document: Document, index: number, fix: Fix): Edit | undefined {
   const { source, encoding, base } = document;
   const { url: meant, offset, element } = document.references[index] as Reference;
   // In Markdown, a bare www.example.com is a link to http://.
   const url = /^www\./i.test(source.slice(offset, offset + 4)) ? meant.replace(/^http:\/\//, '') : meant;
   const positions = positionsOf(source, offset, url);
   const [, space = '', address = '', fragment = ''] = /^(\s*)([^#]*)#?(.*)$/s.exec(url.trimEnd()) ?? [];
-  const { from, place, suggestion } = wish;
+  const { from, place, suggestion } = fix;
   const unicode = encoding.startsWith('utf-');
 
   let [old, start, wanted] = [address, space.length, undefined as string | undefined];
   if (suggestion.fragment === undefined) {
-    wanted = respelled({ address, page: base === undefined ? place.page : undefined, unicode }, from, suggestion);
+    wanted = rewriteLink({ address, page: base === undefined ? place.page : undefined, unicode }, from, suggestion);
   } else if (percentDecode(namedPart(fragment)) === percentDecode(suggestion.fragment)) {
     [old, start] = [namedPart(fragment), start + address.length + 1];
-    wanted = asStep(suggestion.url.slice(from.length + 1), old, unicode);
+    wanted = encodeSegment(suggestion.url.slice(from.length + 1), old, unicode);
   }
   if (!positions || wanted === undefined || wanted === old) return undefined;
-  const splice = smallest(old, wanted, positions.slice(start));
-  return { ...wish, ...splice, text: element < 0 ? splice.text : splice.text.replaceAll('&', '&amp;'), index, wanted };
+  const splice = minimalSplice(old, wanted, positions.slice(start));
+  return { ...fix, ...splice, text: element < 0 ? splice.text : splice.text.replaceAll('&', '&amp;'), index, wanted };
 }
 
-export async function draftOf(path: string, wishes: readonly Wish[]): Promise<Draft> {
+export async function planEdits(path: string, fixes: readonly Fix[]): Promise<FilePlan> {
   const { bytes, cut, document } = await readDocument(path);
   if (cut) throw new Error('it is too large to be read whole');
   const locate = locator(document.source);
   const keyOf = ({ line, column }: Pick<Place, 'line' | 'column'>): string => `${line}:${column}`;
   const indexes = new Map(document.references.map(({ offset }, index) => [keyOf(locate(offset)), index]));
-  const draft: Draft = { path, bytes, document, edits: [], unmet: [] };
-  for (const wish of wishes) {
-    const index = indexes.get(keyOf(wish.place));
-    const edit = index === undefined ? undefined : editOf(document, index, wish);
-    if (edit) draft.edits.push(edit);
-    else draft.unmet.push(wish);
+  const plan: FilePlan = { path, bytes, document, edits: [], manual: [] };
+  for (const fix of fixes) {
+    const index = indexes.get(keyOf(fix.place));
+    const edit = index === undefined ? undefined : editOf(document, index, fix);
+    if (edit) plan.edits.push(edit);
+    else plan.manual.push(fix);
   }
-  draft.edits.sort((a, b) => a.start - b.start);
-  return draft;
+  plan.edits.sort((a, b) => a.start - b.start);
+  return plan;
 }
 
-/** The file with these edits. Throws unless it reads back as the same text and the same links, but for them. */
-export async function edited({ path, bytes, document }: Draft, edits: readonly Edit[]): Promise<Buffer> {
+/** The file with these edits. Throws if parsing it again shows any other change to its text or links. */
+export async function applyEdits({ path, bytes, document }: FilePlan, edits: readonly Edit[]): Promise<Buffer> {
   const result = splicedBytes(bytes, document.encoding, edits);
   const { source, references } = await documentOf(path, result);
   const changes = groupBy(edits, ({ index }) => index);
@@ -105,7 +105,7 @@ export async function edited({ path, bytes, document }: Draft, edits: readonly E
   return result;
 }
 
-export async function save({ path, bytes }: Draft, result: Buffer): Promise<void> {
+export async function saveFile({ path, bytes }: FilePlan, result: Buffer): Promise<void> {
   if (!bytes.equals(await readFile(path))) throw new Error('it was changed meanwhile');
   await writeAtomically(path, result);
 }

@@ -1,4 +1,4 @@
-// Changes parts of a file's text in its bytes, so that every other byte stays as it is.
+// Edits a file's bytes at positions in its decoded text, so that every other byte stays as it is.
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { decodeHTML } from 'entities/decode';
 
@@ -29,8 +29,8 @@ export function positionsOf(source: string, offset: number, url: string): number
   return [...positions, at];
 }
 
-/** The least that turns `old`, whose characters stand at `positions`, into `wanted`. */
-export function smallest(old: string, wanted: string, positions: readonly number[]): Splice {
+/** The smallest edit that turns `old`, whose characters are at `positions`, into `wanted`. */
+export function minimalSplice(old: string, wanted: string, positions: readonly number[]): Splice {
   const [before, after] = [[...old], [...wanted]];
   let head = 0;
   while (head < before.length && before[head] === after[head]) head++;
@@ -40,7 +40,7 @@ export function smallest(old: string, wanted: string, positions: readonly number
   return { start: at(head), end: at(before.length - tail), text: after.slice(head, after.length - tail).join('') };
 }
 
-/** `splices` are in order, and apart. */
+/** `splices` are sorted, and do not overlap. */
 export function splicedText(source: string, splices: readonly Splice[], from = 0, to = source.length): string {
   const pieces = splices.map(({ start, text }, index) => source.slice(splices[index - 1]?.end ?? from, start) + text);
   return pieces.join('') + source.slice(splices.at(-1)?.end ?? from, to);

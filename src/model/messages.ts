@@ -29,6 +29,8 @@ interface Values {
   remedy: { reason: Reason | Gap };
   'allow-network': { addresses: readonly string[] };
   'raise-level': object;
+  'files-unreadable': { files: number };
+  'serve-files-to-render': object;
   'unread-pages': { setting: 'level' | 'maxPages' | 'depth' };
 }
 
@@ -123,6 +125,8 @@ const CATALOGUE: { [Code in keyof Values]: (values: Values[Code], to: Reader) =>
   remedy: ({ reason }, to) => remedyOf(reason, to),
   'allow-network': ({ addresses }, to) =>
     to.audience === 'visitor' ? remedyOf('private-address', to) : `If they are yours, ${allowing('them', addresses, to)}`,
+  'files-unreadable': ({ files }) => `${counted(files, 'file')} could not be read, so the check is incomplete.`,
+  'serve-files-to-render': () => 'Their links are written by script: serve the folder, and check that URL with --render auto.',
   'raise-level': (_, to) => `${capitalized(wholeSite(to))}.`,
   'unread-pages': ({ setting }, to) =>
     `Their own links were not read: ${setting === 'level' ? wholeSite(to) : `raise ${to.setting(setting)}`}.`,

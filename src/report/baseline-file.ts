@@ -18,7 +18,7 @@ export interface Baseline extends Pick<Report, 'site' | 'startedAt' | 'carried' 
 /** Just below the longest string that Node can hold. */
 const MOST_MEGABYTES = 500;
 
-// Fields that the comparison does not read are dropped unseen, so that a later version may add its own.
+// Unknown fields are ignored, so that a later version may add its own.
 const place = z.object({
   page: z.string(),
   line: z.optional(z.number()),
@@ -46,7 +46,7 @@ const baseline = z.object({
   expected: z.optional(z.object({ pages: z.number(), references: z.number() })),
 });
 
-/** Reads an earlier JSON report. Throws a UsageError when the file is none. */
+/** Reads an earlier JSON report. Throws a UsageError for any other file. */
 export async function readBaseline(path: string): Promise<Baseline> {
   const text = await readText(path, 'the baseline', MOST_MEGABYTES);
   const refuse = (why: string): never => {

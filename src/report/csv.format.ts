@@ -2,7 +2,7 @@ import type { Place, Report } from '../model/report.ts';
 import { type Cell, csvChunks } from './csv.ts';
 import { type Finding, findingsOf } from './findings.ts';
 import type { View } from './view.ts';
-import { dayOf, gapOf, warningsOf } from './wording.ts';
+import { dayOf, describeNotChecked, warningsOf } from './wording.ts';
 
 // biome-ignore format: one row reads best
 const COLUMNS = ['result', 'reason', 'status', 'url', 'page', 'line', 'column', 'kind', 'text', 'evidence', 'suggestion', 'finalUrl', 'scope', 'change', 'since'] as const;
@@ -33,7 +33,7 @@ function* rowsOf(report: Report, view: View): Iterable<Row> {
   for (const { url, page, since } of report.fixed ?? []) yield { result: 'fixed', url, page, since: dayOf(since) };
   for (const { url, page, since } of report.carried ?? []) yield { result: 'not-settled', url, page, since: dayOf(since) };
   for (const gap of report.notChecked) {
-    yield { result: 'not-checked', reason: gap.reason, url: gap.examples?.[0], evidence: gapOf(gap) };
+    yield { result: 'not-checked', reason: gap.reason, url: gap.examples?.[0], evidence: describeNotChecked(gap) };
   }
   for (const evidence of report.notices) yield { result: 'notice', evidence };
 }

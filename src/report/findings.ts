@@ -8,7 +8,7 @@ import { groupBy } from '../util/group-by.ts';
 
 export type Topic = Verdict | Note;
 
-/** One thing to tell about one target: a verdict, a missing fragment or another note. */
+/** One thing to report about one target: a verdict, a missing fragment or another note. */
 export interface Finding {
   topic: Topic;
   reason: Reason | Note;
@@ -21,7 +21,7 @@ export interface Finding {
   suggestions: readonly Suggestion[];
   /** `--fail-on` names it. */
   named: boolean;
-  /** It is named, and no baseline excuses it. */
+  /** `--fail-on` names it, and it is not in the baseline. */
   fails: boolean;
   change: 'new' | 'still' | undefined;
   /** When it was first seen failing, if a baseline holds it. */

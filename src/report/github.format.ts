@@ -3,14 +3,14 @@
 import type { Place, Report } from '../model/report.ts';
 import { counted, grouped, oneLine } from '../util/plain-text.ts';
 import type { Finding } from './findings.ts';
-import { type Entry, entriesOf, livingFolders, placesOf, sectionsOf } from './sections.ts';
+import { type Entry, entriesOf, placesOf, sectionsOf, workingFolders } from './sections.ts';
 import type { View } from './view.ts';
 import { headlineOf, isWebUrl, messageOf, positionOf, remarksOf, repositoryPath, totalsOf, warningsOf } from './wording.ts';
 
 type Level = 'error' | 'warning' | 'notice';
 
 /** GitHub keeps ten annotations of a level for a step. The others show only in its log, which should stay readable. */
-const MOST: Record<Level, number> = { error: 200, warning: 10, notice: 10 };
+const MOST_BY_LEVEL: Record<Level, number> = { error: 200, warning: 10, notice: 10 };
 
 const asData = (text: string): string => oneLine(text).replaceAll('%', '%25');
 const asProperty = (value: string | number): string => asData(String(value)).replaceAll(':', '%3A').replaceAll(',', '%2C');
@@ -22,8 +22,8 @@ function command(level: Level, properties: Record<string, string | number>, line
 
 const levelOf = ({ fails, topic }: Finding): Level => (fails ? 'error' : topic === 'redirect' ? 'notice' : 'warning');
 
-/** An annotation to be. `round` counts the earlier ones for the same target. */
-interface Slot {
+/** `round` counts the earlier annotations for the same target. */
+interface Annotation {
   entry: Entry;
   round: number;
   place?: Place;
@@ -32,16 +32,16 @@ interface Slot {
 const inFiles = ({ places }: Finding): boolean => places[0] !== undefined && !isWebUrl(places[0].page);
 
 /** A place in a file gets its own annotation. A web page is in no diff, so its target gets one for all. */
-function slotsOf(findings: readonly Finding[], living: ReadonlySet<string>): Slot[] {
-  const onFiles = findings.filter(inFiles).flatMap((finding): Slot[] => {
+function annotationsOf(findings: readonly Finding[], working: ReadonlySet<string>): Annotation[] {
+  const onFiles = findings.filter(inFiles).flatMap((finding): Annotation[] => {
     const places = finding.change === 'new' ? finding.places.filter((place) => !place.since) : finding.places;
-    return places.slice(0, MOST.error).map((place, round) => ({ entry: { findings: [finding] }, round, place }));
+    return places.slice(0, MOST_BY_LEVEL.error).map((place, round) => ({ entry: { findings: [finding] }, round, place }));
   });
   const onPages = findings.filter((finding) => !inFiles(finding));
-  return [...onFiles, ...entriesOf(onPages, living).map((entry) => ({ entry, round: 0 }))];
+  return [...onFiles, ...entriesOf(onPages, working).map((entry) => ({ entry, round: 0 }))];
 }
 
-function annotation({ entry, place }: Slot, folder: string | undefined): string {
+function commandFor({ entry, place }: Annotation, folder: string | undefined): string {
   const [finding] = entry.findings;
   const title = finding.topic === finding.link.verdict ? `Link ${finding.topic}: ${finding.reason}` : `Link: ${finding.reason}`;
   if (place) {
@@ -61,14 +61,14 @@ export function* render(report: Report, view: View): Iterable<string> {
   const title = 'Linkproof';
   for (const warning of warningsOf(report, view.failOn)) yield command('error', { title }, [warning]);
   yield command('notice', { title }, [headlineOf(report), totalsOf(report), ...remarksOf(report)]);
-  const living = livingFolders(report);
-  const slots = sectionsOf(report, view.failOn).flatMap((section) => slotsOf(section.findings, living));
+  const working = workingFolders(report);
+  const annotations = sectionsOf(report, view.failOn).flatMap((section) => annotationsOf(section.findings, working));
   const counts: Record<Level, number> = { error: 0, warning: 0, notice: 1 };
   let left = 0;
   // Every target gets one annotation before any gets a second.
-  for (const slot of slots.sort((a, b) => a.round - b.round)) {
-    const level = levelOf(slot.entry.findings[0]);
-    if (++counts[level] <= MOST[level] || view.verbose) yield annotation(slot, view.folder);
+  for (const next of annotations.sort((a, b) => a.round - b.round)) {
+    const level = levelOf(next.entry.findings[0]);
+    if (++counts[level] <= MOST_BY_LEVEL[level] || view.verbose) yield commandFor(next, view.folder);
     else left++;
   }
   if (left) yield `${counted(left, 'more annotation')} left out. -v prints them all.\n`;

@@ -39,12 +39,12 @@ export function rowHtml(finding: Finding): string {
   const { topic, reason, url, link, evidence, places, suggestions, change } = finding;
   const label =
     topic === link.verdict ? `<b>${topic}</b> <span class="soft">${reason}</span>` : `<b>${topic.replaceAll('-', ' ')}</b>`;
-  // A click on a skipped link might do what it was skipped for.
+  // A skipped link is not clickable, since it may log out or delete something.
   const target = link.verdict === 'skipped' ? escaped(shortened(url, 400)) : address(url);
   const advice = suggestions
     .map((one) => `<p class="advice">${SUGGESTION_LABELS[one.kind].label}: ${address(one.url)}</p>`)
     .join('');
-  const story = `<p>${escaped(`${evidence} ${historyOf(finding)}`.trim())}</p>${advice}${placesHtml(places)}${hopsHtml(finding)}`;
+  const details = `<p>${escaped(`${evidence} ${historyOf(finding)}`.trim())}</p>${advice}${placesHtml(places)}${hopsHtml(finding)}`;
   return `<tr data-topic="${topic}" data-reason="${reason}" data-scope="${link.internal ? 'internal' : 'external'}">
-<td>${label}${change === 'new' ? ' <mark>new</mark>' : ''}</td> <td><p class="target">${target}</p> ${story}</td> <td>${link.status ?? ''}</td> <td>${pageCountOf(places)}</td></tr>\n`;
+<td>${label}${change === 'new' ? ' <mark>new</mark>' : ''}</td> <td><p class="target">${target}</p> ${details}</td> <td>${link.status ?? ''}</td> <td>${pageCountOf(places)}</td></tr>\n`;
 }

@@ -1,4 +1,4 @@
-/** Filters and sorts the rows that the page already holds. Without it, they are all there to read. */
+/** Filters and sorts the table's rows. Without scripts, every row is shown. */
 export const SCRIPT = `
 const PAGE = 200;
 const form = document.querySelector('form');

@@ -11,9 +11,9 @@ import { address, rowHtml } from './html-row.ts';
 import { SCRIPT } from './html-script.ts';
 import { STYLE } from './html-style.ts';
 import { escaped } from './markup.ts';
-import { type Entry, entriesOf, headingOf, livingFolders, placesOf, sectionsOf } from './sections.ts';
+import { type Entry, entriesOf, headingOf, placesOf, sectionsOf, workingFolders } from './sections.ts';
 import type { View } from './view.ts';
-import { dayOf, gapOf, headlineOf, subjectOf, totalsOf, warningsOf } from './wording.ts';
+import { CARRIED, dayOf, describeNotChecked, describeTargets, FIXED, headlineOf, totalsOf, warningsOf } from './wording.ts';
 
 const hashOf = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 
@@ -23,14 +23,14 @@ function* headHtml(report: Report, view: View): Iterable<string> {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${hashOf(STYLE)}; script-src ${hashOf(SCRIPT)}; base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1"><meta name="referrer" content="no-referrer">
 <meta http-equiv="x-dns-prefetch-control" content="off">
-<title>Links of ${escaped(subjectOf(report))}</title><style>${STYLE}</style></head><body><main>
-<p class="soft">Links of ${escaped(subjectOf(report))}</p><h1>${headlineOf(report)}</h1>
+<title>Links of ${escaped(describeTargets(report))}</title><style>${STYLE}</style></head><body><main>
+<p class="soft">Links of ${escaped(describeTargets(report))}</p><h1>${headlineOf(report)}</h1>
 <p class="soft">${totalsOf(report)} Checked by Linkproof ${VERSION} on ${dayOf(report.startedAt)} at ${report.startedAt.slice(11, 16)} UTC.</p>\n`;
   for (const warning of warningsOf(report, view.failOn)) yield `<p class="box warning">${escaped(warning)}</p>\n`;
   for (const notice of report.notices) yield `<p class="box">${escaped(notice)}</p>\n`;
 }
 
-function foldedHtml(entry: Entry): string {
+function folderHtml(entry: Entry): string {
   const [{ topic, reason }] = entry.findings;
   const folder = escaped(entry.folder ?? '');
   return `<p class="box"><b>${grouped(entry.findings.length)} links under ${folder}</b> are ${topic} in the same way (${reason}), on ${counted(pageCountOf(placesOf(entry)), 'page')}. Nothing that was checked there works.
@@ -50,18 +50,18 @@ function filtersHtml(findings: readonly Finding[]): string {
 }
 
 function* findingsHtml(report: Report, view: View): Iterable<string> {
-  const living = livingFolders(report);
-  const sections = sectionsOf(report, [...view.failOn, 'skipped'], true).map(({ findings }) => entriesOf(findings, living));
-  // Folded links follow the others of their section, which they would bury.
+  const working = workingFolders(report);
+  const sections = sectionsOf(report, [...view.failOn, 'skipped'], true).map(({ findings }) => entriesOf(findings, working));
+  // Links that are grouped by folder come last in their section, so that they do not hide the single ones.
   const entries = sections.flatMap((some) => some.sort((a, b) => Number(Boolean(a.folder)) - Number(Boolean(b.folder))));
   const findings = entries.flatMap((entry) => entry.findings);
   if (!findings.length) return;
   yield '<h2>Findings</h2>';
-  const folded = entries.filter((entry) => entry.folder && entry.findings[0].topic === 'broken');
-  yield* folded
+  const folders = entries.filter((entry) => entry.folder && entry.findings[0].topic === 'broken');
+  yield* folders
     .sort((a, b) => b.findings.length - a.findings.length)
     .slice(0, 5)
-    .map(foldedHtml);
+    .map(folderHtml);
   const headers = ['Result', 'Link', 'Status', 'Pages'].map(
     (name, index) => `<th scope="col"${index ? '' : ' aria-sort="ascending"'}><button type="button">${name}</button></th>`,
   );
@@ -84,15 +84,15 @@ function* notCheckedHtml({ notChecked }: Report): Iterable<string> {
   yield '<h2>Not checked</h2><ul class="box">\n';
   for (const gap of notChecked) {
     const examples = gap.examples?.map((url) => `<p class="soft">${escaped(url)}</p>`).join('');
-    yield `<li>${escaped(gapOf(gap))}${examples ? `<details><summary>Examples</summary>${examples}</details>` : ''}</li>\n`;
+    yield `<li>${escaped(describeNotChecked(gap))}${examples ? `<details><summary>Examples</summary>${examples}</details>` : ''}</li>\n`;
   }
   yield '</ul>\n';
 }
 
 export function* render(report: Report, view: View): Iterable<string> {
   yield* headHtml(report, view);
-  yield* faultsHtml('Fixed since the baseline', report.fixed);
-  yield* faultsHtml('In the baseline, and not settled this time', report.carried);
+  yield* faultsHtml(FIXED, report.fixed);
+  yield* faultsHtml(CARRIED, report.carried);
   yield* notCheckedHtml(report);
   yield* findingsHtml(report, view);
   yield '</main></body></html>\n';

@@ -1,10 +1,19 @@
-// A test for each link and each note. What fails the run fails; what is in doubt, excused or not checked is skipped.
+// A test case for each link and note. What fails the run is a failure; other findings and what was not checked are skipped.
 
 import type { Report } from '../model/report.ts';
 import { type Finding, findingsOfLink } from './findings.ts';
 import { escaped } from './markup.ts';
 import type { View } from './view.ts';
-import { gapOf, headlineOf, messageOf, positionOf, remarksOf, subjectOf, totalsOf, warningsOf } from './wording.ts';
+import {
+  describeNotChecked,
+  describeTargets,
+  headlineOf,
+  messageOf,
+  positionOf,
+  remarksOf,
+  totalsOf,
+  warningsOf,
+} from './wording.ts';
 
 const MOST_PLACES = 100;
 
@@ -32,7 +41,11 @@ function* casesOf(report: Report, failOn: readonly string[]): Iterable<Case> {
     yield* findings.map(caseOf);
   }
   for (const gap of report.notChecked) {
-    yield { group: 'not-checked', name: gap.reason, result: { tag: 'skipped', type: gap.reason, message: gapOf(gap) } };
+    yield {
+      group: 'not-checked',
+      name: gap.reason,
+      result: { tag: 'skipped', type: gap.reason, message: describeNotChecked(gap) },
+    };
   }
 }
 
@@ -52,7 +65,7 @@ export function* render(report: Report, { failOn }: View): Iterable<string> {
   const tests = counts.passed + counts.failure + counts.error + counts.skipped;
   const totals = `tests="${tests}" failures="${counts.failure}" errors="${counts.error}" time="${report.summary.seconds}"`;
   yield `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="Linkproof" ${totals}>\n`;
-  yield `  <testsuite name="${escaped(subjectOf(report))}" ${totals} skipped="${counts.skipped}" timestamp="${report.startedAt.slice(0, 19)}">\n`;
+  yield `  <testsuite name="${escaped(describeTargets(report))}" ${totals} skipped="${counts.skipped}" timestamp="${report.startedAt.slice(0, 19)}">\n`;
   for (const one of casesOf(report, failOn)) yield caseXml(one);
   yield `    <system-out>${[headlineOf(report), totalsOf(report), ...remarksOf(report)].map(escaped).join('\n')}</system-out>\n`;
   yield '  </testsuite>\n</testsuites>\n';

@@ -4,16 +4,16 @@ import { SUGGESTION_LABELS } from '../model/labels.ts';
 import type { Place, Report } from '../model/report.ts';
 import { groupBy } from '../util/group-by.ts';
 import { counted, grouped, oneLine, shortened } from '../util/plain-text.ts';
-import { type Entry, entriesOf, livingFolders, placesOf, type Section, sectionsOf } from './sections.ts';
+import { type Entry, entriesOf, placesOf, type Section, sectionsOf, workingFolders } from './sections.ts';
 import type { View } from './view.ts';
-import * as say from './wording.ts';
+import * as wording from './wording.ts';
 
 /** Characters for all entries. With the rest, that fits the 65,536 of a GitHub comment. */
-const ROOM = 50_000;
+const BUDGET = 50_000;
 /** Characters for one section that does not fail the run. */
-const SIDE_ROOM = 4000;
+const MINOR_SECTION_BUDGET = 4000;
 /** With -v. In UTF-8 it still fits the 1 MiB of a job summary. */
-const VERBOSE_ROOM = 300_000;
+const VERBOSE_BUDGET = 300_000;
 
 /** A word joiner after `@` and `#` keeps GitHub from notifying a person or an issue. */
 const plain = (text: string): string =>
@@ -30,7 +30,7 @@ function code(text: string): string {
 const address = (url: string): string => (/^https?:\/\/[!-;=?-_a-~]{1,400}$/.test(url) ? `<${url}>` : code(url));
 
 function placeItem(place: Place): string {
-  const where = say.isWebUrl(place.page) ? `${address(place.page)} line ${place.line}` : code(say.positionOf(place));
+  const where = wording.isWebUrl(place.page) ? `${address(place.page)} line ${place.line}` : code(wording.positionOf(place));
   return `  - on ${where}${place.text && `: ${code(shortened(place.text, 60))}`}\n`;
 }
 
@@ -38,7 +38,7 @@ function entryItem(entry: Entry, mostPlaces: number): string {
   const [finding] = entry.findings;
   const places = placesOf(entry);
   const target = entry.folder ? `**${grouped(entry.findings.length)} links under** ${code(entry.folder)}, such as ` : '';
-  const sentences = [finding.topic === finding.link.verdict ? finding.evidence : '', say.historyOf(finding)].filter(Boolean);
+  const sentences = [finding.topic === finding.link.verdict ? finding.evidence : '', wording.historyOf(finding)].filter(Boolean);
   return [
     `- ${target}${address(finding.url)}${sentences.length ? `: ${plain(sentences.join(' '))}` : ''}\n`,
     ...finding.suggestions.map(({ kind, url }) => `  - ${SUGGESTION_LABELS[kind].label}: ${address(url)}\n`),
@@ -47,14 +47,14 @@ function entryItem(entry: Entry, mostPlaces: number): string {
   ].join('');
 }
 
-function sectionText(section: Section, entries: readonly Entry[], room: number, mostPlaces: number): string {
+function sectionText(section: Section, entries: readonly Entry[], budget: number, mostPlaces: number): string {
   const [first] = section.findings;
   let text = `\n### ${section.title} (${grouped(section.findings.length)})\n\n`;
   if (first && first.topic !== first.link.verdict) text += `${first.evidence}\n\n`;
   let left = section.findings.length;
   for (const entry of entries) {
     const item = entryItem(entry, mostPlaces);
-    if (text.length + item.length > room) break;
+    if (text.length + item.length > budget) break;
     text += item;
     left -= entry.findings.length;
   }
@@ -69,28 +69,30 @@ function* fixedLines(report: Report): Iterable<string> {
 }
 
 export function* render(report: Report, view: View): Iterable<string> {
-  yield `## Linkproof: ${say.headlineOf(report)}\n\n${code(say.subjectOf(report))}: ${say.totalsOf(report)}\n`;
-  for (const warning of say.warningsOf(report, view.failOn)) yield `\n> **Warning:** ${plain(warning)}\n`;
-  for (const notice of [...report.notices, ...say.comparisonOf({ ...report, fixed: [] })]) yield `\n> ${plain(notice)}\n`;
-  const living = livingFolders(report);
+  yield `## Linkproof: ${wording.headlineOf(report)}\n\n${code(wording.describeTargets(report))}: ${wording.totalsOf(report)}\n`;
+  for (const warning of wording.warningsOf(report, view.failOn)) yield `\n> **Warning:** ${plain(warning)}\n`;
+  for (const notice of [...report.notices, ...wording.carriedNoticeOf(report)]) yield `\n> ${plain(notice)}\n`;
+  const working = workingFolders(report);
   const sections = sectionsOf(report, view.failOn, view.verbose);
-  let room = view.verbose ? VERBOSE_ROOM : ROOM;
+  let budget = view.verbose ? VERBOSE_BUDGET : BUDGET;
   for (const [index, section] of sections.entries()) {
-    const leading = view.verbose || (section.topic === 'broken' && !section.known) || section.findings[0]?.fails;
-    const share = leading ? Math.max(SIDE_ROOM, room - SIDE_ROOM * (sections.length - index - 1)) : SIDE_ROOM;
+    const isMajor = view.verbose || (section.topic === 'broken' && !section.known) || section.findings[0]?.fails;
+    const share = isMajor
+      ? Math.max(MINOR_SECTION_BUDGET, budget - MINOR_SECTION_BUDGET * (sections.length - index - 1))
+      : MINOR_SECTION_BUDGET;
     const text = sectionText(
       section,
-      entriesOf(section.findings, living),
-      Math.min(room, share),
-      view.verbose ? 20 : leading ? 3 : 1,
+      entriesOf(section.findings, working),
+      Math.min(budget, share),
+      view.verbose ? 20 : isMajor ? 3 : 1,
     );
-    room -= text.length;
+    budget -= text.length;
     yield text;
   }
   yield* fixedLines(report);
   if (report.notChecked.length) yield '\n### Not checked\n\n';
   for (const gap of report.notChecked) {
-    yield `- ${plain(say.gapOf(gap))}\n`;
+    yield `- ${plain(wording.describeNotChecked(gap))}\n`;
     for (const url of gap.examples?.slice(0, 3) ?? []) yield `  - ${code(url)}\n`;
   }
 }

@@ -5,7 +5,7 @@ export type RunResult = 'passed' | 'failed' | 'not-checked' | 'interrupted';
 
 export const isNetworkDown = (report: Report): boolean => report.notChecked.some(({ reason }) => reason === 'network-down');
 
-/** Why the run says nothing, or too little, about the site. Such a run is never clean. */
+/** Why the check could not be made, if it could not. Such a run never passes. */
 export function obstacleOf(report: Report): string | undefined {
   if (report.problem) return report.problem.message;
   const starts = new Set(report.start);

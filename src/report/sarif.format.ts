@@ -8,14 +8,14 @@ import { VERSION } from '../util/version.ts';
 import type { Finding } from './findings.ts';
 import { jsonList, toJson } from './json.format.ts';
 import { headingOf, sectionsOf } from './sections.ts';
-import { type Naming, siteRelative } from './site-relative.ts';
+import { siteRelative, type ToRelative } from './site-relative.ts';
 import type { View } from './view.ts';
 import { isWebUrl, messageOf, remarksOf, repositoryPath, warningsOf } from './wording.ts';
 
 /** GitHub rejects a run with more. */
 const MOST_RESULTS = 25_000;
 
-interface Slot {
+interface Occurrence {
   finding: Finding;
   place: Pick<Place, 'page' | 'line' | 'column' | 'since'>;
   /** How many places of the same target come before it on its page. */
@@ -33,18 +33,18 @@ const levelOf = ({ named, topic }: Finding): string =>
   named || topic === 'broken' ? 'error' : topic === 'missing-fragment' ? 'warning' : 'note';
 
 /** When there are too many, every target keeps one place before any keeps a second. */
-function slotsOf(findings: readonly Finding[], start: string): Slot[] {
-  const slots: Slot[] = [];
+function occurrencesOf(findings: readonly Finding[], start: string): Occurrence[] {
+  const occurrences: Occurrence[] = [];
   let spare = MOST_RESULTS - findings.length;
   for (const finding of findings.slice(0, MOST_RESULTS)) {
     const nowhere = { page: isWebUrl(finding.url) ? finding.url : start, line: 1, column: 1 };
     const places = finding.places.length ? finding.places.slice(0, 1 + Math.max(0, spare)) : [nowhere];
     spare -= places.length - 1;
     for (const onPage of groupBy(places, (place) => place.page).values()) {
-      for (const [repeat, place] of onPage.entries()) slots.push({ finding, place, repeat });
+      for (const [repeat, place] of onPage.entries()) occurrences.push({ finding, place, repeat });
     }
   }
-  return slots;
+  return occurrences;
 }
 
 const uriPath = (path: string): string =>
@@ -60,7 +60,7 @@ function artifactOf(page: string, origins: Map<string, string>, folder: string |
   return { uri: /^[^/?]/.test(path) ? path : `./${path}`, uriBaseId: origins.get(origin) };
 }
 
-function resultOf({ finding, place, repeat }: Slot, artifactLocation: object, name: Naming): object {
+function resultOf({ finding, place, repeat }: Occurrence, artifactLocation: object, name: ToRelative): object {
   const [line, column] = [place.line || 1, place.column || 1];
   // No line number, so that an alert survives edits above it.
   const hash = createHash('sha256')
@@ -93,8 +93,8 @@ function ruleOf(finding: Finding): object {
 
 export function* render(report: Report, view: View): Iterable<string> {
   const findings = sectionsOf(report, view.failOn).flatMap((section) => section.findings);
-  const slots = slotsOf(findings, report.start[0] ?? '.');
-  const left = findings.reduce((sum, { places }) => sum + (places.length || 1), -slots.length);
+  const occurrences = occurrencesOf(findings, report.start[0] ?? '.');
+  const left = findings.reduce((sum, { places }) => sum + (places.length || 1), -occurrences.length);
   const warnings = warningsOf(report, view.failOn);
   const remarks = [
     ...remarksOf(report),
@@ -112,7 +112,8 @@ export function* render(report: Report, view: View): Iterable<string> {
   const origins = new Map<string, string>();
   const name = siteRelative(report);
   function* results(): Iterable<object> {
-    for (const slot of slots) yield resultOf(slot, artifactOf(slot.place.page, origins, view.folder), name);
+    for (const occurrence of occurrences)
+      yield resultOf(occurrence, artifactOf(occurrence.place.page, origins, view.folder), name);
   }
   yield '{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{\n';
   yield `"tool":${toJson({ driver: { name: 'Linkproof', semanticVersion: VERSION, rules } })},\n`;

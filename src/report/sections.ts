@@ -1,4 +1,4 @@
-// Orders findings for people: by topic, with the many links that share one fault folded into one entry.
+// Sorts findings into sections by topic. Many failing links under one folder become one entry.
 
 import { NOTE_LABELS, VERDICT_LABELS } from '../model/labels.ts';
 import type { Report } from '../model/report.ts';
@@ -33,7 +33,7 @@ const COMPARED_TITLES: Partial<Record<Topic, [fresh: string, known: string]>> = 
   'missing-fragment': ['Newly missing fragments', 'Fragments still missing'],
 };
 
-/** A redirect is worth a reader's time only when there is a better address. Our own outage is told once, not for each link. */
+/** A redirect is listed only when it has a suggestion. A network outage is reported once, not for each link. */
 function needsAttention({ topic, reason, named, suggestions }: Finding, networkDown: boolean): boolean {
   return named || (topic === 'redirect' ? suggestions.length > 0 : !(networkDown && reason === 'local-failure'));
 }
@@ -54,7 +54,7 @@ export function sectionsOf(report: Report, failOn: readonly string[], everything
   return sections.filter((section) => section.findings.length).sort((a, b) => Number(a.known) - Number(b.known));
 }
 
-const FEWEST_TO_FOLD = 6;
+const FEWEST_TO_GROUP = 6;
 const DEEPEST_FOLDER = 8;
 
 /** The folders that hold a URL or path, outermost first. A URL's outermost is its host. */
@@ -69,30 +69,30 @@ function foldersOf(url: string): string[] {
   return folders;
 }
 
-/** The folders in which a link works. Faults there are separate ones, however many. */
-export function livingFolders(report: Report): Set<string> {
-  const living = new Set<string>();
+/** The folders in which some link works. Failures in them are never grouped. */
+export function workingFolders(report: Report): Set<string> {
+  const working = new Set<string>();
   for (const { url, verdict, read } of report.links) {
     if (verdict !== 'ok' && verdict !== 'redirect' && !read) continue;
-    if (living.has(url.slice(0, url.lastIndexOf('/') + 1))) continue;
-    for (const folder of foldersOf(url)) living.add(folder);
+    if (working.has(url.slice(0, url.lastIndexOf('/') + 1))) continue;
+    for (const folder of foldersOf(url)) working.add(folder);
   }
-  return living;
+  return working;
 }
 
 export const placesOf = (entry: Entry): Finding['places'] =>
   entry.folder ? entry.findings.flatMap((finding) => finding.places) : entry.findings[0].places;
 
 /** The entries on the most pages come first. */
-export function entriesOf(findings: readonly Finding[], living: ReadonlySet<string>): Entry[] {
+export function entriesOf(findings: readonly Finding[], working: ReadonlySet<string>): Entry[] {
   const groups = groupBy(findings, (finding) => {
-    // A link with its own remedy is never folded away. A nearest page is none, when the whole folder is dead.
+    // A link with a suggestion is never grouped, except for a nearest page, which is of no use in a dead folder.
     const hasRemedy = finding.suggestions.some(({ kind }) => kind !== 'nearest-page');
-    const folder = hasRemedy ? undefined : foldersOf(finding.link.url).find((one) => !living.has(one));
+    const folder = hasRemedy ? undefined : foldersOf(finding.link.url).find((one) => !working.has(one));
     return folder && finding.topic === finding.link.verdict ? `${finding.reason} ${finding.link.status} ${folder}` : finding;
   });
   const entries = [...groups.values()].flatMap((group): Entry[] => {
-    if (group.length < FEWEST_TO_FOLD) return group.map((finding) => ({ findings: [finding] }));
+    if (group.length < FEWEST_TO_GROUP) return group.map((finding) => ({ findings: [finding] }));
     const members = group as Entry['findings'];
     const shared = foldersOf(members[0].url).findLast((folder) => members.every(({ url }) => url.startsWith(folder)));
     return [{ findings: members, folder: shared as string }];

@@ -1,12 +1,12 @@
 import { maskSecrets } from '../engine/verdict/secrets.ts';
 import type { Report } from '../model/report.ts';
 
-/** Names a link or a page in a way that holds wherever the site is served or built. */
-export type Naming = (address: string) => string;
+/** Makes the address of a link or a page relative to the site's root, so that it is the same wherever the site is served. */
+export type ToRelative = (address: string) => string;
 
 const ORIGIN = /^https?:\/\/(?:www\.)?([^/]*)/;
 
-export function siteRelative({ site }: Pick<Report, 'site'>): Naming {
+export function siteRelative({ site }: Pick<Report, 'site'>): ToRelative {
   const hosts = [...new Set(site.flatMap((start) => ORIGIN.exec(start)?.[1] ?? []))];
   // Several sites or folders keep their names, since their order on the command line means nothing.
   const host = hosts.length === 1 ? hosts[0] : undefined;

@@ -21,23 +21,23 @@ export function wrapped(text: string, width: number): string[] {
   return lines;
 }
 
-/** Everything that a pen writes is made harmless first. */
-export interface Pen {
+/** Formats text for a terminal, after removing control characters and CI commands. */
+export interface TerminalFormatter {
   width: number;
-  paint: (text: string, style?: Style) => string;
-  /** `text`, which a click follows to `url` in terminals that can. Others would take a `:line` for a part of the URL. */
+  styled: (text: string, style?: Style) => string;
+  /** A hyperlink (OSC 8). Without it, a terminal would take a trailing `:line` for a part of the URL. */
   link: (text: string, url: string) => string;
-  /** A sentence, wrapped to hang under `lead`, which is written as it is. */
-  prose: (lead: string, text: string, style?: Style) => string;
+  /** Wraps `text` with a hanging indent. `lead` is written unescaped. */
+  paragraph: (lead: string, text: string, style?: Style) => string;
 }
 
-export function newPen(colour = false, width = Infinity): Pen {
-  const styled = (text: string, style?: Style): string => (colour && style ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text);
-  const prose = (lead: string, text: string, style?: Style): string =>
+export function terminalFormatter(colour = false, width = Infinity): TerminalFormatter {
+  const coloured = (text: string, style?: Style): string => (colour && style ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text);
+  const paragraph = (lead: string, text: string, style?: Style): string =>
     wrapped(oneLine(text), width - lead.length)
-      .map((line, index) => `${styled((index ? ' '.repeat(lead.length) : lead) + forLog(line), style)}\n`)
+      .map((line, index) => `${coloured((index ? ' '.repeat(lead.length) : lead) + forLog(line), style)}\n`)
       .join('');
   const link = (text: string, url: string): string =>
     colour && /^https?:\/\/[!-~]{1,2000}$/.test(url) ? `\x1b]8;;${url}\x1b\\${forLog(text)}\x1b]8;;\x1b\\` : forLog(text);
-  return { width, paint: (text, style) => styled(forLog(text), style), link, prose };
+  return { width, styled: (text, style) => coloured(forLog(text), style), link, paragraph };
 }

@@ -1,4 +1,4 @@
-// The terminal report. The result comes last, where the eye rests when the command ends.
+// The terminal report. The result comes last, so that it is on screen when the command ends.
 
 import { hasTrait } from '../model/reasons.ts';
 import type { Report } from '../model/report.ts';
@@ -6,14 +6,14 @@ import { groupBy } from '../util/group-by.ts';
 import { counted, grouped, shortened } from '../util/plain-text.ts';
 import type { Finding } from './findings.ts';
 import { runResultOf } from './result.ts';
-import { type Entry, entriesOf, livingFolders, type Section, sectionsOf } from './sections.ts';
-import { newPen, type Pen } from './terminal.ts';
+import { type Entry, entriesOf, type Section, sectionsOf, workingFolders } from './sections.ts';
+import { type TerminalFormatter, terminalFormatter } from './terminal.ts';
 import { entryLines } from './text-entry.ts';
 import type { View } from './view.ts';
-import { comparisonOf, gapOf, headlineOf, subjectOf, totalsOf, warningsOf } from './wording.ts';
+import { carriedNoticeOf, describeNotChecked, describeTargets, headlineOf, totalsOf, warningsOf } from './wording.ts';
 
-/** How many entries a section shows in full, how many in all, and with how many places the shorter ones come. */
-interface Room {
+/** How many entries a section shows in full, how many in all, and how many places the short ones list. */
+interface SectionLimits {
   full: number;
   all: number;
   places: number;
@@ -21,7 +21,7 @@ interface Room {
 
 const FEW = 5;
 
-function roomFor({ topic, findings, known }: Section, view: View): Room {
+function limitsFor({ topic, findings, known }: Section, view: View): SectionLimits {
   if (view.verbose) return { full: Infinity, all: Infinity, places: Infinity };
   if (known) return { full: 0, all: 10, places: 1 };
   if (topic === 'broken' || findings[0]?.fails) return { full: 20, all: 200, places: 1 };
@@ -36,86 +36,86 @@ function restOf(entries: readonly Entry[]): string {
   return `and ${grouped(findings.length)} more${kinds}. -v lists them all.`;
 }
 
-function* sectionLines(section: Section, entries: readonly Entry[], view: View, pen: Pen): Iterable<string> {
-  const room = roomFor(section, view);
+function* sectionLines(section: Section, entries: readonly Entry[], view: View, terminal: TerminalFormatter): Iterable<string> {
+  const limits = limitsFor(section, view);
   const first = section.findings[0] as Finding;
   const isNote = first.topic !== first.link.verdict;
-  yield `\n${pen.paint(`${section.title} (${grouped(section.findings.length)})`, 'bold')}\n`;
-  if (isNote) yield pen.prose('', first.evidence, 'dim');
-  for (const [index, entry] of entries.slice(0, room.all).entries()) {
-    const full = index < room.full;
+  yield `\n${terminal.styled(`${section.title} (${grouped(section.findings.length)})`, 'bold')}\n`;
+  if (isNote) yield terminal.paragraph('', first.evidence, 'dim');
+  for (const [index, entry] of entries.slice(0, limits.all).entries()) {
+    const full = index < limits.full;
     const [finding] = entry.findings;
-    const told = isNote || (!full && finding.topic === 'redirect' && finding.suggestions.length > 0);
-    const places = full && !view.verbose ? 3 : room.places;
-    if (room.full && index <= room.full) yield '\n';
-    yield* entryLines(entry, { places, evidence: !told, hops: view.verbose === true }, pen);
+    const omitsEvidence = isNote || (!full && finding.topic === 'redirect' && finding.suggestions.length > 0);
+    const places = full && !view.verbose ? 3 : limits.places;
+    if (limits.full && index <= limits.full) yield '\n';
+    yield* entryLines(entry, { places, evidence: !omitsEvidence, hops: view.verbose === true }, terminal);
   }
-  if (entries.length > room.all) yield pen.prose('… ', restOf(entries.slice(room.all)), 'dim');
+  if (entries.length > limits.all) yield terminal.paragraph('… ', restOf(entries.slice(limits.all)), 'dim');
 }
 
-function* comparisonLines(report: Report, view: View, pen: Pen): Iterable<string> {
+function* comparisonLines(report: Report, view: View, terminal: TerminalFormatter): Iterable<string> {
   const fixed = [...groupBy(report.fixed ?? [], (one) => one.url)];
   const most = view.verbose ? Infinity : 10;
-  if (fixed.length) yield `\n${pen.paint(`Fixed (${grouped(fixed.length)})`, 'bold')}\n`;
+  if (fixed.length) yield `\n${terminal.styled(`Fixed (${grouped(fixed.length)})`, 'bold')}\n`;
   for (const [url, places] of fixed.slice(0, most)) {
     const where = places.length > 1 ? counted(places.length, 'page') : places[0]?.page;
-    yield `${pen.paint('✓', 'green')} ${pen.paint(url)}\n${where ? `  ${pen.paint(`on ${where}`, 'dim')}\n` : ''}`;
+    yield `${terminal.styled('✓', 'green')} ${terminal.styled(url)}\n${where ? `  ${terminal.styled(`on ${where}`, 'dim')}\n` : ''}`;
   }
-  if (fixed.length > most) yield pen.prose('… ', `and ${grouped(fixed.length - most)} more. -v lists them all.`, 'dim');
-  for (const sentence of comparisonOf({ ...report, fixed: [] })) yield `\n${pen.prose('', sentence)}`;
+  if (fixed.length > most) yield terminal.paragraph('… ', `and ${grouped(fixed.length - most)} more. -v lists them all.`, 'dim');
+  for (const sentence of carriedNoticeOf(report)) yield `\n${terminal.paragraph('', sentence)}`;
 }
 
-function* notCheckedLines(report: Report, view: View, pen: Pen): Iterable<string> {
-  if (report.notChecked.length) yield `\n${pen.paint('Not checked', 'bold')}\n`;
+function* notCheckedLines(report: Report, view: View, terminal: TerminalFormatter): Iterable<string> {
+  if (report.notChecked.length) yield `\n${terminal.styled('Not checked', 'bold')}\n`;
   const skipped = groupBy(
     report.links.filter((link) => link.verdict === 'skipped'),
     (link) => link.reason,
   );
   for (const gap of report.notChecked) {
-    yield pen.prose('- ', gapOf(gap));
+    yield terminal.paragraph('- ', describeNotChecked(gap));
     const examples = gap.examples ?? skipped.get(gap.reason as never)?.map((link) => link.url) ?? [];
     const shown = view.verbose
       ? examples
       : examples.slice(0, hasTrait(gap.reason, 'self-evident') ? 0 : 3).map((url) => shortened(url, 200));
-    for (const url of shown) yield `    ${pen.paint(url, 'dim')}\n`;
+    for (const url of shown) yield `    ${terminal.styled(url, 'dim')}\n`;
   }
 }
 
-function* bodyLines(report: Report, view: View, pen: Pen): Iterable<string> {
+function* bodyLines(report: Report, view: View, terminal: TerminalFormatter): Iterable<string> {
   const essential = (finding: Finding): boolean => finding.fails || (finding.topic === 'broken' && finding.change !== 'still');
   const sections = sectionsOf(report, view.failOn, view.verbose)
     .map((section) => (view.quiet ? { ...section, findings: section.findings.filter(essential) } : section))
     .filter((section) => section.findings.length);
-  const living = sections.length && !view.verbose ? livingFolders(report) : undefined;
+  const working = sections.length && !view.verbose ? workingFolders(report) : undefined;
   for (const section of sections) {
-    const entries = living ? entriesOf(section.findings, living) : section.findings.map((one): Entry => ({ findings: [one] }));
-    yield* sectionLines(section, entries, view, pen);
+    const entries = working ? entriesOf(section.findings, working) : section.findings.map((one): Entry => ({ findings: [one] }));
+    yield* sectionLines(section, entries, view, terminal);
   }
   if (view.quiet) return;
-  yield* comparisonLines(report, view, pen);
-  yield* notCheckedLines(report, view, pen);
+  yield* comparisonLines(report, view, terminal);
+  yield* notCheckedLines(report, view, terminal);
   if (report.notices.length) yield '\n';
-  for (const notice of report.notices) yield pen.prose('Note: ', notice);
+  for (const notice of report.notices) yield terminal.paragraph('Note: ', notice);
 }
 
 export function* render(report: Report, view: View): Iterable<string> {
-  const pen = newPen(view.colour, view.width);
+  const terminal = terminalFormatter(view.colour, view.width);
   const passed = runResultOf(report, view.failOn) === 'passed';
-  if (!view.quiet) yield pen.prose('', `Links of ${subjectOf(report)}`, 'dim');
+  if (!view.quiet) yield terminal.paragraph('', `Links of ${describeTargets(report)}`, 'dim');
   let empty = true;
-  for (const line of bodyLines(report, view, pen)) {
-    // Without a heading, the first blank line parts nothing.
+  for (const line of bodyLines(report, view, terminal)) {
+    // Without a heading, no blank line is needed first.
     yield empty && view.quiet ? line.trimStart() : line;
     empty = false;
   }
   if (empty && passed && view.quiet && report.summary.complete) return;
   if (!empty) yield '\n';
-  for (const warning of warningsOf(report, view.failOn)) yield pen.prose('! ', warning, 'yellow');
+  for (const warning of warningsOf(report, view.failOn)) yield terminal.paragraph('! ', warning, 'yellow');
   const [mark, style] = !passed
     ? (['✗ ', 'red'] as const)
     : report.summary.broken
       ? (['! ', 'yellow'] as const)
       : (['✓ ', 'green'] as const);
-  yield pen.prose(mark, headlineOf(report), style);
-  yield pen.prose('  ', totalsOf(report));
+  yield terminal.paragraph(mark, headlineOf(report), style);
+  yield terminal.paragraph('  ', totalsOf(report));
 }

@@ -1,4 +1,4 @@
-// The sentences that formats share. They hold text from strangers as it is: each format escapes them in its own way.
+// The sentences that formats share. Text from crawled pages is not escaped here: each format does that in its own way.
 
 import { posix } from 'node:path';
 import { labelOfNotChecked, SUGGESTION_LABELS } from '../model/labels.ts';
@@ -6,6 +6,9 @@ import type { NotChecked, Place, Report, Suggestion } from '../model/report.ts';
 import { counted, formatSeconds, grouped } from '../util/plain-text.ts';
 import { type Finding, findingsOf } from './findings.ts';
 import { failsAsIncomplete, obstacleOf } from './result.ts';
+
+export const FIXED = 'Fixed since the baseline';
+export const CARRIED = 'In the baseline, and not settled this time';
 
 export const isWebUrl = (text: string): boolean => /^https?:\/\//i.test(text);
 
@@ -18,7 +21,7 @@ export const adviceOf = ({ kind, url }: Suggestion): string => `${SUGGESTION_LAB
 
 export const dayOf = (time: string): string => time.slice(0, 10);
 
-/** What a baseline says of it, or nothing. */
+/** Since when the baseline has had this finding, or ''. */
 export function historyOf({ since, change }: Finding): string {
   if (!since) return '';
   return change === 'new' ? `New on some pages; on others since ${dayOf(since)}.` : `Since ${dayOf(since)}.`;
@@ -28,13 +31,13 @@ export function historyOf({ since, change }: Finding): string {
 export const messageOf = (finding: Finding): string =>
   [`${finding.url}: ${finding.evidence}`, historyOf(finding), ...finding.suggestions.map(adviceOf)].filter(Boolean).join(' ');
 
-export const gapOf = (gap: NotChecked): string => `${labelOfNotChecked(gap)} (${gap.reason}). ${gap.remedy}`;
+export const describeNotChecked = (gap: NotChecked): string => `${labelOfNotChecked(gap)} (${gap.reason}). ${gap.remedy}`;
 
-export function subjectOf({ start }: Report): string {
+export function describeTargets({ start }: Report): string {
   return start.length > 3 ? `${start.slice(0, 2).join(', ')} and ${grouped(start.length - 2)} more` : start.join(', ');
 }
 
-/** What keeps the run from being a whole check, a sentence each. */
+/** Why the check is incomplete, a sentence each. */
 export function warningsOf(report: Report, failOn: readonly string[]): string[] {
   const obstacle = obstacleOf(report);
   if (report.interrupted) return [...(obstacle ? [obstacle] : []), 'Interrupted: this is what was found so far.'];
@@ -69,17 +72,14 @@ export function totalsOf({ summary }: Report): string {
   return `${counted(summary.pages, 'page')}, ${counted(summary.checked, 'link')} checked${skipped} in ${formatSeconds(summary.seconds)}.${health}`;
 }
 
-/** What became of the baseline's findings that this run no longer lists. */
-export function comparisonOf({ fixed, carried }: Report): string[] {
-  return [
-    ...(fixed?.length ? [`Fixed since the baseline: ${counted(fixed.length, 'place')}.`] : []),
-    ...(carried?.length ? [`In the baseline, and not settled this time: ${counted(carried.length, 'place')}.`] : []),
-  ];
-}
+/** The baseline's faults that this run could neither confirm nor call fixed. */
+export const carriedNoticeOf = ({ carried }: Report): string[] =>
+  carried?.length ? [`${CARRIED}: ${counted(carried.length, 'place')}.`] : [];
 
-/** What is worth knowing about the run as a whole, for the formats that have no section for each kind. */
+/** The notices and gaps of the run, for the formats that have no section for them. */
 export const remarksOf = (report: Report): string[] => [
   ...report.notices,
-  ...report.notChecked.map((gap) => [`Not checked: ${gapOf(gap)}`, ...(gap.examples ?? [])].join(' ')),
-  ...comparisonOf(report),
+  ...report.notChecked.map((gap) => [`Not checked: ${describeNotChecked(gap)}`, ...(gap.examples ?? [])].join(' ')),
+  ...(report.fixed?.length ? [`${FIXED}: ${counted(report.fixed.length, 'place')}.`] : []),
+  ...carriedNoticeOf(report),
 ];

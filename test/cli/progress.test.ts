@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { lookOf } from '../../src/cli/outputs.ts';
+import { terminalOptionsOf } from '../../src/cli/outputs.ts';
 import { startDisplay } from '../../src/cli/progress.ts';
 
 afterEach(() => {
@@ -31,9 +31,9 @@ test('a pipe and -q get no progress', () => {
 
 test('colour is for terminals, and obeys NO_COLOR', () => {
   const [terminal, pipe] = [stream(true), stream(false)];
-  expect([lookOf(terminal), lookOf(pipe)]).toEqual([{ colour: true, width: 40 }, {}]);
+  expect([terminalOptionsOf(terminal), terminalOptionsOf(pipe)]).toEqual([{ colour: true, width: 40 }, {}]);
   vi.stubEnv('NO_COLOR', '1');
-  expect(lookOf(terminal).colour).toBe(false);
+  expect(terminalOptionsOf(terminal).colour).toBe(false);
 });
 
 test('the traces of links checked side by side are told link by link', () => {

@@ -212,7 +212,7 @@ test.each([
   [['dist'], 'There is no file or folder dist'],
   [['./example.com'], 'There is no file or folder'],
   [['a.txt'], 'neither HTML'],
-  [['empty'], 'holds no HTML or Markdown'],
+  [['empty'], 'contains no HTML or Markdown'],
   [['README.md', '--root', 'empty'], 'not inside'],
   [['README.md', '--root', 'none'], 'Cannot read none'],
 ])('check %j is a usage error', async (args, message) => {

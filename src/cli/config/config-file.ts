@@ -1,4 +1,4 @@
-// Finds and reads the config file. config.ts decides what it may say.
+// Reads and parses the config file. config.ts validates it.
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
 import type { Settings } from '../../model/settings/schema.ts';
@@ -10,7 +10,7 @@ import { CONFINED, needsNaming, settingsOfConfig } from './config.ts';
 const MOST_MEGABYTES = 1;
 
 /** Comments and trailing commas are allowed. An error gives a position and never the text, which may hold a secret. */
-async function parsed(text: string): Promise<unknown> {
+async function parseConfig(text: string): Promise<unknown> {
   if (!text.trim()) throw new UsageError('The file is empty. A config without settings is {}.');
   try {
     return JSON.parse(text);
@@ -31,8 +31,9 @@ async function assertInside(path: string, settings: Settings): Promise<void> {
   for (const name of CONFINED) {
     const file = settings[name];
     if (!file || !existsSync(file)) continue;
-    const way = relative(folder, await realTarget(file));
-    if (way.split(sep)[0] === '..' || isAbsolute(way)) throw needsNaming(`A "${name}" outside this folder`, path);
+    const relativePath = relative(folder, await realTarget(file));
+    if (relativePath.split(sep)[0] === '..' || isAbsolute(relativePath))
+      throw needsNaming(`A "${name}" outside this folder`, path);
   }
 }
 
@@ -40,10 +41,10 @@ async function assertInside(path: string, settings: Settings): Promise<void> {
 export async function readConfig(path: string, named: boolean, environment: NodeJS.ProcessEnv): Promise<Settings> {
   const text = await readText(path, 'the config', MOST_MEGABYTES);
   const inPackage = basename(path) === 'package.json';
-  // Somebody else's package.json is no concern of ours, even a damaged one.
+  // A package.json without our key is ignored, even if it is invalid.
   if (inPackage && !named && !text.includes('"linkproof"')) return {};
   try {
-    const whole = await parsed(text);
+    const whole = await parseConfig(text);
     const config = inPackage && isRecord(whole) ? whole.linkproof : whole;
     if (config === undefined && !named) return {};
     if (config === undefined) throw new UsageError('There is no "linkproof" key.');

@@ -1,4 +1,4 @@
-// What a config may say, and how it becomes settings.
+// Validates a config, and turns it into settings.
 import { dirname, isAbsolute, join } from 'node:path';
 import { parseSettings } from '../../model/settings/parse.ts';
 import type { SettingName, Settings } from '../../model/settings/schema.ts';
@@ -38,7 +38,7 @@ function withPathsFrom(folder: string, settings: Settings): Settings {
   return moved;
 }
 
-/** Only a config that the user named gets an `environment`, and with it the user's trust. */
+/** Only a config that the user named is trusted, and gets an `environment`. */
 export function settingsOfConfig(config: unknown, path: string, environment?: NodeJS.ProcessEnv): Settings {
   if (!isRecord(config)) throw new UsageError('A config is an object, such as { "ignore": ["/archive/"] }.');
   const { $schema: _, version = CONFIG_VERSION, ...written } = config;
@@ -52,15 +52,12 @@ export function settingsOfConfig(config: unknown, path: string, environment?: No
     if (literal) return whole.slice(1);
     if (!environment) throw needsNaming(whole, path);
     const value = Object.hasOwn(environment, name) ? environment[name]?.trim() : undefined;
-    // CI systems hand over a missing secret as an empty one.
+    // CI systems pass a missing secret as an empty string.
     if (!value) throw new UsageError(`The variable ${name} is not set, or is empty.`);
     holdsSecrets = true;
     return value;
   };
   const expanded = mapText(written, (text) => text.trim().replace(VARIABLE, substitute));
-  try {
-    return withPathsFrom(dirname(path), parseSettings(expanded));
-  } catch (error) {
-    throw holdsSecrets && error instanceof UsageError ? new UsageError(error.message.replace(/, not ".*/s, '.')) : error;
-  }
+  // An error must not quote a value that came from a variable.
+  return withPathsFrom(dirname(path), parseSettings(expanded, undefined, !holdsSecrets));
 }

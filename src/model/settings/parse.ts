@@ -6,7 +6,7 @@ import { DEFINITIONS, type Definition, SETTING_NAMES, type SettingName, type Set
 export type Naming = (name: SettingName) => string;
 
 /** Checks settings from any source. Throws a UsageError that names the first fault, and never repeats a secret. */
-export function parseSettings(input: unknown, naming: Naming = (name) => name): Settings {
+export function parseSettings(input: unknown, naming: Naming = (name) => name, quotesText = true): Settings {
   const result = settingsSchema().safeParse(input, { reportInput: true });
   if (result.success) return result.data;
   const issue = result.error.issues[0] as (typeof result.error.issues)[number];
@@ -20,6 +20,6 @@ export function parseSettings(input: unknown, naming: Naming = (name) => name): 
   if (!name) throw new UsageError('Settings must be an object.');
   const definition: Definition = DEFINITIONS[name];
   const where = definition.flag ? naming(name) : [name, ...rest].join('.');
-  const shown = !definition.secret && ['string', 'number'].includes(typeof issue.input);
+  const shown = !definition.secret && (typeof issue.input === 'number' || (quotesText && typeof issue.input === 'string'));
   throw new UsageError(`${where} ${issue.message}${shown ? `, not ${JSON.stringify(issue.input)}` : ''}.`);
 }

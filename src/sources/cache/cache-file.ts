@@ -30,8 +30,8 @@ const ENTRY = z.object({
   anchors: z.optional(z.nullable(z.array(z.string()))),
 });
 
-export type Entry = z.infer<typeof ENTRY>;
-export type Entries = Map<string, Entry>;
+export type CacheEntry = z.infer<typeof ENTRY>;
+export type CacheEntries = Map<string, CacheEntry>;
 
 async function contentOf(path: string): Promise<unknown> {
   try {
@@ -42,8 +42,8 @@ async function contentOf(path: string): Promise<unknown> {
   }
 }
 
-function entriesIn(content: unknown): Entries {
-  const entries: Entries = new Map();
+function entriesIn(content: unknown): CacheEntries {
+  const entries: CacheEntries = new Map();
   if (!isRecord(content) || content.linkproofCache !== VERSION || !isRecord(content.links)) return entries;
   for (const [key, value] of Object.entries(content.links)) {
     const { data } = ENTRY.safeParse(value);
@@ -53,7 +53,7 @@ function entriesIn(content: unknown): Entries {
 }
 
 /** Refuses, before any request, a file that cannot be written or is clearly not a cache. */
-export async function openCache(path: string): Promise<Entries> {
+export async function openCache(path: string): Promise<CacheEntries> {
   const content = await contentOf(path);
   if (isPage(path) || (isRecord(content) && Object.keys(content).length > 0 && !('linkproofCache' in content))) {
     throw new UsageError(`${path} is not a Linkproof cache, and --cache would overwrite it.`);
@@ -88,7 +88,7 @@ async function lock(path: string): Promise<() => Promise<void>> {
 }
 
 /** `change` gets what the file holds now, since another run may have written it meanwhile. */
-export async function updateCache(path: string, change: (entries: Entries) => void): Promise<void> {
+export async function updateCache(path: string, change: (entries: CacheEntries) => void): Promise<void> {
   // Nothing is kept in a device such as /dev/null, and no lock can be made beside it.
   if ((await stat(path).catch(() => undefined))?.isCharacterDevice()) return;
   const unlock = await lock(path);

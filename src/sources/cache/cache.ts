@@ -11,7 +11,7 @@ import { ANSWER_SETTINGS, type Settings, settingOf } from '../../model/settings/
 import { toMilliseconds } from '../../model/settings/values.ts';
 import { describeFileError } from '../../util/file-errors.ts';
 import { chainOf, isPublic } from '../common/links.ts';
-import { type Entry, openCache, updateCache } from './cache-file.ts';
+import { type CacheEntry, openCache, updateCache } from './cache-file.ts';
 
 const MOST_ANCHOR_TEXT = 256 * 1024;
 
@@ -34,7 +34,7 @@ function isCacheable(url: string, outcome: Outcome): boolean {
   return ['ok', 'redirect'].includes(verdictOf(reason)) && !outcome.doubtful && !outcome.seenInBrowser && !outcome.notes.length;
 }
 
-async function canAnswer({ redirects, anchors }: Entry, job: ProbeJob, context: ProbeContext): Promise<boolean> {
+async function canAnswer({ redirects, anchors }: CacheEntry, job: ProbeJob, context: ProbeContext): Promise<boolean> {
   if (redirects.length > context.maxRedirects) return false;
   for (const url of chainOf(job.url, redirects)) {
     const needs = job.needs(url);
@@ -44,13 +44,13 @@ async function canAnswer({ redirects, anchors }: Entry, job: ProbeJob, context: 
   return true;
 }
 
-function fromEntry({ at: _, anchors, ...facts }: Entry, job: ProbeJob): Probed {
+function fromEntry({ at: _, anchors, ...facts }: CacheEntry, job: ProbeJob): Probed {
   const redirects = facts.redirects.length ? facts.redirects : EMPTY_LIST;
   const outcome: Outcome = { ...facts, reason: 'ok', redirects, notes: EMPTY_LIST, cached: true };
   return { outcome, anchors: anchors && job.needs(job.url) ? packAnchors(anchors) : undefined };
 }
 
-function toEntry({ outcome, anchors }: Probed, job: ProbeJob, context: ProbeContext, at: number): Entry | undefined {
+function toEntry({ outcome, anchors }: Probed, job: ProbeJob, context: ProbeContext, at: number): CacheEntry | undefined {
   const { status, method, redirects, isPage, asksPassword, dropsFragment } = outcome;
   if (status === null || !method || !isCacheable(job.url, outcome) || (anchors?.names.length ?? 0) > MOST_ANCHOR_TEXT)
     return undefined;
@@ -65,7 +65,7 @@ export interface Cache {
   save(): Promise<string[]>;
 }
 
-export async function caching(
+export async function cacheSource(
   path: string,
   settings: Settings,
   /** A baseline's links. Those that failed there are requested, since an entry may be older than the failure. */
@@ -75,9 +75,9 @@ export async function caching(
   const stored = await openCache(path);
   const failed = new Set(baseline.flatMap(({ url, verdict }) => (verdict === 'broken' ? url : [])));
   const ttlMs = toMilliseconds(settingOf(settings, 'cacheTtl'));
-  const isFresh = ({ at }: Entry): boolean => at <= now() && now() - at < ttlMs;
+  const isFresh = ({ at }: CacheEntry): boolean => at <= now() && now() - at < ttlMs;
   /** This run's results. Undefined removes the link's entry. */
-  const updates = new Map<string, Entry | undefined>();
+  const updates = new Map<string, CacheEntry | undefined>();
 
   const source: Source = (next, context) => {
     const hash = settingsHash(settings, context.identity.userAgent);

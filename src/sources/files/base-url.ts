@@ -1,4 +1,4 @@
-// --base-url: the production address of a folder or a preview server, and noticing when it is wanted.
+// --base-url: maps the production address onto a folder or a preview server, and suggests the flag when it is missing.
 
 import type { PageEvent } from '../../engine/crawl/events.ts';
 import type { AddressMap, LocalFiles } from '../../engine/crawl/local.ts';
@@ -7,111 +7,115 @@ import { Scope } from '../../engine/probe/scope.ts';
 import { groupBy } from '../../util/group-by.ts';
 import { hostOf, originOf, pathOf, targetOf, withoutWww } from '../../util/url-parts.ts';
 
-/** What a page says of its own address, and so of the site's. */
-interface Claim {
+/** A page's canonical URL, and the site's root that it implies. */
+interface PageAddress {
   canonical: string | undefined;
-  top: string | undefined;
+  root: string | undefined;
 }
 
-/** How many local pages are asked. */
-const SAMPLE = 30;
+const SAMPLED_PAGES = 30;
 
-/** With a slash at its end, and nothing that is no part of a folder's address. */
+/** The folder's URL: with a trailing slash, and without a query, a fragment or index.html. */
 export function baseOf(typed: string): string {
   const { origin, pathname } = new URL(typed.trim());
   return origin + pathname.replace(/(?:\/index\.html?|\/*)$/, '/');
 }
 
 /** What follows `base` in `url`, if it lies there. Neither the scheme nor `www.` counts. */
-export function below(base: string, url: string): string | undefined {
+export function pathBelow(base: string, url: string): string | undefined {
   if (withoutWww(hostOf(url)) !== withoutWww(hostOf(base))) return undefined;
-  const [path, top] = [pathOf(url), pathOf(base)];
-  return `${path}/`.startsWith(top) ? targetOf(url).slice(Math.min(path.length, top.length)) : undefined;
+  const [path, root] = [pathOf(url), pathOf(base)];
+  return `${path}/`.startsWith(root) ? targetOf(url).slice(Math.min(path.length, root.length)) : undefined;
 }
 
-const stepsOf = (url: string): string[] =>
+const segmentsOf = (url: string): string[] =>
   pathOf(url)
     .replace(/(?:\/index)?\.html?$/, '')
     .split('/')
     .filter(Boolean);
 
-/** The folder of `longer` that `steps` lead down from, if its path ends in them. */
-function above(longer: string, steps: readonly string[]): string | undefined {
-  const all = stepsOf(longer);
-  const top = all.length - steps.length;
-  const fits = top >= 0 && steps.every((step, index) => step === all[top + index]);
-  return fits ? [originOf(longer), ...all.slice(0, top), ''].join('/') : undefined;
+/** `url` without these last path segments, if its path ends in them. */
+function baseFor(url: string, segments: readonly string[]): string | undefined {
+  const all = segmentsOf(url);
+  const root = all.length - segments.length;
+  const fits = root >= 0 && segments.every((segment, index) => segment === all[root + index]);
+  return fits ? [originOf(url), ...all.slice(0, root), ''].join('/') : undefined;
 }
 
 const absolute = (href = ''): string | undefined =>
   /^https?:\/\//i.test(href.trim()) && URL.canParse(href) ? Object.assign(new URL(href), { hash: '' }).href : undefined;
 
 /** The folder that the first entries of a sitemap have in common. */
-function sitemapTop({ references }: PageFacts): string | undefined {
+function sitemapBase({ references }: PageFacts): string | undefined {
   const urls = references.slice(0, 500).flatMap(({ url }) => absolute(url) ?? []);
-  let top = urls[0]?.replace(/[^/]*(?:\?.*)?$/, '');
-  while (top && pathOf(top) !== '/' && !urls.every((url) => `${url}/`.startsWith(top as string)))
-    top = top.replace(/[^/]*\/$/, '');
-  return top;
+  let root = urls[0]?.replace(/[^/]*(?:\?.*)?$/, '');
+  while (root && pathOf(root) !== '/' && !urls.every((url) => `${url}/`.startsWith(root as string)))
+    root = root.replace(/[^/]*\/$/, '');
+  return root;
 }
 
 /** Maps the production address onto the server that the start URL is on. */
-export function preview(base: string): AddressMap & { onPage(page: PageEvent): void } {
-  let top: string | undefined;
+export function previewAddresses(base: string): AddressMap & { onPage(page: PageEvent): void } {
+  let root: string | undefined;
   const onPage = ({ url: start, internal, facts }: PageEvent): void => {
-    if (top || !internal) return;
+    if (root || !internal) return;
     const canonical = absolute(facts.canonical);
-    const rest = canonical && below(base, canonical);
+    const rest = canonical && pathBelow(base, canonical);
     const same = originOf(start) + pathOf(base);
-    // The page says where it stands in production, and so how far below the preview's top it is.
-    const told = rest === undefined ? undefined : above(start, stepsOf(`${originOf(base)}/${rest}`));
+    // The canonical URL gives the page's depth in production, and so the preview's root.
+    const fromCanonical = rest === undefined ? undefined : baseFor(start, segmentsOf(`${originOf(base)}/${rest}`));
     const isHome = rest === '' && pathOf(start).endsWith('/');
-    top ??= (rest || isHome ? told : undefined) ?? (below(same, start) === undefined ? `${originOf(start)}/` : same);
+    root ??=
+      (rest || isHome ? fromCanonical : undefined) ?? (pathBelow(same, start) === undefined ? `${originOf(start)}/` : same);
   };
   const rewrite = (url: string): string => {
-    const rest = top && below(top, url) === undefined ? below(base, url) : undefined;
-    return rest === undefined ? url : top + rest;
+    const rest = root && pathBelow(root, url) === undefined ? pathBelow(base, url) : undefined;
+    return rest === undefined ? url : root + rest;
   };
-  return { rewrite, onPage, folder: () => top };
+  return { rewrite, onPage, folder: () => root };
 }
 
-/** The address that most of these pages, or else the sitemap, give the site, where that is not the one being checked. */
-function claimOf(
-  pages: readonly Claim[],
+/** The root that most canonical links, or else the sitemap, name, if it is not the one being checked. */
+function declaredBaseOf(
+  pages: readonly PageAddress[],
   sitemap: string | undefined,
   isOwn: (url: string) => boolean,
 ): [string, string] | undefined {
-  const foreign = groupBy(pages, ({ canonical, top }) => (canonical && !isOwn(canonical) ? top : undefined));
-  for (const [top, { length }] of foreign) if (top && length * 2 > pages.length) return ['The canonical links say', top];
+  const foreign = groupBy(pages, ({ canonical, root }) => (canonical && !isOwn(canonical) ? root : undefined));
+  for (const [root, { length }] of foreign) if (root && length * 2 > pages.length) return ['The canonical links say', root];
   return sitemap && !isOwn(sitemap) ? ['The sitemap says', sitemap] : undefined;
 }
 
-export interface Mismatch {
+export interface BaseUrlAdvisor {
   onPage(page: PageEvent): void;
   /** `starts` say which hosts are the site's own. */
   notices(starts: readonly string[], exactHost: boolean | undefined): string[];
 }
 
-/** Says so when the site takes itself to be at another address than the one that is being checked. */
-export function mismatch(base: string | undefined, rewrite?: AddressMap['rewrite'], fileOf?: LocalFiles['fileOf']): Mismatch {
-  const pages: Claim[] = [];
+/** Suggests --base-url when the site's pages name another address than the one being checked. */
+export function baseUrlAdvisor(
+  base: string | undefined,
+  rewrite?: AddressMap['rewrite'],
+  fileOf?: LocalFiles['fileOf'],
+): BaseUrlAdvisor {
+  const pages: PageAddress[] = [];
   let sitemap: string | undefined;
   const isLocal = (url: string): boolean => /\.html?$/i.test(fileOf?.(url) ?? '');
   return {
     onPage({ url, isStart, facts }) {
-      if (facts.type.startsWith('sitemap') && facts.references[0]?.kind === 'link') sitemap ??= sitemapTop(facts);
-      if (facts.type !== 'page' || !(isStart || (pages.length < SAMPLE && isLocal(url)))) return;
+      if (facts.type.startsWith('sitemap') && facts.references[0]?.kind === 'link') sitemap ??= sitemapBase(facts);
+      if (facts.type !== 'page' || !(isStart || (pages.length < SAMPLED_PAGES && isLocal(url)))) return;
       const canonical = absolute(facts.canonical);
-      const steps = stepsOf(url).slice(base && isLocal(url) ? stepsOf(base).length : 0);
-      pages.push({ canonical, top: canonical && (above(canonical, steps) ?? `${originOf(canonical)}/`) });
+      const segments = segmentsOf(url).slice(base && isLocal(url) ? segmentsOf(base).length : 0);
+      pages.push({ canonical, root: canonical && (baseFor(canonical, segments) ?? `${originOf(canonical)}/`) });
     },
     notices(starts, exactHost) {
       const scope = new Scope(exactHost);
       for (const start of starts) if (/^https?:\/\/[^/]+\//.test(start)) scope.add(start);
-      const [says, top] = claimOf(pages, sitemap, (url) => scope.has(rewrite?.(url) ?? url)) ?? [];
-      if (!top) return [];
+      const [says, root] = declaredBaseOf(pages, sitemap, (url) => scope.has(rewrite?.(url) ?? url)) ?? [];
+      if (!root) return [];
       return [
-        `${says} that this site is at ${top}, so links to that address counted as another site's, where a new page does not exist yet. To check them here, add --base-url ${top}`,
+        `${says} that this site is at ${root}, so links to that address were checked on the live site, where new pages do not exist yet. To check them here, add --base-url ${root}`,
       ];
     },
   };

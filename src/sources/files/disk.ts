@@ -1,4 +1,4 @@
-// Names are looked up in their folder's listing, never opened on trust. So letter case counts on every system, and no
+// Each name is looked up in its folder's listing before it is opened. So letter case counts on every system, and no
 // spelling of a path can leave the root.
 
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
@@ -6,40 +6,41 @@ import { isAbsolute, join, relative, sep } from 'node:path';
 import { describeFileError } from '../../util/file-errors.ts';
 import { groupBy } from '../../util/group-by.ts';
 
-/** A folder that nothing is read outside of. */
+/** No file outside this folder is read. */
 export interface Root {
   folder: string;
   /** With its symbolic links followed. */
   real: string;
 }
 
-export type Entry = { type: 'file' | 'folder' | 'outside'; path: string } | { type: 'unreadable'; path: string; cause: string };
+export type DiskEntry =
+  { type: 'file' | 'folder' | 'outside'; path: string } | { type: 'unreadable'; path: string; cause: string };
 
 export const rootAt = (folder: string): Root => ({ folder, real: realpathSync(folder) });
 
-/** The names on the way from `folder` down to `path`, if it lies there. Both are absolute and normal. */
-export function stepsTo(folder: string, path: string): string[] | undefined {
-  const way = path.startsWith(folder + sep) ? path.slice(folder.length + 1) : relative(folder, path);
-  const steps = way ? way.split(sep) : [];
-  return steps[0] === '..' || isAbsolute(way) ? undefined : steps;
+/** The path segments from `folder` down to `path`, if it lies there. Both are absolute and normalized. */
+export function segmentsTo(folder: string, path: string): string[] | undefined {
+  const relativePath = path.startsWith(folder + sep) ? path.slice(folder.length + 1) : relative(folder, path);
+  const segments = relativePath ? relativePath.split(sep) : [];
+  return segments[0] === '..' || isAbsolute(relativePath) ? undefined : segments;
 }
 
-const folded = (name: string): string => name.normalize().toLowerCase();
+const caseFolded = (name: string): string => name.normalize().toLowerCase();
 
 class Listing {
   readonly entries: Map<string, Dirent>;
-  #folded: Map<string, Dirent[]> | undefined;
+  #byFoldedName: Map<string, Dirent[]> | undefined;
 
   constructor(folder: string) {
     this.entries = new Map(readdirSync(folder, { withFileTypes: true }).map((entry) => [entry.name, entry]));
   }
 
-  /** macOS may store an accent apart from its letter, and it is still the same name. */
+  /** Compares normalized names, because macOS may store an accent apart from its letter. */
   find(name: string, anyCase: boolean): Dirent | undefined {
     const exact = this.entries.get(name);
     if (exact) return exact;
-    this.#folded ??= groupBy(this.entries.values(), (entry) => folded(entry.name));
-    const alike = this.#folded.get(folded(name)) ?? [];
+    this.#byFoldedName ??= groupBy(this.entries.values(), (entry) => caseFolded(entry.name));
+    const alike = this.#byFoldedName.get(caseFolded(name)) ?? [];
     const same = alike.find((entry) => entry.name.normalize() === name.normalize());
     return same ?? (anyCase && alike.length === 1 ? alike[0] : undefined);
   }
@@ -55,14 +56,14 @@ export class Disk {
     return listing;
   }
 
-  /** Every file in the folders that have been looked into. */
+  /** Every file in the folders that have been listed. */
   *seen(): Iterable<string> {
     for (const [folder, { entries }] of this.#listings)
       for (const [name, entry] of entries) if (entry.isFile()) yield join(folder, name);
   }
 
-  find(root: Root, names: readonly string[], anyCase = false): Entry | undefined {
-    let found: Entry | undefined = { type: 'folder', path: root.folder };
+  find(root: Root, names: readonly string[], anyCase = false): DiskEntry | undefined {
+    let found: DiskEntry | undefined = { type: 'folder', path: root.folder };
     for (const name of names) {
       if (found?.type !== 'folder')
         return found?.type === 'file' ? undefined : found && { ...found, path: join(root.folder, ...names) };
@@ -79,9 +80,9 @@ export class Disk {
 }
 
 /** Undefined for what no visitor could be served: a pipe, a device, or a symbolic link to nothing. */
-function entryAt(root: Root, path: string, entry: Dirent): Entry | undefined {
+function entryAt(root: Root, path: string, entry: Dirent): DiskEntry | undefined {
   try {
-    if (entry.isSymbolicLink() && !stepsTo(root.real, realpathSync(path))) return { type: 'outside', path };
+    if (entry.isSymbolicLink() && !segmentsTo(root.real, realpathSync(path))) return { type: 'outside', path };
     const stats = entry.isSymbolicLink() ? statSync(path) : entry;
     return stats.isFile() ? { type: 'file', path } : stats.isDirectory() ? { type: 'folder', path } : undefined;
   } catch {

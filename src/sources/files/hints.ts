@@ -1,4 +1,4 @@
-// When many links are missing for one cause, the setting that removes it.
+// When many links are missing for one cause, suggests the setting that fixes them.
 import { groupBy } from '../../util/group-by.ts';
 import { counted } from '../../util/plain-text.ts';
 import { pathOf } from '../../util/url-parts.ts';
@@ -6,7 +6,7 @@ import type { LocalSite, Mount } from './local-site.ts';
 import { route } from './routes.ts';
 
 const DEEPEST_PREFIX = 3;
-const FEWEST = 2;
+const FEWEST_LINKS = 2;
 
 function prefixHint(site: LocalSite, mount: Mount, missing: readonly string[][]): string[] {
   const prefixOf = (names: string[]): string => {
@@ -16,7 +16,7 @@ function prefixHint(site: LocalSite, mount: Mount, missing: readonly string[][])
     return '';
   };
   for (const [prefix, { length }] of groupBy(missing, prefixOf)) {
-    if (!prefix || length < FEWEST || length * 2 <= missing.length || site.disk.find(mount, prefix.split('/'))) continue;
+    if (!prefix || length < FEWEST_LINKS || length * 2 <= missing.length || site.disk.find(mount, prefix.split('/'))) continue;
     const path = `${pathOf(mount.url)}${prefix}/`;
     return [
       `${counted(length, 'missing link')} would work if ${site.labelOf(mount.folder)} were served under ${path}. If it is, add --base-url https://your.site${path}`,
@@ -27,7 +27,7 @@ function prefixHint(site: LocalSite, mount: Mount, missing: readonly string[][])
 
 function sourceHint(site: LocalSite, mount: Mount, missing: readonly string[][]): string[] {
   const { length } = missing.filter((names) => route(site.disk, mount, 'source', names));
-  if (length < FEWEST) return [];
+  if (length < FEWEST_LINKS) return [];
   return [
     `${counted(length, 'missing link')} would work in a site that is generated from this Markdown, though not on GitHub. For such a site, name its source folder with --root.`,
   ];

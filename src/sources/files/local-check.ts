@@ -3,32 +3,36 @@
 import { isAbsolute, join, resolve } from 'node:path';
 import type { AddressMap, LocalFiles } from '../../engine/crawl/local.ts';
 import type { Source } from '../../engine/probe/context.ts';
+import type { Message } from '../../model/messages.ts';
 import type { Report } from '../../model/report.ts';
 import type { Settings } from '../../model/settings/schema.ts';
 import { isHtml, isMdx } from '../../util/file-names.ts';
 import { originOf, pathOf, targetOf } from '../../util/url-parts.ts';
 import { UsageError } from '../../util/usage-error.ts';
-import { amended } from './amend.ts';
-import { answering } from './answer.ts';
-import { baseOf, below } from './base-url.ts';
-import { stepsTo } from './disk.ts';
-import { LocalSite, type Mount, type Target } from './local-site.ts';
+import { amendReport } from './amend-report.ts';
+import { baseOf, pathBelow } from './base-url.ts';
+import { segmentsTo } from './disk.ts';
+import { hintsFor } from './hints.ts';
+import { LocalSite, type LocalTarget, type Mount } from './local-site.ts';
 import { select } from './selection.ts';
+import { fileSource } from './source.ts';
 
 export interface LocalCheck {
-  /** One URL for each root, to be checked in the paths' stead. */
+  /** One start URL for each root folder. */
   starts: string[];
   source: Source;
   local: LocalFiles;
   addresses: AddressMap;
   /** Adds what only the disk can tell, such as a file's real letter case. */
-  amend(report: Report): Report;
+  amend(report: Report<Message>): Report<Message>;
+  /** Call it after the crawl. */
+  hints(): string[];
 }
 
 const SITEMAP = /^sitemap.*\.xml(?:\.gz)?$/i;
 
 /** The mount that --base-url is the address of. */
-function published(mounts: readonly Mount[]): Mount {
+function publishedMount(mounts: readonly Mount[]): Mount {
   const sites = mounts.filter(({ style }) => style === 'site');
   const [first, second] = sites.length ? sites : mounts;
   if (second)
@@ -45,17 +49,17 @@ export function localCheck(paths: readonly string[], settings: Settings): LocalC
   const files = selected.map(({ path, root, site: built }) => {
     const mount = site.mount(root, isHtml(path) ? 'site' : style, prefix);
     const top = built ? site.mount(built, 'site', prefix) : mount;
-    const target = site.at(site.urlOf(mount, path)) as Target;
+    const target = site.at(site.urlOf(mount, path)) as LocalTarget;
     return { path: target.path, url: target.url, mount, top: top.url };
   });
-  const production = base && published(site.mounts);
+  const production = base && publishedMount(site.mounts);
   const named = paths.map((path) => resolve(path));
 
   const rewrite = (url: string): string => {
     const mount = site.mountOf(url);
-    // Beside the prefix lies the rest of the production host.
-    if (base && mount?.style === 'site' && below(mount.url, url) === undefined) return originOf(base) + targetOf(url);
-    const rest = base && !mount ? below(base, url) : undefined;
+    // A URL outside the path prefix belongs to the production host.
+    if (base && mount?.style === 'site' && pathBelow(mount.url, url) === undefined) return originOf(base) + targetOf(url);
+    const rest = base && !mount ? pathBelow(base, url) : undefined;
     return site.at(production && rest !== undefined ? production.url + rest : url)?.url ?? url;
   };
 
@@ -68,9 +72,10 @@ export function localCheck(paths: readonly string[], settings: Settings): LocalC
 
   return {
     starts: site.mounts.map(({ url }) => url),
-    source: answering(site, new Map(files.map(({ path, top }) => [path, top]))),
+    source: fileSource(site, new Map(files.map(({ path, top }) => [path, top]))),
     addresses: { rewrite },
-    amend: (report) => amended(report, site),
+    amend: (report) => amendReport(report, site),
+    hints: () => hintsFor(site),
     local: {
       fileOf: (url) => site.at(url)?.label,
       isRoot: (url) => site.mountOf(url) !== undefined,
@@ -89,7 +94,7 @@ export function localCheck(paths: readonly string[], settings: Settings): LocalC
       },
       reaches: (missing, other) => {
         const mount = site.missing(missing)?.mount;
-        return mount !== undefined && !/^https?:\/\//.test(other) && stepsTo(mount.folder, resolve(other)) !== undefined;
+        return mount !== undefined && !/^https?:\/\//.test(other) && segmentsTo(mount.folder, resolve(other)) !== undefined;
       },
     },
   };

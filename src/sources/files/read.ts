@@ -13,12 +13,12 @@ import { isHtml, isMarkdown, isMdx } from '../../util/file-names.ts';
 const MAX_MARKDOWN_BYTES = 4 * 1024 * 1024;
 /** Thousands of nested brackets take the parser minutes. */
 const secondsFor = (characters: number): number => 10 + Math.floor(characters / 100_000);
-/** No smaller file can take long, and a watch costs a thread. */
-const WATCHED_FROM = 16 * 1024;
+/** A smaller file cannot take long, and a time limit costs a thread. */
+const TIME_LIMITED_FROM = 16 * 1024;
 
 /** The first `most` bytes of a file. */
-export async function readStart(path: string, most: number): Promise<{ bytes: Buffer; cut: boolean }> {
-  // A small file takes far longer through the thread pool. One turn of the event loop lets requests and Ctrl-C in.
+export async function readFirstBytes(path: string, most: number): Promise<{ bytes: Buffer; cut: boolean }> {
+  // Synchronous reads are much faster for small files. Yielding first lets requests and Ctrl-C be handled.
   await setImmediate();
   const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
@@ -30,14 +30,14 @@ export async function readStart(path: string, most: number): Promise<{ bytes: Bu
   }
 }
 
-/** As much of a page or a stylesheet as is read. */
+/** Reads a page or a stylesheet, up to the size limit. */
 export async function readDocument(path: string): Promise<{ bytes: Buffer; cut: boolean; document: Document }> {
-  const read = await readStart(path, isMarkdown(path) ? MAX_MARKDOWN_BYTES : MAX_PAGE_BYTES);
+  const read = await readFirstBytes(path, isMarkdown(path) ? MAX_MARKDOWN_BYTES : MAX_PAGE_BYTES);
   return { ...read, document: await documentOf(path, read.bytes) };
 }
 
-/** A page that only sends its visitors on. Where it sends them is one of its links, and its fragments are that page's. */
-function asSignpost(page: Page, url: string): Document {
+/** A page that redirects with a meta refresh. Its target counts as a link, and its own anchors are not checked. */
+function asRedirectPage(page: Page, url: string): Document {
   const refresh = /http-equiv\s*=\s*["']?refresh/i.exec(page.source)?.index ?? 0;
   const tag = Math.max(0, page.source.lastIndexOf('<', refresh));
   const offset = Math.max(tag, page.source.indexOf(url, tag));
@@ -51,21 +51,21 @@ function asSignpost(page: Page, url: string): Document {
 async function markdownOf(text: Decoded, mdx: boolean): Promise<Document> {
   const { readMarkdown } = await import('../../engine/extract/markdown.ts');
   const read = (): Document => readMarkdown(text, mdx);
-  if (text.source.length < WATCHED_FROM) return read();
+  if (text.source.length < TIME_LIMITED_FROM) return read();
   const seconds = secondsFor(text.source.length);
   try {
     return runInNewContext('read()', { read }, { timeout: seconds * 1000 });
   } catch (error) {
-    const late = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-    throw late ? new Error(`its Markdown was not parsed within ${seconds} s`) : error;
+    const timedOut = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    throw timedOut ? new Error(`its Markdown was not parsed within ${seconds} s`) : error;
   }
 }
 
-/** A page by its name, and anything else as a stylesheet. */
+/** Parses HTML and Markdown by the file's name, and anything else as a stylesheet. */
 export async function documentOf(path: string, bytes: Uint8Array): Promise<Document> {
   const text = decode(bytes, '', isHtml(path));
   if (isMarkdown(path)) return markdownOf(text, isMdx(path));
   if (!isHtml(path)) return readStylesheet(text);
   const page = new Page(text);
-  return page.refresh?.url && page.refresh.seconds <= REFRESH_HOP_SECONDS ? asSignpost(page, page.refresh.url) : page;
+  return page.refresh?.url && page.refresh.seconds <= REFRESH_HOP_SECONDS ? asRedirectPage(page, page.refresh.url) : page;
 }

@@ -1,22 +1,22 @@
 // Which file answers for an address.
 
 import { isHtml, isMarkdown } from '../../util/file-names.ts';
-import type { Disk, Entry, Root } from './disk.ts';
-import { stepsTo } from './disk.ts';
+import type { Disk, DiskEntry, Root } from './disk.ts';
+import { segmentsTo } from './disk.ts';
 
 /** `site` is served as a static host does, `repository` as GitHub shows it, and `source` as a site generator builds it. */
-export type Style = 'site' | 'repository' | 'source';
+export type ServingStyle = 'site' | 'repository' | 'source';
 
-/** The names of an address, decoded. A last one that is empty stands for a slash at its end. */
+/** The decoded segments of a URL's path. An empty last one stands for a trailing slash. */
 type Names = readonly string[];
 
 const INDEXES = ['index.html', 'index.htm'];
 const SOURCE_INDEXES = ['index.md', 'index.mdx', 'README.md', 'README.mdx', '_index.md'];
-/** Generators copy what these hold to the top of the site. */
-const COPIED = ['public', 'static'];
+/** Generators copy the files in these folders to the site's root. */
+const STATIC_FOLDERS = ['public', 'static'];
 
 /** The files that could answer, the likeliest first. */
-function candidates(names: Names, style: Style): Names[] {
+function candidates(names: Names, style: ServingStyle): Names[] {
   const plain = names.filter(Boolean);
   if (style === 'repository') return [plain];
   const name = names.at(-1);
@@ -29,11 +29,11 @@ function candidates(names: Names, style: Style): Names[] {
     ...served,
     ...(stem ? beside(stem, ['.md', '.mdx']) : []),
     ...inside(SOURCE_INDEXES),
-    ...COPIED.map((top) => [top, ...plain]),
+    ...STATIC_FOLDERS.map((folder) => [folder, ...plain]),
   ];
 }
 
-export function route(disk: Disk, root: Root, style: Style, names: Names, anyCase = false): Entry | undefined {
+export function route(disk: Disk, root: Root, style: ServingStyle, names: Names, anyCase = false): DiskEntry | undefined {
   for (const candidate of candidates(names, style)) {
     const entry = disk.find(root, candidate, anyCase);
     if (entry && entry.type !== 'folder') return entry;
@@ -42,9 +42,9 @@ export function route(disk: Disk, root: Root, style: Style, names: Names, anyCas
 }
 
 /** The same address in the letter case of the one file that it would otherwise lead to. */
-export function inRealCase(disk: Disk, root: Root, style: Style, names: Names): Names | undefined {
+export function inRealCase(disk: Disk, root: Root, style: ServingStyle, names: Names): Names | undefined {
   const entry = route(disk, root, style, names, true);
-  const real = entry && stepsTo(root.folder, entry.path);
+  const real = entry && segmentsTo(root.folder, entry.path);
   if (!real) return undefined;
   // An address may leave out the file's ending.
   const respelled = names.map((name, index) => {
@@ -58,11 +58,11 @@ export function inRealCase(disk: Disk, root: Root, style: Style, names: Names): 
  * Whether `written` is surely a mistake for `real`, its spelling on disk. That holds only where it names a file. A route, which
  * leaves out an ending or names a folder, is spelled by the generator or the host.
  */
-export function isMiscasedFile(disk: Disk, root: Root, style: Style, written: Names, real: Names): boolean {
+export function isMiscasedFile(disk: Disk, root: Root, style: ServingStyle, written: Names, real: Names): boolean {
   if (disk.find(root, real)?.type !== 'file') return false;
   const name = real.at(-1) as string;
   if (style === 'site' || isMarkdown(name)) return true;
   // Generators such as Hugo publish folders and pages in lower case, and copy the other files into those folders.
   const published = isHtml(name) ? real : real.slice(0, -1);
-  return !published.some((step, index) => step !== step.toLowerCase() && written[index] === step.toLowerCase());
+  return !published.some((segment, index) => segment !== segment.toLowerCase() && written[index] === segment.toLowerCase());
 }

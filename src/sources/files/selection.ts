@@ -1,10 +1,10 @@
-// From the paths that were named to the files that are read, and the root that each one's links start from.
+// Turns the paths that the user named into the files to read, each with its root folder.
 import { accessSync, constants, existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { describeFileError } from '../../util/file-errors.ts';
 import { isHtml, isMarkdown, isPage } from '../../util/file-names.ts';
 import { UsageError } from '../../util/usage-error.ts';
-import { type Disk, stepsTo } from './disk.ts';
+import { type Disk, segmentsTo } from './disk.ts';
 import { pagesUnder } from './walk.ts';
 
 export interface Selected {
@@ -16,24 +16,24 @@ export interface Selected {
 }
 
 /** `path` and the folders above it, the nearest first. */
-function upFrom(path: string): string[] {
-  return dirname(path) === path ? [path] : [path, ...upFrom(dirname(path))];
+function ancestorsOf(path: string): string[] {
+  return dirname(path) === path ? [path] : [path, ...ancestorsOf(dirname(path))];
 }
 
-const holdsIndex = (folder: string): boolean => existsSync(join(folder, 'index.html'));
-const reallyHolds = (outer: string, folder: string): boolean =>
-  stepsTo(outer, folder) !== undefined && stepsTo(realpathSync(outer), realpathSync(folder)) !== undefined;
+const hasIndex = (folder: string): boolean => existsSync(join(folder, 'index.html'));
+const containsRealPath = (outer: string, folder: string): boolean =>
+  segmentsTo(outer, folder) !== undefined && segmentsTo(realpathSync(outer), realpathSync(folder)) !== undefined;
 
 /** The repository that a folder is in, or else the working folder, or else the folder itself. */
 function projectOf(folder: string): string {
-  const repository = upFrom(folder).find((above) => existsSync(join(above, '.git')));
-  return [repository, process.cwd()].find((outer) => outer && reallyHolds(outer, folder)) ?? folder;
+  const repository = ancestorsOf(folder).find((above) => existsSync(join(above, '.git')));
+  return [repository, process.cwd()].find((outer) => outer && containsRealPath(outer, folder)) ?? folder;
 }
 
 /** The site that a single page belongs to: the highest folder of the project with an index.html. */
 function siteOf(folder: string, project: string): string {
-  const inside = upFrom(folder).filter((above) => stepsTo(project, above)?.length);
-  return inside.findLast(holdsIndex) ?? project;
+  const inside = ancestorsOf(folder).filter((above) => segmentsTo(project, above)?.length);
+  return inside.findLast(hasIndex) ?? project;
 }
 
 function isFolder(typed: string): boolean {
@@ -49,14 +49,14 @@ function selectOne(disk: Disk, typed: string, root: string | undefined): Selecte
   const path = resolve(typed);
   const named = isFolder(typed);
   const folder = named ? path : dirname(path);
-  if (root && !reallyHolds(root, folder)) throw new UsageError(`${typed} is not inside the folder given with --root.`);
+  if (root && !containsRealPath(root, folder)) throw new UsageError(`${typed} is not inside the folder given with --root.`);
   if (!named && !isPage(path)) throw new UsageError(`${typed} is neither HTML (.html) nor Markdown (.md, .mdx).`);
   const project = projectOf(folder);
   const paths = named ? pagesUnder(disk, path, project) : [path];
-  if (!paths.length) throw new UsageError(`${typed} holds no HTML or Markdown file.`);
+  if (!paths.length) throw new UsageError(`${typed} contains no HTML or Markdown file.`);
 
   const html = root ?? (named ? path : siteOf(folder, project));
-  const site = !root && named && holdsIndex(path) ? path : undefined;
+  const site = !root && named && hasIndex(path) ? path : undefined;
   return paths.map((page) => (isHtml(page) ? { path: page, root: html } : { path: page, root: root ?? project, site }));
 }
 

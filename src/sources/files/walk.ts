@@ -1,14 +1,14 @@
-// The pages in a folder, as .gitignore leaves them.
+// Lists the pages in a folder, without those that .gitignore excludes.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { decode } from '../../engine/extract/decode.ts';
 import { isPage } from '../../util/file-names.ts';
-import { type Disk, stepsTo } from './disk.ts';
+import { type Disk, segmentsTo } from './disk.ts';
 
-const NEVER = new Set(['.git', 'node_modules']);
+const SKIPPED_FOLDERS = new Set(['.git', 'node_modules']);
 
-/** The .gitignore files that hold in a folder, the nearest first. */
+/** The .gitignore files that apply in a folder, the nearest first. */
 type Rules = readonly { folder: string; patterns: Ignore }[];
 
 function rulesIn(disk: Disk, folder: string, above: Rules): Rules {
@@ -24,8 +24,10 @@ function rulesIn(disk: Disk, folder: string, above: Rules): Rules {
 
 function isIgnored(rules: Rules, path: string, isFolder: boolean): boolean {
   for (const { folder, patterns } of rules) {
-    const way = stepsTo(folder, path)?.join('/').normalize();
-    const { ignored, unignored } = way ? patterns.test(isFolder ? `${way}/` : way) : { ignored: false, unignored: false };
+    const relativePath = segmentsTo(folder, path)?.join('/').normalize();
+    const { ignored, unignored } = relativePath
+      ? patterns.test(isFolder ? `${relativePath}/` : relativePath)
+      : { ignored: false, unignored: false };
     if (ignored || unignored) return ignored;
   }
   return false;
@@ -40,25 +42,25 @@ function walk(disk: Disk, top: string, above: Rules | undefined): string[] {
       for (const [name, entry] of disk.list(folder).entries) {
         const path = join(folder, name);
         const isFolder = entry.isDirectory();
-        if ((isFolder ? NEVER.has(name) : !isPage(name)) || (rules && isIgnored(rules, path, isFolder))) continue;
+        if ((isFolder ? SKIPPED_FOLDERS.has(name) : !isPage(name)) || (rules && isIgnored(rules, path, isFolder))) continue;
         if (isFolder) waiting.push({ folder: path, above: rules });
         else if (entry.isFile() || entry.isSymbolicLink()) pages.push(path);
       }
     } catch {
-      // Looking this up fails in the same way, which puts the folder in the report.
+      // The lookup of this path fails too, which reports the folder as unreadable.
       pages.push(join(folder, 'index.html'));
     }
   }
   return pages;
 }
 
-/** The HTML and Markdown files under `named`. The rules of the folders from `project` down hold, unless they ignore `named` itself. */
+/** The HTML and Markdown files under `named`. The rules from `project` down apply, unless they ignore `named` itself. */
 export function pagesUnder(disk: Disk, named: string, project: string): string[] {
   let above: Rules = [];
   let folder = project;
-  for (const step of stepsTo(project, named) ?? []) {
+  for (const segment of segmentsTo(project, named) ?? []) {
     above = rulesIn(disk, folder, above);
-    folder = join(folder, step);
+    folder = join(folder, segment);
   }
   // `dist/`, `dist/*` and `*.html` all say that this is a build, which the user named to have it checked.
   const index = join(named, 'index.html');

@@ -1,4 +1,4 @@
-// Which of the targets are on this machine.
+// Tells local paths from URLs.
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { isPage } from '../../util/file-names.ts';
@@ -13,14 +13,14 @@ function looksLikePath(text: string): boolean {
 }
 
 /** A path that exists wins over a bare host. */
-export function sortTargets(targets: readonly string[]): { paths: string[]; urls: string[] } {
-  const sorted = { paths: [] as string[], urls: [] as string[] };
+export function classifyTargets(targets: readonly string[]): { paths: string[]; urls: string[] } {
+  const classified = { paths: [] as string[], urls: [] as string[] };
   for (const typed of targets) {
     const text = /^file:\/\/\//i.test(typed) ? fileURLToPath(typed) : typed;
     const path = /^https?:\/\//i.test(text) ? undefined : [text, text.trim()].find(existsSync);
-    if (path) sorted.paths.push(path);
-    else if (!looksLikePath(text.trim())) sorted.urls.push(typed);
+    if (path) classified.paths.push(path);
+    else if (!looksLikePath(text.trim())) classified.urls.push(typed);
     else throw new UsageError(`There is no file or folder ${text}. If it is a web address, start it with https://.`);
   }
-  return sorted;
+  return classified;
 }

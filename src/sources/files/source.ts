@@ -1,4 +1,4 @@
-// The layer that answers for local files, with the status that a server would give.
+// The source that answers for local files, with the status that a server would give.
 
 import { join } from 'node:path';
 import type { Document } from '../../engine/extract/document.ts';
@@ -11,11 +11,11 @@ import { mustNotBePage } from '../../engine/verdict/kinds.ts';
 import { type Cause, EMPTY_LIST, type Outcome, unanswered } from '../../model/outcome.ts';
 import { describeFileError } from '../../util/file-errors.ts';
 import { isHtml, isMarkdown, isPage, isStylesheet } from '../../util/file-names.ts';
-import type { LocalSite, Target } from './local-site.ts';
-import { readDocument, readStart } from './read.ts';
+import type { LocalSite, LocalTarget } from './local-site.ts';
+import { readDocument, readFirstBytes } from './read.ts';
 
 /** The files whose links are checked, each with the URL that a leading `/` stands for in it. */
-export type Reading = ReadonlyMap<string, string>;
+export type CheckedFiles = ReadonlyMap<string, string>;
 
 const FOUND: Outcome = { reason: 'ok', status: 200, method: 'GET', redirects: EMPTY_LIST, notes: EMPTY_LIST, isPage: false };
 const OUTSIDE: Cause = { reason: 'outside-root', evidence: 'It leads out of the root folder, where nothing is read.' };
@@ -24,27 +24,27 @@ const failed = (cause: Cause, status: number | null): Probed => ({ outcome: { ..
 const unreadable = (cause: string): Probed =>
   failed({ reason: 'local-failure', evidence: `It could not be read: ${cause}.` }, null);
 
-function whyMissing(site: LocalSite, target: Target & { type: 'missing' }): string {
+function whyMissing(site: LocalSite, target: LocalTarget & { type: 'missing' }): string {
   if (site.realCaseOf(target)) return 'Its name matches a file only in another letter case, which most servers do not accept.';
   const isFolder = site.disk.find(target.mount, target.names.filter(Boolean))?.type === 'folder';
   return isFolder ? 'The folder has no index.html.' : 'There is no such file.';
 }
 
-/** Markdown's `/` is not the top of the disk, and its backslash is no slash. Docusaurus also calls the top `@site/`. */
-function rooted(document: Document, top: string): void {
+/** In Markdown, a leading `/` (or Docusaurus's `@site/`) means the root folder, and a backslash is not a slash. */
+function resolveRootLinks(document: Document, rootUrl: string): void {
   for (const reference of document.references) {
     const url = reference.url.trim().replaceAll('\\', '%5C');
-    reference.url = url.replace(/^(?:@site)?\/(?!\/)/, () => top);
+    reference.url = url.replace(/^(?:@site)?\/(?!\/)/, () => rootUrl);
   }
 }
 
-export function answering(site: LocalSite, reading: Reading): Source {
+export function fileSource(site: LocalSite, checkedFiles: CheckedFiles): Source {
   return (next, context) => {
     const anchorsOf = ({ anchors, builtByScript }: Document, cut: boolean, ...more: string[]): Anchors | undefined =>
       anchors && !cut && !builtByScript ? packAnchors([...anchors, ...more]) : undefined;
 
     // GitHub shows a folder's README below its files.
-    const folder = async ({ path, mount }: Target): Promise<Probed> => {
+    const folder = async ({ path, mount }: LocalTarget): Promise<Probed> => {
       const name = [...site.disk.list(path).entries.keys()].find((entry) => /^readme\.\w+$/i.test(entry) && isMarkdown(entry));
       const readme = name === undefined ? undefined : site.at(site.urlOf(mount, join(path, name)));
       if (readme?.type !== 'file') return { outcome: FOUND };
@@ -52,10 +52,10 @@ export function answering(site: LocalSite, reading: Reading): Source {
       return { outcome: FOUND, anchors: anchorsOf(document, cut, 'readme') };
     };
 
-    const file = async ({ path, mount }: Target, job: ProbeJob): Promise<Probed> => {
+    const file = async ({ path, mount }: LocalTarget, job: ProbeJob): Promise<Probed> => {
       const needs = job.needs(job.url);
       if (needs === 'bytes') {
-        const { bytes, cut } = await readStart(path, MAX_SITEMAP_BYTES);
+        const { bytes, cut } = await readFirstBytes(path, MAX_SITEMAP_BYTES);
         return {
           outcome: { ...FOUND, notes: cut ? ['partly-read'] : EMPTY_LIST },
           answer: { status: 200, headers: {}, body: bytes },
@@ -66,19 +66,19 @@ export function answering(site: LocalSite, reading: Reading): Source {
           { reason: 'wrong-type', evidence: 'It is loaded as an image, script or stylesheet, but it is an HTML page.' },
           200,
         );
-      const top = reading.get(path);
-      const wanted = needs === 'links' && (top !== undefined || (isStylesheet(path) && mount.style === 'site'));
+      const rootUrl = checkedFiles.get(path);
+      const wanted = needs === 'links' && (rootUrl !== undefined || (isStylesheet(path) && mount.style === 'site'));
       if (!wanted && !isPage(path)) return { outcome: FOUND };
       const { document, cut } = await readDocument(path);
-      if (top && isMarkdown(path)) rooted(document, top);
+      if (rootUrl && isMarkdown(path)) resolveRootLinks(document, rootUrl);
       return {
-        outcome: { ...FOUND, isPage: top !== undefined, notes: cut && wanted ? ['partly-read'] : EMPTY_LIST },
+        outcome: { ...FOUND, isPage: rootUrl !== undefined, notes: cut && wanted ? ['partly-read'] : EMPTY_LIST },
         facts: wanted ? factsOf(document, job.url) : undefined,
         anchors: anchorsOf(document, cut),
       };
     };
 
-    const answer = async (target: Target, job: ProbeJob): Promise<Probed> => {
+    const answer = async (target: LocalTarget, job: ProbeJob): Promise<Probed> => {
       if (target.type === 'outside') return { outcome: unanswered(OUTSIDE) };
       if (target.type === 'missing') return failed({ reason: 'not-found', evidence: whyMissing(site, target) }, 404);
       if (target.type === 'unreadable') return unreadable(target.cause);

@@ -2,7 +2,7 @@ import { readText } from '../../util/read-text.ts';
 import { UsageError } from '../../util/usage-error.ts';
 
 /** The certificates of a --ca-file, in PEM. */
-export async function readAuthorities(path: string): Promise<string> {
+export async function readCaFile(path: string): Promise<string> {
   const { X509Certificate } = await import('node:crypto');
   const blocks =
     (await readText(path, 'the CA file', 10)).match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];

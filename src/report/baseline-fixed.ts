@@ -1,32 +1,32 @@
-// What a run saw for itself about the faults of a baseline. Only that may be called fixed.
+// Decides which of a baseline's faults are fixed. Only those that this run saw for itself count.
 
 import type { Fixed, Report, ReportLink, SiteSize } from '../model/report.ts';
 import type { Settings } from '../model/settings/schema.ts';
 import { counted, grouped } from '../util/plain-text.ts';
 import { withoutQuery } from '../util/url-parts.ts';
 import type { Baseline } from './baseline-file.ts';
-import { type Naming, siteRelative } from './site-relative.ts';
+import { siteRelative, type ToRelative } from './site-relative.ts';
 
 /** The settings that hide links without a trace in the report. */
-export type Scope = Pick<Settings, 'render' | 'within'>;
+export type ScopeSettings = Pick<Settings, 'render' | 'within'>;
 
 /** A rule in the settings can give any link the verdict `ok`, so the reason decides. */
 const WORKING: readonly string[] = ['ok', 'moved', 'redirected'];
 const SITEMAP = /\.(?:xml|txt)(?:\.gz)?(?:\?|$)/;
 
 const referencesIn = (links: Baseline['links']): number => links.reduce((sum, { count = 0 }) => sum + count, 0);
-const pagesRead = (links: Baseline['links'], name: Naming): Set<string> =>
+const pagesRead = (links: Baseline['links'], name: ToRelative): Set<string> =>
   new Set(links.flatMap(({ read, url, finalUrl = url }) => (read ? name(finalUrl) : [])));
 
-/** Why a run settles none of the baseline's faults. */
-export interface Shortfall {
+/** The run saw too little of the site to call any fault fixed. */
+export interface LowCoverage {
   why: string;
   /** Passed on to the next comparison, so that a second such run is not measured against this one. */
   expected: SiteSize;
 }
 
-/** A maintenance page or a failed deploy answers without most of the site's pages or links. */
-export function shortfallOf(report: Report, baseline: Baseline): Shortfall | undefined {
+/** Detects a maintenance page or a failed deploy, which lacks most of the site's pages or links. */
+export function lowCoverageOf(report: Report, baseline: Baseline): LowCoverage | undefined {
   const [before, now] = [pagesRead(baseline.links, siteRelative(baseline)), pagesRead(report.links, siteRelative(report))];
   // Broken links do not count, since removing them is a fix.
   const expected = baseline.expected ?? {
@@ -47,7 +47,7 @@ export function shortfallOf(report: Report, baseline: Baseline): Shortfall | und
 }
 
 /** The pages whose every link and anchor is in the report. */
-function pagesSeenWhole({ links, notChecked }: Report, name: Naming): Set<string> {
+function fullyReadPages({ links, notChecked }: Report, name: ToRelative): Set<string> {
   const pages = pagesRead(
     links.filter(({ notes }) => !notes.includes('partly-read')),
     name,
@@ -60,17 +60,17 @@ function pagesSeenWhole({ links, notChecked }: Report, name: Naming): Set<string
 }
 
 /** Tells whether this run saw that a fault is gone. The fault's addresses are relative to the site's root. */
-export function fixDetector(report: Report, scope: Scope): (fault: Fixed) => boolean {
+export function fixDetector(report: Report, scope: ScopeSettings): (fault: Fixed) => boolean {
   const name = siteRelative(report);
   const links = new Map(report.links.map((link) => [name(link.url), link]));
-  const whole = pagesSeenWhole(report, name);
+  const fullyRead = fullyReadPages(report, name);
   const masked = new Set([...links.keys()].filter((url) => url.includes('***')).map(withoutQuery));
   // References past the limit on URLs are counted, but are no links of the report.
   const overLimit = report.notChecked.find(({ reason }) => reason === 'over-limit')?.count ?? 0;
   const listsEveryLink = overLimit <= report.links.filter(({ reason }) => reason === 'over-limit').length;
 
   const pagesOf = new Map<ReportLink, Set<string>>();
-  /** A link that counts as working keeps no places, so they cannot tell. */
+  /** A working link lists no places, so it may be on any page. */
   const mayBeOn = (link: ReportLink, page: string): boolean => {
     const pages = pagesOf.get(link) ?? new Set(link.foundOn?.map((place) => name(place.page)));
     pagesOf.set(link, pages);
@@ -83,9 +83,9 @@ export function fixDetector(report: Report, scope: Scope): (fault: Fixed) => boo
     const works = link && WORKING.includes(link.reason);
     if (works && hash < 0) return true;
     if (page && links.get(page)?.reason === 'not-found') return true;
-    if (!whole.has(page) || (rendered && !scope.render)) return false;
-    if (link) return works ? whole.has(name(link.finalUrl)) : !mayBeOn(link, page);
-    // --within leaves out a sitemap's other entries, and a link that is now masked goes by another name.
+    if (!fullyRead.has(page) || (rendered && !scope.render)) return false;
+    if (link) return works ? fullyRead.has(name(link.finalUrl)) : !mayBeOn(link, page);
+    // --within leaves out a sitemap's other entries, and a link that is now masked has a different URL.
     return listsEveryLink && !(scope.within?.length && SITEMAP.test(page)) && !masked.has(withoutQuery(url));
   };
 }
