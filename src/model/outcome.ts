@@ -24,6 +24,8 @@ export interface Cause {
   evidence: string;
   /** For `private-address`: the address that was refused. */
   address?: string;
+  /** For a skipped link: the cause is a failure that may pass, and not a rule. */
+  temporary?: true;
 }
 
 export const isAnswer = (result: Answer | Cause): result is Answer => 'headers' in result;
@@ -41,6 +43,7 @@ export interface Outcome {
   reason: Reason;
   evidence?: string;
   address?: string;
+  temporary?: true;
   status: number | null;
   method: Method | null;
   redirects: readonly Redirect[];
@@ -62,8 +65,8 @@ export interface Outcome {
 export const EMPTY_LIST: readonly never[] = Object.freeze([]);
 
 /** The outcome of a link that got no answer, or was never requested. */
-export function unanswered({ reason, evidence, address }: Cause): Outcome {
-  return { reason, evidence, address, status: null, method: null, redirects: EMPTY_LIST, notes: EMPTY_LIST };
+export function unanswered({ reason, evidence, address, temporary }: Cause): Outcome {
+  return { reason, evidence, address, temporary, status: null, method: null, redirects: EMPTY_LIST, notes: EMPTY_LIST };
 }
 
 export const finalUrlOf = (url: string, outcome: Outcome): string => outcome.redirects.at(-1)?.to ?? url;

@@ -38,6 +38,8 @@ export interface ReportLink {
   status: number | null;
   /** One sentence, for every verdict but `ok`. */
   evidence?: string;
+  /** It was skipped because of a failure that may pass, such as a robots.txt that cannot be read. */
+  temporary?: true;
   method: 'GET' | 'HEAD' | null;
   redirects: readonly Redirect[];
   finalUrl: string;

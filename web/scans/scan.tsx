@@ -25,6 +25,8 @@ function Actions({ scan: { id, url, anonymous, finishedAt } }: { scan: Scan }): 
     const monitor = await call('POST /monitors', { body: { url } });
     await navigate({ to: '/monitors/$id', params: { id: monitor.id } });
   });
+  // An anonymous scan's address is shown with its tokens masked, and cannot be requested in that form.
+  if (anonymous && url.includes('***')) return null;
   return (
     <>
       {canEdit && !anonymous && <ShareButton of="scans" id={id} />}

@@ -9,9 +9,10 @@ const AGENT = 'Linkproof';
 const MOST_BYTES = 500 * 1024;
 const LONGEST_CRAWL_DELAY_S = 10;
 const FORBIDDEN: Cause = { reason: 'robots', evidence: "The site's robots.txt asks robots to stay away from it." };
-export const UNREADABLE: Cause = {
+const UNREADABLE: Cause = {
   reason: 'robots',
   evidence: "The site's robots.txt fails with a server error, which means stay away.",
+  temporary: true,
 };
 
 type RobotsRules = (url: string) => Cause | undefined;

@@ -20,6 +20,7 @@ export function reportLinkOf(
     reason,
     status,
     evidence: evidence && mask(evidence),
+    temporary: outcome.temporary,
     method,
     redirects: redirects.length
       ? redirects.map((hop) => ({ url: mask(hop.url), status: hop.status, to: mask(hop.to) }))

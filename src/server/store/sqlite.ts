@@ -13,6 +13,7 @@ import {
   type TransactionSettings,
 } from 'kysely';
 import Database from 'libsql';
+import pLimit from 'p-limit';
 
 const CACHED_STATEMENTS = 200;
 
@@ -67,14 +68,11 @@ interface Session extends DatabaseConnection {
 function sqliteDriver(path: string): Driver {
   const writer = openHandle(path);
   const reader = openHandle(path);
-  let queue = Promise.resolve();
+  const writerLock = pLimit(1);
 
-  function takeWriter(): Promise<() => void> {
-    const before = queue;
-    return new Promise((granted) => {
-      queue = new Promise((release) => before.then(() => granted(release)));
-    });
-  }
+  /** Resolves to the function that releases the lock. */
+  const takeWriter = (): Promise<() => void> =>
+    new Promise((granted) => void writerLock(() => new Promise<void>((release) => granted(release))));
 
   async function finish(session: Session, statement: string): Promise<void> {
     // SQLite ends a transaction by itself on some errors, such as a full disk. As a query, a failed commit reaches Kysely's log.
@@ -86,12 +84,7 @@ function sqliteDriver(path: string): Driver {
   async function execute<Row>(session: Session, query: CompiledQuery): Promise<QueryResult<Row>> {
     if (session.release) return setImmediate().then(() => writer.execute(query));
     if (query.query.kind === 'SelectQueryNode') return reader.execute(query);
-    const release = await takeWriter();
-    try {
-      return writer.execute(query);
-    } finally {
-      release();
-    }
+    return writerLock(() => writer.execute<Row>(query));
   }
 
   return {

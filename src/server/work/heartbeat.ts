@@ -1,19 +1,29 @@
-import { type SqlBool, sql } from 'kysely';
 import { BEAT, STEADY } from '../records/regions/presence.ts';
 import type { Context } from '../store/context.ts';
 import { newId } from '../store/ids.ts';
-import { saveRows } from '../store/rows.ts';
+import { batches, saveRows } from '../store/rows.ts';
+import { fromJson } from '../store/schema/json.ts';
 import type { WorkerRow } from '../store/schema/regions.ts';
 import { rest } from '../store/time.ts';
 
 /** The monitors that could not run for want of a worker here need not wait for their next turn. */
 async function callBack({ db, now, config }: Context): Promise<void> {
-  await db
-    .updateTable('monitors')
-    .set({ nextRunAt: now() })
-    .where('nextRunAt', 'is not', null)
-    .where(sql<SqlBool>`trouble like '%"kind":"no-workers"%' and (regions = '[]' or regions like ${`%"${config.region}"%`})`)
+  const troubled = await db
+    .selectFrom('monitors')
+    .select(['id', 'trouble', 'regions'])
+    .where('status', '=', 'cannot-check')
     .execute();
+  const runsHere = (regions: string[]): boolean => regions.length === 0 || regions.includes(config.region);
+  const waiting = troubled.filter(
+    ({ trouble, regions }) => fromJson(trouble)?.kind === 'no-workers' && runsHere(fromJson(regions)),
+  );
+  for (const ids of batches(waiting.map(({ id }) => id)))
+    await db
+      .updateTable('monitors')
+      .set({ nextRunAt: now() })
+      .where('id', 'in', ids)
+      .where('nextRunAt', 'is not', null)
+      .execute();
 }
 
 /** Resolves, once this process is listed, to what takes it off the list. */

@@ -3,24 +3,24 @@
 import { resolver } from '../../engine/extract/resolve.ts';
 import { UrlFilter } from '../../engine/probe/url-filter.ts';
 import { createJudge } from '../../engine/verdict/policy.ts';
+import { reportLinkOf } from '../../engine/verdict/report-link.ts';
 import { maskSecrets } from '../../engine/verdict/secrets.ts';
-import { type Cause, finalUrlOf, type Outcome, unanswered } from '../../model/outcome.ts';
+import { type Cause, type Outcome, unanswered } from '../../model/outcome.ts';
 import type { Reason } from '../../model/reasons.ts';
 import type { ReportLink } from '../../model/report.ts';
-import { toMilliseconds } from '../../model/settings/values.ts';
 import type { Kind } from '../../model/vocabulary.ts';
 import { LONGEST_URL, MOST_HOPS, type Reply } from '../../sources/verifier/question.ts';
 import { OUT_OF_CREDITS } from '../../sources/verifier/source.ts';
-import { networkOf } from '../records/accounts/workspaces.ts';
+import { defaultsOf } from '../records/accounts/workspaces.ts';
 import { reserve, settleReservation } from '../records/credits/reservations.ts';
+import { asUnconfirmed, confirmationDelay, isConfirmed } from '../records/findings/confirmation.ts';
+import { works } from '../records/pages/report.ts';
 import { requestedAs } from '../records/verifier/rules.ts';
 import type { Context } from '../store/context.ts';
 import { idOf, newId } from '../store/ids.ts';
 import { saveRows } from '../store/rows.ts';
-import { fromJson } from '../store/schema/json.ts';
 import { MINUTE } from '../store/time.ts';
-import { askerFor } from './verifier/ask.ts';
-import { metered } from './verifier/meter.ts';
+import { openVerifier, type VerifierAccess } from './verifier/access.ts';
 
 export interface VerificationRequest {
   urls: string[];
@@ -28,13 +28,10 @@ export interface VerificationRequest {
   secondOpinion: boolean;
 }
 
-export interface Verification
-  extends Pick<ReportLink, 'url' | 'verdict' | 'reason' | 'status' | 'evidence' | 'method' | 'finalUrl'> {
+export type Verification = ReportLink & {
   /** With `awaiting-confirmation`: the failure that was seen. */
   suspected?: Reason;
-  redirects: ReportLink['redirects'][number][];
-  notes: ReportLink['notes'][number][];
-}
+};
 
 const INVALID: Cause = { reason: 'invalid-url', evidence: 'It is not a valid web address.' };
 const NOT_SHARED: Cause = { reason: 'carries-token', evidence: 'It carries a secret, so it is not for a shared verifier.' };
@@ -62,23 +59,46 @@ function outcomeOf(url: string, kind: Kind, reply: Reply): Outcome | undefined {
   );
 }
 
-function verificationOf(given: string, url: string, outcome: Outcome, confirmed: boolean): Verification {
-  const { verdict, reason, evidence, notes } = judge(url, outcome, false);
-  const { status, method, redirects } = outcome;
-  const finalUrl = maskSecrets(finalUrlOf(url, outcome));
-  const seen = {
-    url: maskSecrets(given),
-    verdict,
-    reason,
-    status,
-    evidence,
-    method,
-    redirects: [...redirects],
-    finalUrl,
-    notes: [...notes],
-  };
-  const awaits = verdict === 'broken' && !confirmed && reason !== 'no-such-host' && reason !== 'invalid-url';
-  return awaits ? { ...seen, verdict: 'unverified', reason: 'awaiting-confirmation', suspected: reason } : seen;
+const linkOf = (url: string, outcome: Outcome): ReportLink => reportLinkOf(url, false, outcome, judge, maskSecrets);
+
+/** Stores which links fail, and forgets those that work again. `failingSince` is what was stored before. */
+async function saveFailures(
+  { db, now }: Context,
+  workspaceId: string,
+  links: [id: string, link: ReportLink][],
+  failingSince: ReadonlyMap<string, number>,
+): Promise<void> {
+  // In the order of their ids, so that two calls cannot deadlock.
+  const idsOf = (test: (link: ReportLink) => boolean): string[] => links.flatMap(([id, link]) => (test(link) ? id : [])).sort();
+  const failing = idsOf(({ verdict }) => verdict === 'broken');
+  await saveRows(
+    db,
+    'suspicions',
+    failing.map((id) => ({ id, workspaceId, since: failingSince.get(id) ?? now(), lastSeen: now() })),
+  );
+  const recovered = idsOf(works).filter((id) => failingSince.has(id));
+  if (recovered.length > 0) await db.deleteFrom('suspicions').where('id', 'in', recovered).execute();
+}
+
+/** Leaves out the URLs that have no answer when `signal` fires. */
+async function askVerifier(
+  context: Context,
+  access: VerifierAccess & { signal: AbortSignal },
+  urls: string[],
+  { kind, secondOpinion: browser }: VerificationRequest,
+): Promise<Map<string, ReportLink>> {
+  const cost = { most: urls.length, estimate: urls.length, expiresAt: context.now() + LONGEST_CALL };
+  const { workspaceId } = access;
+  const reservation = await reserve(context, { id: newId(), workspaceId, subject: 'API', runId: null, monitorId: null, ...cost });
+  const ask = await openVerifier(context, { ...access, reservationId: reservation?.id });
+  const replies = await Promise.all(urls.map((url) => ask({ url, kind, browser, hops: MOST_HOPS })));
+  if (reservation) await settleReservation(context, reservation.id);
+  return new Map(
+    urls.flatMap((url, at) => {
+      const outcome = outcomeOf(url, kind, replies[at] as Reply);
+      return outcome ? [[url, linkOf(url, outcome)]] : [];
+    }),
+  );
 }
 
 /** Those that are known in time, in the order given. */
@@ -89,46 +109,33 @@ export async function verify(
   signal: AbortSignal,
 ): Promise<Verification[]> {
   const { db, now } = context;
-  const { kind, secondOpinion: browser } = request;
   const given = new Map(request.urls.map((text) => [text, canonical(text)]));
   const urls = [...new Set(given.values())].filter((url) => url !== undefined);
-  if (urls.length === 0) return [...given.keys()].map((text) => verificationOf(text, text, unanswered(INVALID), true));
-
-  const idFor = (url: string): string => idOf(workspaceId, requestedAs(kind), url);
-  const { defaults } = await db
-    .selectFrom('workspaces')
-    .select('defaults')
-    .where('id', '=', workspaceId)
-    .executeTakeFirstOrThrow();
-  const confirmAfter = Math.round(toMilliseconds(fromJson(defaults).confirmAfter ?? '10m'));
+  const invalid = (text: string): Verification => linkOf(text, unanswered(INVALID));
+  if (urls.length === 0) return [...given.keys()].map(invalid);
+  const idFor = (url: string): string => idOf(workspaceId, requestedAs(request.kind), url);
+  const delay = confirmationDelay(await defaultsOf(db, workspaceId));
   const stored = await db.selectFrom('suspicions').selectAll().where('id', 'in', urls.map(idFor)).execute();
-  const suspected = new Map(stored.map(({ id, since }) => [id, since]));
+  const failingSince = new Map(stored.map(({ id, since }) => [id, since]));
   const startedAt = now();
-  /** Once it has come: from when a second failure confirms the first. */
-  const secondLook = (url: string): number | undefined => {
-    const due = (suspected.get(idFor(url)) ?? Number.POSITIVE_INFINITY) + confirmAfter;
+  /** From when a second failure confirms the first. Undefined until that time has come. */
+  function confirmsFrom(url: string): number | undefined {
+    const due = (failingSince.get(idFor(url)) ?? Number.POSITIVE_INFINITY) + delay;
     return due <= startedAt ? due : undefined;
-  };
+  }
 
-  const cost = { most: urls.length, estimate: urls.length, expiresAt: startedAt + LONGEST_CALL };
-  const reservation = await reserve(context, { id: newId(), workspaceId, subject: 'API', runId: null, monitorId: null, ...cost });
-  const network = await networkOf(context, workspaceId);
-  const ask = await metered(context, reservation?.id, askerFor(context, { workspaceId, network, signal, since: secondLook }));
-  const replies = await Promise.all(urls.map((url) => ask({ url, kind, browser, hops: MOST_HOPS })));
-  if (reservation) await settleReservation(context, reservation.id);
-  const outcomes = new Map(urls.map((url, at) => [url, outcomeOf(url, kind, replies[at] as Reply)]));
-
-  const withVerdict = (...verdicts: string[]): string[] =>
-    [...outcomes]
-      .flatMap(([url, outcome]) => (outcome && verdicts.includes(judge(url, outcome, false).verdict) ? idFor(url) : []))
-      .sort();
-  const failing = withVerdict('broken').map((id) => ({ id, workspaceId, since: suspected.get(id) ?? now(), lastSeen: now() }));
-  await saveRows(db, 'suspicions', failing);
-  const cleared = withVerdict('ok', 'redirect').filter((id) => suspected.has(id));
-  if (cleared.length > 0) await db.deleteFrom('suspicions').where('id', 'in', cleared).execute();
-
+  const links = await askVerifier(context, { workspaceId, signal, since: confirmsFrom }, urls, request);
+  await saveFailures(
+    context,
+    workspaceId,
+    [...links].map(([url, link]) => [idFor(url), link]),
+    failingSince,
+  );
   return [...given].flatMap(([text, url]) => {
-    const outcome = url ? outcomes.get(url) : unanswered(INVALID);
-    return outcome ? verificationOf(text, url ?? text, outcome, url !== undefined && secondLook(url) !== undefined) : [];
+    if (!url) return invalid(text);
+    const link = links.get(url);
+    if (!link) return [];
+    const isUnconfirmed = link.verdict === 'broken' && !isConfirmed(link, confirmsFrom(url) !== undefined);
+    return { ...link, url: maskSecrets(text), ...(isUnconfirmed && asUnconfirmed(link)) };
   });
 }

@@ -5,7 +5,7 @@ import { addressGuard } from '../../engine/net/addresses.ts';
 import { endpointOf } from '../../engine/net/proxy.ts';
 import type { ProbeContext, Source } from '../../engine/probe/context.ts';
 import type { Settings } from '../../model/settings/schema.ts';
-import { gathering } from '../../util/gather.ts';
+import { batched } from '../../util/batch.ts';
 import { counted, grouped } from '../../util/plain-text.ts';
 import { call, type Login, readLogin } from './login.ts';
 import { loginPath } from './login-path.ts';
@@ -35,7 +35,7 @@ class Visit {
   readonly #settings: Settings;
   readonly #late = new Set<string>();
   readonly #over = new AbortController();
-  readonly #send = gathering(MOST_QUESTIONS, (questions: Question[]) => this.#exchange(questions));
+  readonly #send = batched(MOST_QUESTIONS, (questions: readonly Question[]) => this.#exchange(questions));
   #starting: Promise<z.infer<typeof started>> | undefined;
   #heardAt = 0;
   #failure: string | undefined;
@@ -79,7 +79,7 @@ class Visit {
     return start;
   }
 
-  async #exchange(questions: Question[]): Promise<Reply[]> {
+  async #exchange(questions: readonly Question[]): Promise<Reply[]> {
     try {
       if (this.#failure) return questions.map(() => LATE);
       this.#starting ??= this.#start();

@@ -4,13 +4,13 @@ import { seedsOf } from '../../../engine/crawl/seeds.ts';
 import { Scope } from '../../../engine/probe/scope.ts';
 import type { Settings } from '../../../model/settings/schema.ts';
 import { UsageError } from '../../../util/usage-error.ts';
+import { DEFAULT_CONFIRM_AFTER } from '../../records/findings/confirmation.ts';
 import { noCounts } from '../../records/findings/counts.ts';
 import { cronFault, nextRunAfter, type Schedule } from '../../records/monitors/schedule.ts';
 import { OPEN_SETTINGS, pick, SECRET_SETTINGS, secretsOf } from '../../records/monitors/settings.ts';
 import type { Context } from '../../store/context.ts';
 import { newId } from '../../store/ids.ts';
 import type { Defaults } from '../../store/schema/accounts.ts';
-import { MONITOR_STATUSES } from '../../store/schema/enums.ts';
 import { toJson } from '../../store/schema/json.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import type { Db } from '../../store/schema/tables.ts';
@@ -106,12 +106,16 @@ export function changeMonitor({ vault, now }: Context, before: MonitorRow, chang
   };
 }
 
-type Results = Pick<MonitorRow, 'lastRunId' | 'recentRuns' | 'attention' | 'counts' | 'trouble' | 'outline' | 'summarized'>;
+type Results = Pick<
+  MonitorRow,
+  'lastRunId' | 'recentRuns' | 'status' | 'landings' | 'counts' | 'trouble' | 'outline' | 'summarized'
+>;
 
 export const beforeFirstRun = (): Results => ({
   lastRunId: null,
   recentRuns: toJson([]),
-  attention: MONITOR_STATUSES.indexOf('new'),
+  status: 'new',
+  landings: toJson([]),
   counts: toJson(noCounts()),
   trouble: null,
   outline: null,
@@ -127,7 +131,7 @@ export function newMonitor(context: Context, workspaceId: string, defaults: Defa
     name: nameOf(url),
     url: url.href,
     ...scheduleOf(defaults, { every: '1d', cron: null, timezone: null }),
-    confirmAfter: defaults.confirmAfter ?? '10m',
+    confirmAfter: defaults.confirmAfter ?? DEFAULT_CONFIRM_AFTER,
     settings: toJson({}),
     sealed: null,
     channels: toJson(defaults.channels ?? []),

@@ -38,7 +38,7 @@ function sealChannel(
 async function forgetChannel(trx: Db, { id, workspaceId }: ChannelRow): Promise<void> {
   const without = (channels: string[]): string[] => channels.filter((channel) => channel !== id);
   const monitors = await trx.selectFrom('monitors').select(['id', 'channels']).where('workspaceId', '=', workspaceId).execute();
-  for (const monitor of monitors.filter(({ channels }) => channels.includes(id))) {
+  for (const monitor of monitors.filter(({ channels }) => fromJson(channels).includes(id))) {
     await trx
       .updateTable('monitors')
       .set({ channels: toJson(without(fromJson(monitor.channels))) })

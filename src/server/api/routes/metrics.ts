@@ -38,10 +38,10 @@ function startMetrics(app: App, { db, now }: Context): Registry {
       },
     });
   }
-  const monitors = () => db.selectFrom('monitors').select(['attention', 'counts']).execute();
+  const monitors = () => db.selectFrom('monitors').select(['status', 'counts']).execute();
   gauge('monitors', 'status', 'Monitors', async () => {
     const rows = await monitors();
-    return MONITOR_STATUSES.map((status, at) => [status, rows.filter(({ attention }) => attention === at).length]);
+    return MONITOR_STATUSES.map((status) => [status, rows.filter((row) => row.status === status).length]);
   });
   gauge('findings', 'group', 'Open findings', async () => {
     const counts = (await monitors()).map((row) => fromJson(row.counts));

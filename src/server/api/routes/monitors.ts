@@ -13,7 +13,7 @@ import { addRuns, cancelRuns, queueRun, restartRun } from '../../records/runs/qu
 import type { Context } from '../../store/context.ts';
 import { retryGivenUp } from '../../store/queue/failures.ts';
 import { holdsInAnyCase, saveRows } from '../../store/rows.ts';
-import { GROUPS, MONITOR_STATUSES, type MonitorStatus, type Trigger } from '../../store/schema/enums.ts';
+import { GROUPS, MONITOR_STATUSES, type Trigger } from '../../store/schema/enums.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import type { Db } from '../../store/schema/tables.ts';
@@ -39,9 +39,14 @@ import { showMonitors } from '../views/monitors.ts';
 /** Each imported monitor gets its own copy of the settings. */
 const MOST_COPIED = 20_000_000;
 
+const STATUS_RANK = sql`case status ${sql.join(
+  MONITOR_STATUSES.map((status, rank) => sql`when ${sql.lit(status)} then ${sql.lit(rank)}`),
+  sql` `,
+)} end`;
+
 const ATTENTION_FIRST: Order = {
   direction: 'asc',
-  keys: [[sql.ref('attention'), 'number'], textKey('name'), [sql.ref('id'), 'string']],
+  keys: [[STATUS_RANK, 'number'], textKey('name'), [sql.ref('id'), 'string']],
 };
 
 async function addMonitors({ db, jobs, now }: Context, monitors: MonitorRow[], trigger: Trigger): Promise<void> {
@@ -56,7 +61,7 @@ async function addMonitors({ db, jobs, now }: Context, monitors: MonitorRow[], t
 async function overviewOf(db: Db, workspaceId: string): Promise<Overview> {
   const monitors = await db
     .selectFrom('monitors')
-    .select(['attention', 'counts', 'nextRunAt'])
+    .select(['status', 'counts', 'nextRunAt'])
     .where('workspaceId', '=', workspaceId)
     .execute();
   const { incidents } = await db
@@ -68,7 +73,7 @@ async function overviewOf(db: Db, workspaceId: string): Promise<Overview> {
   const statuses = Object.fromEntries(MONITOR_STATUSES.map((status) => [status, 0])) as Overview['statuses'];
   const findings = noCounts();
   for (const monitor of monitors) {
-    statuses[MONITOR_STATUSES[monitor.attention] as MonitorStatus]++;
+    statuses[monitor.status]++;
     const counts = fromJson(monitor.counts);
     for (const group of GROUPS) findings[group] += counts[group];
   }
@@ -126,12 +131,7 @@ export const monitorRoutes: Routes = (app, context) => {
     async ({ workspaceId, query }) => {
       let monitors = db.selectFrom('monitors').selectAll().where('workspaceId', '=', workspaceId);
       if (query.search) monitors = monitors.where(holdsInAnyCase(sql`name || ' ' || url`, query.search));
-      if (query.status)
-        monitors = monitors.where(
-          'attention',
-          'in',
-          query.status.map((status) => MONITOR_STATUSES.indexOf(status)),
-        );
+      if (query.status) monitors = monitors.where('status', 'in', query.status);
       const { items, next } = await pageOf(monitors, ATTENTION_FIRST, query);
       return { items: await showMonitors(context, items), next };
     },

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { toMilliseconds } from '../../../model/settings/values.ts';
 import { LONGEST_URL, MOST_QUESTIONS, questionSchema, replySchema } from '../../../sources/verifier/question.ts';
-import { networkOf } from '../../records/accounts/workspaces.ts';
 import { allowanceOf, creditsOf } from '../../records/credits/account.ts';
 import { reservationOf, reserve, settleReservation } from '../../records/credits/reservations.ts';
 import { estimateOf } from '../../records/credits/rules.ts';
@@ -10,8 +9,7 @@ import type { ReservationRow } from '../../store/schema/credits.ts';
 import { fromJson } from '../../store/schema/json.ts';
 import { iso, MINUTE, SECOND } from '../../store/time.ts';
 import { verify } from '../../work/verifications.ts';
-import { askerFor } from '../../work/verifier/ask.ts';
-import { metered } from '../../work/verifier/meter.ts';
+import { openVerifier } from '../../work/verifier/access.ts';
 import { found, Refusal } from '../http/problem.ts';
 import { allow, id, type Routes } from '../http/route.ts';
 import { historySchema, verificationRequestSchema, verificationSchema } from '../schemas/verifications.ts';
@@ -101,9 +99,9 @@ export const commandRoutes: Routes = (app, context) => {
       } else if ((await allowanceOf(db, workspaceId)) !== undefined) {
         throw new Refusal(409, 'Credits are counted here, so a run has to begin with POST /api/v1/verifier/start.');
       }
-      const network = await networkOf(context, workspaceId);
-      const asker = askerFor(context, { workspaceId, network, signal: AbortSignal.timeout(HELD_FOR) });
-      return { items: await Promise.all(questions.map(await metered(context, reservation, asker))) };
+      const signal = AbortSignal.timeout(HELD_FOR);
+      const ask = await openVerifier(context, { workspaceId, reservationId: reservation, signal });
+      return { items: await Promise.all(questions.map(ask)) };
     },
   );
 

@@ -21,9 +21,9 @@ export const verificationSchema = z.object({
   status: z.int().nullable(),
   evidence: z.string().optional(),
   method: z.enum(['GET', 'HEAD']).nullable(),
-  redirects: z.array(z.object({ url: z.string(), status: z.int(), to: z.string() })),
+  redirects: z.array(z.object({ url: z.string(), status: z.int(), to: z.string() })).readonly(),
   finalUrl: z.string(),
-  notes: z.array(z.enum(NOTES)),
+  notes: z.array(z.enum(NOTES)).readonly(),
 });
 
 export const historySchema = z.object({

@@ -1,5 +1,6 @@
 import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely';
 import type { z } from 'zod';
+import { asUnconfirmed } from '../../records/findings/confirmation.ts';
 import { canRecheck, isProbablyDead } from '../../records/findings/judge.ts';
 import { firstReferences } from '../../records/findings/references.ts';
 import { brokenOnlyFrom } from '../../records/regions/majority.ts';
@@ -66,10 +67,11 @@ export const showReference = (row: ReferenceRow): Reference => ({
 
 export function showFinding(row: FindingRow, refs: ReferenceRow[], now: number): Finding {
   const observed = fromJson(row.observed);
-  const awaiting = row.group === 'awaiting';
+
   return {
     ...observed,
-    ...(awaiting && { verdict: 'unverified', reason: 'awaiting-confirmation' }),
+    suspected: null,
+    ...(row.group === 'awaiting' && asUnconfirmed(observed)),
     ...historyOf(row),
     id: row.id,
     monitorId: row.monitorId,
@@ -81,7 +83,7 @@ export function showFinding(row: FindingRow, refs: ReferenceRow[], now: number):
     foundOn: refs.flatMap((ref) => fromJson(ref.places).map((place) => ({ page: ref.page, ...place, ...historyOf(ref) }))),
     regions: observed.regions ?? [],
     brokenOnlyFrom: brokenOnlyFrom(observed.regions),
-    suspected: awaiting ? observed.reason : null,
+
     doubt: row.doubt,
     flapping: row.flapping === 1 && row.closedAt === null,
     probablyDead: isProbablyDead(row),

@@ -2,7 +2,6 @@ import { type SqlBool, sql } from 'kysely';
 import { secretsOf, settingsInForce } from '../../records/monitors/settings.ts';
 import { atWork, loadWorkers } from '../../records/regions/presence.ts';
 import type { Context } from '../../store/context.ts';
-import { MONITOR_STATUSES, type MonitorStatus } from '../../store/schema/enums.ts';
 import { fromJson } from '../../store/schema/json.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import type { RunRow } from '../../store/schema/runs.ts';
@@ -42,7 +41,7 @@ export async function showMonitors({ db, vault, now }: Context, rows: MonitorRow
     const lastRun = runOf(lastRuns, row);
     return {
       ...row,
-      status: MONITOR_STATUSES[row.attention] as MonitorStatus,
+
       paused: row.nextRunAt === null,
       channels: fromJson(row.channels),
       escalation: row.escalationId,

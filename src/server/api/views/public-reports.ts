@@ -3,7 +3,7 @@
 import { maskSecrets } from '../../../engine/verdict/secrets.ts';
 import type { Summary } from '../../../model/report.ts';
 import type { Context } from '../../store/context.ts';
-import { ACTIVE, type Group, MONITOR_STATUSES, type MonitorStatus } from '../../store/schema/enums.ts';
+import { ACTIVE, type Group, type MonitorStatus } from '../../store/schema/enums.ts';
 import { fromJson } from '../../store/schema/json.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import type { ScanRow } from '../../store/schema/runs.ts';
@@ -45,7 +45,7 @@ function monitorSubject(context: Context, monitor: MonitorRow): Subject {
     return {
       of: 'monitor',
       url: maskSecrets(monitor.url),
-      status: MONITOR_STATUSES[monitor.attention] as MonitorStatus,
+      status: monitor.status,
       checkedAt: run?.finishedAt ?? null,
       ...totalsOf(run?.summary),
       broken,

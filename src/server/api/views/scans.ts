@@ -1,3 +1,4 @@
+import { maskSecrets } from '../../../engine/verdict/secrets.ts';
 import type { Summary } from '../../../model/report.ts';
 import { fromJson } from '../../store/schema/json.ts';
 import type { ScanRow } from '../../store/schema/runs.ts';
@@ -15,6 +16,8 @@ export const showScanBrief = (row: Pick<ScanRow, (typeof BRIEF_COLUMNS)[number]>
 
 export const showScan = (row: ScanRow): Scan => ({
   ...showScanBrief(row),
+  // Anybody who has an anonymous scan's address can read it.
+  ...(row.workspaceId === null && { url: maskSecrets(row.url) }),
   anonymous: row.workspaceId === null,
   progress: row.state === 'running' ? (fromJson(row.progress) as ScanProgress | null) : null,
   report: fromJson(row.report),

@@ -70,13 +70,6 @@ function headlineOf(monitor: MonitorRow, incident: IncidentRow | undefined, news
   return headlines[event];
 }
 
-/** The engine's advice names the command's flags. The dashboard, which the alert links to, gives it in the words of its forms. */
-const withoutFlags = (text: string): string =>
-  text
-    .split(/(?<=\.) (?=[A-Z])/)
-    .filter((sentence, at) => at === 0 || !/ (?:-H|--(?!allow-network))/.test(sentence))
-    .join(' ');
-
 function textOf(
   incident: IncidentRow | undefined,
   { event, firstRun, sentence, trouble, troubleEnded, counts, recovered = [], leftOut = [] }: News,
@@ -96,7 +89,7 @@ function textOf(
     trouble?.message !== sentence && trouble?.message,
     sentence,
     ongoing && `${grouped(counts.broken)} ${counts.broken === 1 ? 'is' : 'are'} broken in all.`,
-  ].flatMap((text) => (text ? [line(withoutFlags(text), 600)] : []));
+  ].flatMap((text) => (text ? [line(text, 600)] : []));
 }
 
 function linkOf({ finding, page }: BrokenLinks['named'][number]): AlertLink {

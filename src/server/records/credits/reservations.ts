@@ -46,7 +46,7 @@ async function whileOpen<Result>(
 }
 
 /** Those of the URLs that the reservation has paid for. */
-export async function paidAmong(db: Db, id: string, urls: string[]): Promise<Set<string>> {
+export async function paidAmong(db: Db, id: string, urls: readonly string[]): Promise<Set<string>> {
   const ids = urls.map((url) => idOf(id, url));
   const rows = urls.length > 0 ? await db.selectFrom('charges').select('id').where('id', 'in', ids).execute() : [];
   const paid = new Set(rows.map((row) => row.id));
@@ -54,7 +54,11 @@ export async function paidAmong(db: Db, id: string, urls: string[]): Promise<Set
 }
 
 /** Pays for as many of the links as there are credits for. Tells which are paid for, and how many more could be. */
-export function pay({ db, now }: Context, id: string, urls: string[]): Promise<{ paid: Set<string>; room: number } | undefined> {
+export function pay(
+  { db, now }: Context,
+  id: string,
+  urls: readonly string[],
+): Promise<{ paid: Set<string>; room: number } | undefined> {
   return whileOpen(db, id, async (trx, reservation, balance) => {
     const paid = await paidAmong(trx, id, urls);
     const unpaid = [...new Set(urls)].filter((url) => !paid.has(url));

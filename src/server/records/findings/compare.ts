@@ -32,6 +32,7 @@ export const blankFinding = (monitorId: string, link: ReportLink, lastWorked: nu
   monitorId,
   url: storable(link.url),
   observed: toJson(link),
+  reason: link.reason,
   group: 'noted',
   state: 'closed',
   kind: 'link',

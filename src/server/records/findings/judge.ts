@@ -2,13 +2,13 @@
 
 import { hasTrait, verdictOf } from '../../../model/reasons.ts';
 import type { Settings } from '../../../model/settings/schema.ts';
-import { hostnameOf, withoutWww } from '../../../util/url-parts.ts';
 import type { Closing, FindingState, Group } from '../../store/schema/enums.ts';
 import type { FindingRow, Observed, ReferenceRow } from '../../store/schema/findings.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import { DAY } from '../../store/time.ts';
 import { type RunLink, works } from '../pages/report.ts';
-import { brokenOnlyFrom, failsInTwo } from '../regions/majority.ts';
+import { brokenOnlyFrom } from '../regions/majority.ts';
+import { isConfirmed } from './confirmation.ts';
 
 export interface Check {
   now: number;
@@ -35,7 +35,7 @@ export const isFixed = (before: FindingRow, after: FindingRow): boolean =>
 export const passesBySettings = (before: FindingRow, link: Observed): boolean =>
   works(link) &&
   link.reason !== 'ok' &&
-  (verdictOf(link.reason) !== 'redirect' || (isFailing(before) && link.reason === fromJson(before.observed).reason));
+  (verdictOf(link.reason) !== 'redirect' || (isFailing(before) && link.reason === before.reason));
 
 /** A host that keeps asking for a pause gets no request. */
 const wasRequested = ({ reason, status }: Observed): boolean => reason !== 'rate-limited' || status !== null;
@@ -44,11 +44,11 @@ export const isProbablyDead = ({ doubt, doubtSince, lastChecked }: FindingRow): 
   doubt !== null && hasTrait(doubt, 'silent') && lastChecked - (doubtSince as number) >= LONG_ENOUGH;
 
 /** A masked secret or an invalid URL cannot be requested from here, and a note or a wiki's red link is about the page that holds the link. */
-export const canRecheck = (finding: Pick<FindingRow, 'closedAt' | 'group' | 'url' | 'observed'>): boolean =>
+export const canRecheck = (finding: Pick<FindingRow, 'closedAt' | 'group' | 'url' | 'reason'>): boolean =>
   finding.closedAt === null &&
   finding.group !== 'noted' &&
   !finding.url.includes('***') &&
-  !['invalid-url', 'unwritten-page'].includes(fromJson(finding.observed).reason);
+  !['invalid-url', 'unwritten-page'].includes(finding.reason);
 
 export const dropsCountUnder = ({ policy, rules = [] }: Settings): boolean =>
   policy !== 'gone' && !rules.some(({ reason }) => reason === 'connection-lost');
@@ -76,18 +76,11 @@ export const closed = (finding: FindingRow, closedAs: Closing, now: number, chec
     ...(closedAs === 'works' && { lastChecked: checkedAt, lastWorked: checkedAt }),
   });
 
-const siteOf = (url: string): string => withoutWww(hostnameOf(url));
-
 /** Broken from some regions, but not from most. That is an answer, though its verdict is `unverified`. */
 export const isDisputed = ({ verdict, regions }: Observed): boolean => verdict !== 'broken' && brokenOnlyFrom(regions).length > 0;
 
-function countsAtOnce({ reason, internal, url, finalUrl, regions }: Observed): boolean {
-  if (reason === 'no-such-host' || reason === 'invalid-url' || reason === 'unwritten-page' || failsInTwo(regions)) return true;
-  return internal && siteOf(finalUrl) === siteOf(url) && !hasTrait(reason, 'may-pass');
-}
-
 function groupOf(before: FindingRow, link: Observed): Group {
-  if (link.verdict === 'broken') return isFailing(before) || countsAtOnce(link) ? 'broken' : 'awaiting';
+  if (link.verdict === 'broken') return isConfirmed(link, isFailing(before)) ? 'broken' : 'awaiting';
   return link.verdict === 'blocked' || link.verdict === 'unverified' ? link.verdict : 'noted';
 }
 
@@ -125,6 +118,7 @@ export function judged(before: FindingRow, link: RunLink, { now, confirmAfterMs,
   const next = changed(before, {
     ...checked,
     observed: toJson(observed),
+    reason: observed.reason,
     group,
     closedAt: null,
     closedAs: null,

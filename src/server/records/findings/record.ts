@@ -2,7 +2,6 @@
 
 import { type SqlBool, sql } from 'kysely';
 import type { Report, ReportLink } from '../../../model/report.ts';
-import { toMilliseconds } from '../../../model/settings/values.ts';
 import { idOf } from '../../store/ids.ts';
 import { batches, saveRows } from '../../store/rows.ts';
 import type { Change } from '../../store/schema/enums.ts';
@@ -16,6 +15,7 @@ import { type Coverage, coverageOf } from '../pages/coverage.ts';
 import { memoryOf } from '../pages/links.ts';
 import type { RunReport } from '../pages/report.ts';
 import { blankFinding, compare, isFinding, type RunFacts } from './compare.ts';
+import { confirmationDelay } from './confirmation.ts';
 import { type Check, dropsCountUnder, isFailing, isFixed, type Known } from './judge.ts';
 
 /** The URLs that an alert called broken, and that no longer are or are no longer checked. */
@@ -33,7 +33,7 @@ export interface Recorded extends Record<Change, number> {
 
 export const checkOf = (monitor: MonitorRow, report: Report, now: number): Check => ({
   now,
-  confirmAfterMs: Math.round(toMilliseconds(monitor.confirmAfter)),
+  confirmAfterMs: confirmationDelay(monitor),
   dropsCount: !report.problem && dropsCountUnder(settingsInForce(monitor)),
   intervalMs: intervalOf(monitor, now),
 });

@@ -3,7 +3,6 @@ import { sql } from 'kysely';
 import type { Context } from '../../store/context.ts';
 import { newId } from '../../store/ids.ts';
 import type { Alert, IncidentRow } from '../../store/schema/alerts.ts';
-import { MONITOR_STATUSES } from '../../store/schema/enums.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import type { Db } from '../../store/schema/tables.ts';
@@ -36,7 +35,7 @@ async function situationOf(
     .selectFrom('findings')
     .select((eb) => [
       eb.fn.countAll<number>().as('newlyBroken'),
-      sql<number>`count(case when observed like '%"reason":"no-such-host"%' then 1 end)`.as('newlyGone'),
+      sql<number>`count(case when reason = 'no-such-host' then 1 end)`.as('newlyGone'),
     ])
     .where((eb) => eb.and({ monitorId: monitor.id, state: 'open', group: 'broken', announced: 0 }))
     .executeTakeFirstOrThrow();
@@ -101,7 +100,7 @@ export async function settle(context: Context, trx: Db, monitor: MonitorRow, cha
     .updateTable('monitors')
     .set({
       counts: toJson(counts),
-      attention: MONITOR_STATUSES.indexOf(statusOf(situation)),
+      status: statusOf(situation),
       ...(event && { summarized: 1, trouble: trouble && toJson({ ...trouble, announced: trouble.confirmed }) }),
     })
     .where('id', '=', monitor.id)
@@ -128,12 +127,15 @@ export async function settle(context: Context, trx: Db, monitor: MonitorRow, cha
     const alert = composeAlert(context, monitor, incident, { ...news, event: linkEvent });
     await queueAlert(trx, monitor.workspaceId, told, alert, context.now(), 'webhook');
   }
-  // The first summary has spoken for the likely broken links too.
+  // The first summary also covers the failures that a recheck is about to confirm. Those that wait for the next run are news then.
   await trx
     .updateTable('findings')
     .set({ announced: 1 })
     .where((eb) => eb.and({ monitorId: monitor.id, state: 'open', announced: 0 }))
-    .where('group', 'in', firstRun ? ['broken', 'awaiting'] : ['broken'])
+    .where((eb) => {
+      const isBroken = eb('group', '=', 'broken');
+      return firstRun ? isBroken.or(eb('group', '=', 'awaiting').and('recheckAt', 'is not', null)) : isBroken;
+    })
     .execute();
 }
 

@@ -1,8 +1,6 @@
 // Which pages a run can speak for, and why a link is no longer seen on them. Pure.
 
-import { UNREADABLE } from '../../../engine/probe/robots.ts';
 import { Scope } from '../../../engine/probe/scope.ts';
-import { holdsToken } from '../../../engine/verdict/secrets.ts';
 import { type Gap, hasTrait, REASONS, type Reason } from '../../../model/reasons.ts';
 import type { Report, ReportLink } from '../../../model/report.ts';
 import { matcher } from '../../../model/settings/patterns.ts';
@@ -81,8 +79,8 @@ export const isCutShort = (report: Report, settings: Settings): boolean =>
 const isDead = ({ verdict, reason }: ReportLink): boolean =>
   verdict !== 'ok' && verdict !== 'skipped' && ['not-found', 'soft-404', 'unwritten-page'].includes(reason);
 
-const isLeftOut = ({ verdict, reason, evidence }: ReportLink): boolean =>
-  verdict === 'skipped' && reason !== 'over-limit' && !STOPS.includes(reason) && evidence !== UNREADABLE.evidence;
+const isLeftOut = ({ verdict, reason, temporary }: ReportLink): boolean =>
+  verdict === 'skipped' && reason !== 'over-limit' && !STOPS.includes(reason) && !temporary;
 
 export interface SortedPages {
   read: Set<string>;
@@ -161,8 +159,7 @@ export function coverageOf(report: RunReport, memory: SiteMemory, now: number): 
       const seenOtherwise = report.placeholders?.[page] === 'script' || lastReadBefore(page, viewChangedAt);
       // A sitemap's entries outside the folders are not listed as links.
       const outsideFolders = lastReadBefore(page, narrowedAt) && !scope.isWithin(url);
-      // A link that was stored before its token was recognised is now listed under its masked address.
-      return seenOtherwise || outsideFolders || holdsToken(url) ? 'excluded' : 'removed';
+      return seenOtherwise || outsideFolders ? 'excluded' : 'removed';
     }
     if (isExcluded(page)) return 'excluded';
     if (!siteIsUp || failed.has(page)) return undefined;

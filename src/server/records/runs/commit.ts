@@ -1,7 +1,6 @@
 // A run's result, its changes to findings and incidents, and the alerts that they cause are one transaction.
 
 import type { Summary } from '../../../model/report.ts';
-import { toMilliseconds } from '../../../model/settings/values.ts';
 import { oneLine } from '../../../util/plain-text.ts';
 import type { Context } from '../../store/context.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
@@ -9,6 +8,7 @@ import type { MonitorRow, Trouble } from '../../store/schema/monitors.ts';
 import type { RunRow } from '../../store/schema/runs.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import { iso } from '../../store/time.ts';
+import { confirmationDelay } from '../findings/confirmation.ts';
 import { recordReport } from '../findings/record.ts';
 import { settle } from '../incidents/reconcile.ts';
 import { nextTrouble } from '../incidents/rules.ts';
@@ -40,8 +40,7 @@ async function noteRun(
 ): Promise<MonitorRow> {
   await trx.deleteFrom('parts').where('runId', '=', id).execute();
   // Trouble that may pass gets its second look soon, not at the next scheduled run.
-  const secondLook =
-    trouble && !trouble.confirmed ? now + Math.round(toMilliseconds(monitor.confirmAfter)) : Number.POSITIVE_INFINITY;
+  const secondLook = trouble && !trouble.confirmed ? now + confirmationDelay(monitor) : Number.POSITIVE_INFINITY;
   const nextRunAt = monitor.nextRunAt === null ? null : Math.min(monitor.nextRunAt, secondLook);
   const { broken = null, health = null } = summary ?? {};
   const latest = { id, state: summary ? 'done' : 'failed', finishedAt: iso(now), broken, health } as const;
@@ -63,6 +62,12 @@ export async function commitReport(context: Context, run: RunRow, crawled: RunRe
       await trx
         .updateTable('monitors')
         .set({ outline: toJson({ ...outline, at: now }) })
+        .where('id', '=', monitor.id)
+        .execute();
+    if (summary.pages > 0)
+      await trx
+        .updateTable('monitors')
+        .set({ landings: toJson(site) })
         .where('id', '=', monitor.id)
         .execute();
     const problem = report.problem ?? report.loss ?? noLinks;

@@ -7,11 +7,11 @@ import type { Db } from '../schema/tables.ts';
 import { FIRST } from './1-first.ts';
 import { REGIONS } from './2-regions.ts';
 import { VERIFIER } from './3-verifier.ts';
-import { ACCESS } from './4-access.ts';
-import { FINDINGS } from './5-findings.ts';
+import { FOURTH } from './4-fourth.ts';
+import type { AnyDb, Step } from './steps.ts';
 
-/** The statements of each schema version. A released one never changes: add another. */
-const MIGRATIONS: readonly (readonly string[])[] = [FIRST, REGIONS, VERIFIER, ACCESS, FINDINGS];
+/** The steps of each schema version. A released one never changes: add another. */
+const MIGRATIONS: readonly (readonly Step[])[] = [FIRST, REGIONS, VERIFIER, FOURTH];
 export const SCHEMA_VERSION = MIGRATIONS.length;
 
 /** Any number will do, as long as every process uses the same. */
@@ -31,7 +31,8 @@ export async function migrateWithin(trx: Db, target = SCHEMA_VERSION): Promise<v
   const version = Number((await readMeta(trx, 'schema')) ?? 0);
   refuseNewer(version, 'database');
   if (version >= target) return;
-  for (const statement of MIGRATIONS.slice(version, target).flat()) await sql.raw(statement).execute(trx);
+  for (const step of MIGRATIONS.slice(version, target).flat())
+    await (typeof step === 'string' ? sql.raw(step).execute(trx) : step(trx as unknown as AnyDb));
   await writeMeta(trx, 'schema', String(target));
 }
 

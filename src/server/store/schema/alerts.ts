@@ -46,7 +46,7 @@ export interface Alert {
   brokenCount: number;
   recovered: string[];
   recoveredCount: number;
-  /** Broken links that are no longer checked. Absent from alerts that were stored before schema 5. */
+  /** Broken links that are no longer checked. Absent from alerts that were stored before schema 4. */
   leftOut?: string[];
   leftOutCount?: number;
 }
@@ -82,7 +82,7 @@ export interface IncidentRow {
   episode: number;
   /** False for what a first run found. */
   escalates: Flag;
-  /** The next step of the escalation, and when it is due. */
+  /** How many steps of the escalation have been taken, and when the next is due. */
   step: number;
   escalateAt: number | null;
   /** The channels that have heard of it, and so hear of its end. */

@@ -45,6 +45,8 @@ export interface FindingRow {
   url: string;
   /** The check that its group rests on. */
   observed: Json<Observed>;
+  /** A copy of that check's reason, for queries. */
+  reason: Reason;
   group: Group;
   state: FindingState;
   kind: Kind;

@@ -1,7 +1,7 @@
 import type { Placeholder } from '../../../engine/extract/placeholder.ts';
 import type { Problem } from '../../../model/report.ts';
 import type { Settings } from '../../../model/settings/schema.ts';
-import type { Group, RunState } from './enums.ts';
+import type { Group, MonitorStatus, RunState } from './enums.ts';
 import type { Flag, Json } from './json.ts';
 
 export interface PageSummary {
@@ -74,8 +74,9 @@ export interface MonitorRow {
   lastRunId: string | null;
   /** The latest that were done or failed, newest first. */
   recentRuns: Json<RecentRun[]>;
-  /** Its status, as an index into MONITOR_STATUSES. */
-  attention: number;
+  status: MonitorStatus;
+  /** Where its start URL led in the latest run that read a page. */
+  landings: Json<string[]>;
   /** Its open findings. */
   counts: Json<Record<Group, number>>;
   trouble: Json<Trouble> | null;

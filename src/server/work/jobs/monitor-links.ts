@@ -1,60 +1,53 @@
-// A monitor's crawls and rechecks, with their external links handed to the verifier.
-import { type SqlBool, sql } from 'kysely';
+// Builds a monitor's tasks from what is stored of it, and runs them from this process's region.
+
+import type { ListedLink } from '../../../engine/check-links.ts';
 import { blockedLinksNotice } from '../../../model/messages.ts';
-import type { Ask } from '../../../sources/verifier/question.ts';
-import { requestsAsUsual } from '../../../sources/verifier/source.ts';
 import { costOf } from '../../records/credits/estimate.ts';
 import { reserve } from '../../records/credits/reservations.ts';
 import { engineSettings } from '../../records/monitors/settings.ts';
 import { type SiteMemory, sawSite } from '../../records/pages/coverage.ts';
-import type { RunReport } from '../../records/pages/report.ts';
+import { memoryOf } from '../../records/pages/links.ts';
+import { listReport, type RunReport } from '../../records/pages/report.ts';
 import { withLoss } from '../../records/pages/site-loss.ts';
-import { type Cited, controlsOf, watchAfter } from '../../records/watch/citations.ts';
+import { controlsOf, watchAfter } from '../../records/watch/citations.ts';
 import type { Context } from '../../store/context.ts';
 import { despiteOutage } from '../../store/outage.ts';
 import { fromJson } from '../../store/schema/json.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
-import type { AskedLinks } from '../../store/schema/regions.ts';
 import type { RunRow } from '../../store/schema/runs.ts';
-import { type CrawlHooks, type CrawlTask, crawl } from '../links/thread.ts';
-import { type Asker, askerFor } from '../verifier/ask.ts';
-import { metered } from '../verifier/meter.ts';
+import { checkList } from '../links/check-list.ts';
+import { crawlSite } from '../links/crawl-site.ts';
+import type { CrawlListeners, CrawlTask, ListTask } from '../links/tasks.ts';
+import type { TaskOptions } from '../links/thread.ts';
 import { freshnessFor } from './freshness.ts';
 
-export interface RunPart {
-  run: Pick<RunRow, 'id' | 'trigger'>;
-  monitor: MonitorRow;
-  memory: SiteMemory;
+/** If the last run was cut short, this one starts with the pages that have waited longest. */
+async function crawlTaskOf(context: Context, monitor: MonitorRow, memory: SiteMemory): Promise<CrawlTask> {
+  const last = await context.db
+    .selectFrom('runs')
+    .select('summary')
+    .where('id', '=', monitor.lastRunId ?? '')
+    .executeTakeFirst();
+  const wasCutShort = last !== undefined && !fromJson(last.summary)?.complete;
+  return {
+    url: monitor.url,
+    settings: await engineSettings(context, monitor),
+    audience: 'monitor',
+    lastRead: wasCutShort ? memory.pages : undefined,
+    stream: 'broken',
+  };
 }
 
-async function crawlAsking(
+export async function crawlMonitor(
   context: Context,
-  { workspaceId }: MonitorRow,
-  task: CrawlTask,
-  hooks: CrawlHooks,
-  since: Asker['since'],
-  reservationId?: string,
+  run: RunRow,
+  options: Pick<TaskOptions, 'signal'> & CrawlListeners,
 ): Promise<RunReport> {
-  if (!requestsAsUsual(task.settings)) return crawl(task, hooks);
-  const over = new AbortController();
-  const requestedAt = new Map<string, number>();
-  const asker = askerFor(context, {
-    workspaceId,
-    network: task.settings.allowNetwork ?? [],
-    signal: over.signal,
-    since,
-    onRemembered: (url, at) => requestedAt.set(url, Math.min(at, requestedAt.get(url) ?? at)),
-  });
-  const ask: Ask = await metered(context, reservationId, asker);
-  const report = await crawl(task, { ...hooks, verifier: { ask, trust: 'all' } }).finally(() => over.abort());
-  for (const link of report.links) if (requestedAt.has(link.url)) link.checkedAt = requestedAt.get(link.url);
-  return report;
-}
-
-/** One region's crawl of a run. */
-export async function crawlForRun(context: Context, part: RunPart, task: CrawlTask, hooks: CrawlHooks): Promise<RunReport> {
-  const { run, monitor, memory } = part;
+  const { db, now } = context;
+  const monitor = await db.selectFrom('monitors').selectAll().where('id', '=', run.monitorId).executeTakeFirstOrThrow();
   const { id: monitorId, workspaceId, name: subject } = monitor;
+  const memory = await memoryOf(db, monitor);
+  const task = await crawlTaskOf(context, monitor, memory);
   const cost = await costOf(context, monitor);
   const reservation = await reserve(context, {
     id: run.id,
@@ -65,49 +58,32 @@ export async function crawlForRun(context: Context, part: RunPart, task: CrawlTa
     expiresAt: null,
     ...cost,
   });
-  let cited: Cited[] | undefined;
-  const onCited = (links: Cited[]): void => {
-    cited = links;
-  };
   const since = await freshnessFor(context, run, monitor);
-  const crawled = await crawlAsking(context, monitor, { ...task, outlines: true }, { ...hooks, onCited }, since, reservation?.id);
+  const verifier = { workspaceId, since, reservationId: reservation?.id, trust: 'all' } as const;
+  const { report: crawled, pages, cited } = await crawlSite(context, task, { ...options, verifier });
   const untried = task.settings.secondOpinion ? (['region'] as const) : (['browser', 'region'] as const);
   crawled.notices.push(...blockedLinksNotice(crawled, untried, 'monitor'));
-  const report = withLoss(crawled, memory, fromJson(monitor.trouble), context.now());
-  await despiteOutage(hooks.signal, () => watchAfter(context, run, monitorId, sawSite(report) ? cited : undefined));
+  const report = withLoss({ ...crawled, ...pages }, memory, fromJson(monitor.trouble), now());
+  await despiteOutage(options.signal, () => watchAfter(context, run, monitorId, sawSite(report) ? cited : undefined));
   return report;
 }
 
-/** Where the start URL led in the latest run that read a page. */
-async function siteOf({ db }: Context, monitor: MonitorRow): Promise<string[] | undefined> {
-  const run = await db
-    .selectFrom('runs')
-    .select('details')
-    .where('monitorId', '=', monitor.id)
-    .where(sql<SqlBool>`summary not like '%"pages":0,%'`)
-    .orderBy('id', 'desc')
-    .limit(1)
-    .executeTakeFirst();
-  return run && fromJson(run.details)?.site;
-}
-
-/** Checks single links from this region, by requests that begin at `since` or later. It costs no credits. */
-export async function checkAfresh(
+/** Uses only requests that begin at `since` or later. It costs no credits. */
+export async function checkMonitorLinks(
   context: Context,
   monitor: MonitorRow,
-  only: AskedLinks,
+  links: readonly ListedLink[],
+  since: number,
   signal: AbortSignal,
-  since = context.now(),
 ): Promise<RunReport> {
-  const task = {
+  const task: ListTask = {
     url: monitor.url,
     settings: await engineSettings(context, monitor),
-    list: {
-      links: only,
-      controls: await controlsOf(context.db, monitor.id, only),
-      landings: await siteOf(context, monitor),
-      start: fromJson(monitor.outline)?.start,
-    },
+    links,
+    controls: await controlsOf(context.db, monitor.id, links),
+    landings: fromJson(monitor.landings),
+    startPage: fromJson(monitor.outline)?.start,
   };
-  return crawlAsking(context, monitor, task, { signal }, () => since);
+  const verifier = { workspaceId: monitor.workspaceId, since: () => since, trust: 'all' } as const;
+  return listReport(await checkList(context, task, { signal, verifier }), context.now());
 }

@@ -15,7 +15,7 @@ import type { FindingRow } from '../../store/schema/findings.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import type { AskedLinks } from '../../store/schema/regions.ts';
 import type { Db } from '../../store/schema/tables.ts';
-import { checkAfresh } from './monitor-links.ts';
+import { checkMonitorLinks } from './monitor-links.ts';
 import { askRegions, regionsOf } from './region-check.ts';
 
 /** More than this are left for the next job. */
@@ -66,7 +66,7 @@ export function checkAgain(
   const checking =
     regionsOf(monitor).length > 0
       ? askRegions(context, monitor, only, stop, since)
-      : checkAfresh(context, monitor, only, stop, since);
+      : checkMonitorLinks(context, monitor, only, since, stop);
   return checking.catch((error: unknown) => {
     if (!stop.aborted) throw error;
     return undefined;

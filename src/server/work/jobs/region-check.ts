@@ -13,7 +13,7 @@ import { saveRows } from '../../store/rows.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import type { AskedLinks } from '../../store/schema/regions.ts';
-import { checkAfresh } from './monitor-links.ts';
+import { checkMonitorLinks } from './monitor-links.ts';
 
 const POLL_MS = 250;
 
@@ -79,11 +79,14 @@ export const askJob: JobKind = {
     const ask = await db.selectFrom('asks').selectAll().where('id', '=', id).where('answeredAt', 'is', null).executeTakeFirst();
     if (!ask) return;
     const monitor = await db.selectFrom('monitors').selectAll().where('id', '=', ask.monitorId).executeTakeFirstOrThrow();
-    const report = await checkAfresh(context, monitor, fromJson(ask.links), stop, ask.since).then(toJson, (err: unknown) => {
-      if (isOutage(err)) throw err;
-      if (!stop.aborted) log.error({ err, monitor: monitor.id }, 'could not check links again');
-      return null;
-    });
+    const report = await checkMonitorLinks(context, monitor, fromJson(ask.links), ask.since, stop).then(
+      toJson,
+      (err: unknown) => {
+        if (isOutage(err)) throw err;
+        if (!stop.aborted) log.error({ err, monitor: monitor.id }, 'could not check links again');
+        return null;
+      },
+    );
     if (stop.aborted) return;
     await db
       .updateTable('asks')

@@ -13,9 +13,8 @@ import { ACTIVE } from '../../store/schema/enums.ts';
 import { toJson } from '../../store/schema/json.ts';
 import type { ScanRow } from '../../store/schema/runs.ts';
 import type { Db } from '../../store/schema/tables.ts';
-import { rest } from '../../store/time.ts';
-import { crawl } from '../links/thread.ts';
-import { askerFor } from '../verifier/ask.ts';
+import { crawlSite } from '../links/crawl-site.ts';
+import { withProgress } from './progress.ts';
 import { memberTask, visitorTask } from './scan-limits.ts';
 
 const AT_ONCE = 3;
@@ -34,37 +33,23 @@ async function scanPage(context: Context, scan: ScanRow, stop: AbortSignal): Pro
   const network = await networkOf(context, scan.workspaceId);
   const task = anonymous ? visitorTask(scan.url) : memberTask(scan.url, network);
   const progress = { found: 0, checked: 0, broken: 0, links: [] as ReportLink[] };
-  const ending = new AbortController();
-  const end = (): void => ending.abort();
-  stop.addEventListener('abort', end, { signal: ending.signal });
-  if (stop.aborted) end();
-
-  async function storeProgress(): Promise<void> {
-    while (await rest(PROGRESS_MS, ending.signal)) {
-      progress.links.sort(worstFirst);
-      if (!(await write(context.db, scan, { progress: toJson(progress) }))) end();
-    }
+  function save(): Promise<boolean> {
+    progress.links.sort(worstFirst);
+    return write(context.db, scan, { progress: toJson(progress) });
   }
-  const storing = storeProgress().catch((err: unknown) => context.log.warn({ err }, "could not store a scan's progress"));
-  // A scan takes no remembered answer. The verifier is there to keep each host's pace, and a stranger does not get to use it.
+  // A scan takes no remembered answer, and uses the verifier only for its per-host rate limit. Anonymous scans do not use it.
   const { workspaceId } = scan;
-  const since = (): number => scan.startedAt as number;
   const verifier =
-    workspaceId === null
-      ? undefined
-      : { ask: askerFor(context, { workspaceId, network, signal: ending.signal, since }), trust: 'working' as const };
-  const outcome = await crawl(
-    { ...task, stream: 'all' },
-    {
-      signal: ending.signal,
+    workspaceId === null ? undefined : ({ workspaceId, since: () => scan.startedAt as number, trust: 'working' } as const);
+  const outcome = await withProgress(context, { stop, everyMs: PROGRESS_MS, save }, (signal) =>
+    crawlSite(context, task, {
+      signal,
       verifier,
       onProgress: ({ found, checked, broken }) => Object.assign(progress, { found, checked, broken }),
       onLink: (link) => link.verdict !== 'skipped' && progress.links.push(presentLink(link, anonymous)),
-    },
-  ).catch((error: Error) => error);
-  end();
-  await storing;
-  return outcome instanceof Error ? outcome : presentReport(outcome, anonymous);
+    }),
+  );
+  return outcome instanceof Error ? outcome : presentReport(outcome.report, anonymous);
 }
 
 /** The summary stays in `progress`, so that a list of scans reads no report. */

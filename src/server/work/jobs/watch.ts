@@ -33,7 +33,7 @@ const isOpen = (finding: FindingRow | undefined): boolean => finding?.closedAt =
 async function linksOf({ db, now }: Context, monitorId: string, round: Round): Promise<Watched[]> {
   const open = await db
     .selectFrom('findings')
-    .select(['id', 'url', 'kind', 'group', 'closedAt', 'observed'])
+    .select(['id', 'url', 'kind', 'group', 'closedAt', 'reason'])
     .where((eb) => eb.and({ monitorId, state: 'open' }))
     .where('group', 'in', round.all ? ['broken', 'unverified', 'blocked'] : ['broken', 'unverified'])
     .$if(!round.all, (query) => query.where((eb) => eb('firstSeen', '>', now() - FAILING_LATELY).or('flapping', '=', 1)))

@@ -1,95 +1,76 @@
+// Starts the engine's thread for one task, and connects it to the verifier.
 import { Worker } from 'node:worker_threads';
-import type { ListedLink } from '../../../engine/check-links.ts';
-import type { NetworkPolicy } from '../../../engine/probe/context.ts';
-import type { Audience } from '../../../model/audience.ts';
-import type { Progress, Report, ReportLink } from '../../../model/report.ts';
+import type { BirpcReturn } from 'birpc';
+import type { ReportLink } from '../../../model/report.ts';
 import type { Settings } from '../../../model/settings/schema.ts';
-import type { Ask } from '../../../sources/verifier/question.ts';
-import type { Trust } from '../../../sources/verifier/source.ts';
-import type { RunReport } from '../../records/pages/report.ts';
-import type { Cited } from '../../records/watch/citations.ts';
-import type { PageSummary } from '../../store/schema/monitors.ts';
+import { requestsAsUsual, type Trust } from '../../../sources/verifier/source.ts';
+import type { RunLink } from '../../records/pages/report.ts';
+import type { Context } from '../../store/context.ts';
 import { SECOND } from '../../store/time.ts';
-import { answerCalls } from '../verifier/calls.ts';
+import { openVerifier, type VerifierAccess } from '../verifier/access.ts';
+import { connectThread } from '../verifier/rpc.ts';
+import type { CrawlListeners, EngineFunctions, HostFunctions } from './tasks.ts';
 
-/** A check of these links alone, which does not visit the start URL. */
-export interface ListTask {
-  links: readonly ListedLink[];
-  /** Links to other sites that worked lately. */
-  controls?: readonly string[];
-  /** Where the start URL last led. */
-  landings?: readonly string[];
-  /** The start page as it was last seen, to tell it from a holding page. */
-  start?: PageSummary;
-}
-
-export interface CrawlTask {
-  url: string;
-  settings: Settings;
-  policy?: Omit<NetworkPolicy, 'trustStart'>;
-  /** Who reads the report's advice. A monitor's owner by default. */
-  audience?: Audience;
-  list?: ListTask;
-  lastRead?: ReadonlyMap<string, number>;
-  /** Which links `onLink` hears of as they settle. */
-  stream?: 'all' | 'broken';
-  /** For a monitor's crawl: the report gets the site's outline. */
-  outlines?: boolean;
-}
-
-/** What the thread is told of its hooks. */
-export interface ThreadTask extends CrawlTask {
-  trust?: Trust;
-  cites: boolean;
-}
-
-export type CrawlMessage = { progress: Progress } | { link: ReportLink } | { cited: Cited[] } | { report: Report };
-
-export interface CrawlHooks {
+export interface TaskOptions {
+  /** Once it has fired the task rejects, because half a crawl is no result. */
   signal: AbortSignal;
-  onProgress?: (progress: Progress) => void;
-  onLink?: (link: ReportLink) => void;
-  /** Hears, at the end, where the site's external links stand, which a report leaves out for those that work. */
-  onCited?: (cited: Cited[]) => void;
-  /** Gets the external links first. */
-  verifier?: { ask: Ask; trust: Trust };
+  /** Without this, the engine requests every link itself. */
+  verifier?: VerifierAccess & { trust: Trust };
 }
+
+type Engine = BirpcReturn<EngineFunctions, HostFunctions>;
 
 /** A crawl that needs more fails alone, and the server goes on. */
-const MOST_HEAP_MB = 2048;
-/** Time for a stopped engine to close what it has opened. */
-const GRACE = 3 * SECOND;
+const MAX_HEAP_MB = 2048;
+/** Time for a stopped engine to close its browser. */
+const STOP_TIMEOUT = 3 * SECOND;
 
-/** Runs the engine off the main thread. Once `signal` has fired it rejects: half a crawl is no result. */
-export async function crawl(task: CrawlTask, hooks: CrawlHooks): Promise<RunReport> {
-  const { signal, onProgress, onLink, onCited, verifier } = hooks;
+async function inThread<Result>(
+  host: HostFunctions,
+  signal: AbortSignal,
+  call: (engine: Engine) => Promise<Result>,
+): Promise<Result> {
   signal.throwIfAborted();
-  const worker = new Worker(new URL('./crawl.thread.js', import.meta.url), {
-    workerData: { ...task, trust: verifier?.trust, cites: onCited !== undefined } satisfies ThreadTask,
-    resourceLimits: { maxOldGenerationSizeMb: MOST_HEAP_MB },
+  const worker = new Worker(new URL('./engine.thread.js', import.meta.url), {
+    resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
   });
-  if (verifier) answerCalls(worker, verifier.ask);
+  const engine = connectThread<EngineFunctions, HostFunctions>(worker, host);
+  worker.on('error', engine.$close).on('exit', () => engine.$close(new Error('The crawl ended without a report.')));
   let deadline: NodeJS.Timeout | undefined;
   const stop = (): void => {
-    worker.postMessage('stop');
-    deadline = setTimeout(() => worker.terminate(), GRACE);
+    if (!engine.$closed) void engine.stop.asEvent();
+    deadline = setTimeout(() => worker.terminate(), STOP_TIMEOUT);
   };
   signal.addEventListener('abort', stop);
   try {
-    const report = await new Promise<Report>((resolve, reject) => {
-      worker.on('message', (message: CrawlMessage) => {
-        if ('report' in message) resolve(message.report);
-        else if ('link' in message) onLink?.(message.link);
-        else if ('cited' in message) onCited?.(message.cited);
-        else if ('progress' in message) onProgress?.(message.progress);
-      });
-      worker.on('error', reject).on('exit', () => reject(new Error('The crawl ended without a report.')));
-    });
+    const result = await call(engine);
     signal.throwIfAborted();
-    return report;
+    return result;
   } finally {
     signal.removeEventListener('abort', stop);
     clearTimeout(deadline);
     await worker.terminate();
   }
+}
+
+/** `withRequestTimes` sets `checkedAt` on the links that the verifier answered from memory. */
+export async function runEngine<Result>(
+  context: Context,
+  settings: Settings,
+  { signal, verifier, ...listeners }: TaskOptions & Partial<CrawlListeners>,
+  call: (engine: Engine, trust?: Trust) => Promise<Result>,
+): Promise<{ result: Result; withRequestTimes(links: ReportLink[]): RunLink[] }> {
+  const ended = new AbortController();
+  const requestedAt = new Map<string, number>();
+  const onRemembered = (url: string, at: number): void => void requestedAt.set(url, Math.min(at, requestedAt.get(url) ?? at));
+  const access = requestsAsUsual(settings) ? verifier : undefined;
+  const ask = access && (await openVerifier(context, { ...access, signal: ended.signal, onRemembered }));
+  const result = await inThread({ ...listeners, ask }, signal, (engine) => call(engine, access?.trust)).finally(() =>
+    ended.abort(),
+  );
+  return {
+    result,
+    withRequestTimes: (links) =>
+      links.map((link) => (requestedAt.has(link.url) ? { ...link, checkedAt: requestedAt.get(link.url) } : link)),
+  };
 }

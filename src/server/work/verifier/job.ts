@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { unanswered } from '../../../model/outcome.ts';
 import { isInDoubt } from '../../../sources/common/links.ts';
-import { gathering } from '../../../util/gather.ts';
+import { batched } from '../../../util/batch.ts';
 import { hostId, LIFETIME, quietId, withSighting } from '../../records/verifier/rules.ts';
 import type { Context } from '../../store/context.ts';
 import type { JobKind } from '../../store/queue/jobs.ts';
@@ -29,7 +29,7 @@ interface Answered {
 const byId = (a: { id: string }, b: { id: string }): number => (a.id < b.id ? -1 : 1);
 
 /** Rows are written in the order of their ids, so that two processes never wait for each other. */
-async function store({ db, now }: Context, answered: Answered[]): Promise<[]> {
+async function store({ db, now }: Context, answered: readonly Answered[]): Promise<undefined[]> {
   const hosts = new Map<string, number>();
   for (const { row, quietUntil } of answered) {
     hosts.set(hostId(row.region, row.host), 0);
@@ -64,10 +64,10 @@ async function store({ db, now }: Context, answered: Answered[]): Promise<[]> {
       )
       .execute();
   });
-  return [];
+  return answered.map(() => undefined);
 }
 
-const storing = perProcess((context) => gathering(200, (answered: Answered[]) => store(context, answered)));
+const storing = perProcess((context) => batched(200, (answered: readonly Answered[]) => store(context, answered)));
 const shifts = perProcess(() => new Map<number, Shift>());
 
 function joinShift(context: Context, trusted: number): Shift {

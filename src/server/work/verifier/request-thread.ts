@@ -1,11 +1,12 @@
 // Makes the verifier's requests in a thread, which is replaced now and then.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
+import type { BirpcReturn } from 'birpc';
 import { unanswered } from '../../../model/outcome.ts';
 import type { Kind } from '../../../model/vocabulary.ts';
 import type { Part } from '../../store/schema/verifier.ts';
 import { MINUTE, SECOND } from '../../store/time.ts';
-import { caller } from './calls.ts';
+import { connectThread } from './rpc.ts';
 
 export interface Errand {
   url: string;
@@ -27,26 +28,32 @@ const MOST_HEAP_MB = 1024;
 const GRACE = 3 * SECOND;
 const LOST = unanswered({ reason: 'local-failure', evidence: "The server's verifier failed while it checked this." });
 
+export interface RequestFunctions {
+  request(errand: Errand): Promise<Result>;
+  close(): Promise<void>;
+}
+
 /** One thread. It ends when it is over and the last of its users has left. */
 export class Shift {
   over = false;
   readonly #worker: Worker;
-  readonly #call: (errand: Errand | 'close') => Promise<Result | undefined>;
+  readonly #onError: (error: Error) => void;
+  readonly #thread: BirpcReturn<RequestFunctions, object>;
   readonly #endsAt = performance.now() + SHIFT;
-  readonly #pending = new Set<(result: undefined) => void>();
+
   #users = 0;
   #idle: NodeJS.Timeout | undefined;
-  #exited = false;
 
   constructor(allowNetwork: readonly string[], onError: (error: Error) => void) {
+    this.#onError = onError;
     this.#worker = new Worker(new URL('./request.thread.js', import.meta.url), {
       workerData: allowNetwork,
       resourceLimits: { maxOldGenerationSizeMb: MOST_HEAP_MB },
     });
-    this.#call = caller(this.#worker);
+    this.#thread = connectThread<RequestFunctions, object>(this.#worker, {});
     this.#worker.on('error', onError).on('exit', () => {
-      this.over = this.#exited = true;
-      for (const resolve of this.#pending) resolve(undefined);
+      this.over = true;
+      this.#thread.$close();
     });
     this.#worker.unref();
   }
@@ -65,19 +72,17 @@ export class Shift {
   /** Never rejects. */
   async request(errand: Errand): Promise<Result> {
     this.over ||= performance.now() > this.#endsAt;
-    const result = await new Promise<Result | undefined>((resolve) => {
-      if (this.#exited) return resolve(undefined);
-      this.#pending.add(resolve);
-      void this.#call(errand)
-        .then(resolve)
-        .finally(() => this.#pending.delete(resolve));
+    return this.#thread.request(errand).catch((error: Error) => {
+      // The thread's state is unknown after an error, so it is replaced.
+      this.over = true;
+      if (!this.#thread.$closed) this.#onError(error);
+      return { part: { outcome: LOST, goesOn: false, hadBrowser: errand.browser }, givenUp: false };
     });
-    return result ?? { part: { outcome: LOST, goesOn: false, hadBrowser: errand.browser }, givenUp: false };
   }
 
   async #close(): Promise<void> {
     this.over = true;
-    await Promise.race([this.#call('close'), sleep(GRACE, undefined, { ref: false })]);
+    await Promise.race([this.#thread.close().catch(() => {}), sleep(GRACE, undefined, { ref: false })]);
     await this.#worker.terminate();
   }
 }

@@ -11,8 +11,8 @@ import { isShareable, MOST_HOPS } from '../../../sources/verifier/question.ts';
 import { USUAL } from '../../../sources/verifier/source.ts';
 import { hostOf } from '../../../util/url-parts.ts';
 import { NOT_FOLLOWED } from '../../records/verifier/rules.ts';
-import { answerCalls } from './calls.ts';
-import type { Errand, Result } from './request-thread.ts';
+import type { Errand, RequestFunctions, Result } from './request-thread.ts';
+import { connectThread } from './rpc.ts';
 
 const allowNetwork = workerData as string[];
 const context = createContext({
@@ -62,9 +62,9 @@ async function request({ url, kind, browser: hadBrowser }: Errand): Promise<Resu
   return { part: { outcome: masked(outcome), goesOn, hadBrowser }, givenUp: network.queueOf(hostOf(url)).throttle.givenUp };
 }
 
-answerCalls<Errand | 'close', Result | undefined>(parentPort as MessagePort, async (errand) => {
-  if (errand !== 'close') return request(errand);
+async function close(): Promise<void> {
   network.stop();
   await browser?.close();
-  return undefined;
-});
+}
+
+connectThread<object, RequestFunctions>(parentPort as MessagePort, { request, close });

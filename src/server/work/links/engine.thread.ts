@@ -1,0 +1,62 @@
+// Runs the engine in a thread, so that a crawl never delays a request and its memory is freed when it ends.
+
+import { type MessagePort, parentPort } from 'node:worker_threads';
+import { checkLinks } from '../../../engine/check-links.ts';
+import { crawlSite } from '../../../engine/crawl-site.ts';
+import type { Source } from '../../../engine/probe/context.ts';
+import { reportInWords } from '../../../model/messages.ts';
+import type { ReportLink } from '../../../model/report.ts';
+import type { Settings } from '../../../model/settings/schema.ts';
+import { type Trust, verifying } from '../../../sources/verifier/source.ts';
+import { withBrowser } from '../../../sources/with-browser.ts';
+import { connectThread } from '../verifier/rpc.ts';
+import { citing } from './citation-collector.ts';
+import { holdingGuard } from './holding-guard.ts';
+import { outlining } from './outline-collector.ts';
+import type { CrawlResult, CrawlTask, EngineFunctions, HostFunctions, ListTask } from './tasks.ts';
+
+const stopping = new AbortController();
+const host = connectThread<Required<HostFunctions>, EngineFunctions>(parentPort as MessagePort, {
+  crawl,
+  check,
+  stop: () => stopping.abort(),
+});
+
+function withSources<Result>(
+  settings: Settings,
+  trust: Trust | undefined,
+  run: (sources: Source[]) => Promise<Result>,
+): Promise<Result> {
+  return withBrowser(settings, (browser) => run([...browser, ...(trust ? [verifying(host.ask, settings, trust)] : [])]));
+}
+
+async function crawl({ url, settings, audience, policy, lastRead, stream }: CrawlTask, trust?: Trust): Promise<CrawlResult> {
+  const citations = citing();
+  const outline = outlining();
+  const crawled = await withSources(settings, trust, (sources) =>
+    crawlSite([url], settings, {
+      signal: stopping.signal,
+      sources,
+      policy,
+      lastRead,
+      suggest: { archive: settings.archive },
+      onProgress: (progress) => host.onProgress.asEvent(progress),
+      onLink: (link) => (stream === 'all' || link.verdict === 'broken') && host.onLink.asEvent(link),
+      onPage: outline.onPage,
+      onExternalLink: citations.onExternalLink,
+    }),
+  );
+  const report = reportInWords(crawled, audience);
+  return { report, pages: outline.result(), cited: citations.citedIn(report) };
+}
+
+function check({ url, settings, links, controls, landings, startPage }: ListTask, trust?: Trust): Promise<ReportLink[]> {
+  return withSources(settings, trust, (sources) =>
+    checkLinks(url, links, settings, {
+      signal: stopping.signal,
+      sources: [...sources, holdingGuard(url, startPage)],
+      controls,
+      landings,
+    }),
+  );
+}
