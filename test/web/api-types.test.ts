@@ -42,6 +42,7 @@ function nounsOf(routes) {
     Finding: answer('GET /findings/{id}'),
     Incident: answer('GET /incidents/{id}'),
     Channel: item('GET /channels'),
+    ChannelType: item('GET /channel-types'),
     Escalation: item('GET /escalations'),
     Delivery: item('GET /deliveries'),
     Scan: answer('GET /scans/{id}'),

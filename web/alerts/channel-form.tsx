@@ -1,70 +1,50 @@
 import { type ReactNode, useState } from 'react';
-import { useVisit } from '../accounts/session.ts';
+
 import { type Body, call } from '../api/client.ts';
-import type { Channel } from '../api/schema';
+import { useGet } from '../api/queries.ts';
+import type { Channel, ChannelType } from '../api/schema';
 import { FormDialog } from '../ui/dialog.tsx';
 import { Input, Select, type Values } from '../ui/form.tsx';
 import { Notice } from '../ui/layout.tsx';
 
-type Type = Channel['type'];
+type Field = ChannelType['form'][number];
 
-export const CHANNEL_TYPES: Record<Type, string> = {
-  email: 'Email',
-  slack: 'Slack',
-  discord: 'Discord',
-  teams: 'Microsoft Teams',
-  pagerduty: 'PagerDuty',
-  webhook: 'Webhook',
-};
-
-const URL_HINTS = {
-  slack: 'The URL of an incoming webhook of your Slack app.',
-  discord: "From the channel's settings, under Integrations and Webhooks.",
-  teams: 'The URL of a workflow that posts to a channel when a webhook request is received.',
-  webhook: 'It gets JSON, signed as the Standard Webhooks specification says.',
-};
-const PAGERDUTY_REGIONS = { us: 'US', eu: 'EU' };
-const PAGERDUTY_EU = 'https://events.eu.pagerduty.com/v2/enqueue';
-
-/** Undefined when the destination was left empty, which keeps the one that is stored. */
-function readChannel(type: Type, values: Values): Body<'POST /channels'> | undefined {
-  const name = values.given('name');
-  if (type === 'email')
-    return {
-      type,
-      name,
-      to: values
-        .text('to')
-        .split(/[\s,;]+/)
-        .filter(Boolean),
-    };
-  const [url, routingKey] = [values.given('url'), values.given('routingKey')];
-  if (type !== 'pagerduty') return url === undefined ? undefined : { type, name, url };
-  return routingKey === undefined
-    ? undefined
-    : { type, name, routingKey, url: values.text('region') === 'eu' ? PAGERDUTY_EU : undefined };
+function readField({ name, kind }: Field, values: Values): string | string[] | undefined {
+  if (kind !== 'list') return values.given(name);
+  return values
+    .text(name)
+    .split(/[\s,;]+/)
+    .filter(Boolean);
 }
 
-function Destination({ type, channel }: { type: Type; channel?: Channel }): ReactNode {
-  const secret = { required: !channel, autoComplete: 'off', placeholder: channel && 'Leave empty to keep the stored one' };
-  if (type === 'email')
-    return (
-      <Input name="to" label="Addresses" required defaultValue={channel?.target} hint="Up to 20, with commas between them." />
-    );
-  if (type !== 'pagerduty')
-    return <Input key={type} name="url" label="Webhook URL" type="url" hint={URL_HINTS[type]} {...secret} />;
-  const region = channel?.target === new URL(PAGERDUTY_EU).host ? 'eu' : 'us';
+/** Undefined when a secret was left empty, which keeps the destination that is stored. */
+function readChannel({ type, form }: ChannelType, values: Values): Body<'POST /channels'> | undefined {
+  const fields = form.map((field) => [field.name, readField(field, values)]);
+  if (fields.some(([, value]) => value === undefined)) return undefined;
+  return { type, name: values.given('name'), ...Object.fromEntries(fields) };
+}
+
+function DestinationField({
+  field: { kind, options = {}, ...labelled },
+  channel,
+}: {
+  field: Field;
+  channel?: Channel;
+}): ReactNode {
+  if (kind === 'list') return <Input {...labelled} required defaultValue={channel?.target} />;
+  if (kind === 'choice') {
+    const stored = Object.keys(options).find((url) => new URL(url).host === channel?.target);
+    return <Select {...labelled} options={options} defaultValue={stored} hint={channel && 'To change it, give the key again.'} />;
+  }
+  const placeholder = channel && 'Leave empty to keep the stored one';
   return (
-    <>
-      <Input name="routingKey" label="Integration key" hint="Of an Events API v2 integration." {...secret} />
-      <Select
-        name="region"
-        label="Service region"
-        options={PAGERDUTY_REGIONS}
-        defaultValue={region}
-        hint={channel && 'To change it, give the key again.'}
-      />
-    </>
+    <Input
+      {...labelled}
+      type={kind === 'url' ? 'url' : 'text'}
+      required={!channel}
+      autoComplete="off"
+      placeholder={placeholder}
+    />
   );
 }
 
@@ -74,9 +54,16 @@ interface ChannelFormProps {
   onClose: () => void;
 }
 
-export function ChannelForm({ channel, onSecret, onClose }: ChannelFormProps): ReactNode {
-  const canMail = useVisit().instance.email;
-  const [type, setType] = useState<Type>(channel?.type ?? (canMail ? 'email' : 'slack'));
+export const useChannelTypes = (): ChannelType[] | undefined => useGet('GET /channel-types').data?.items;
+
+export function ChannelForm(props: ChannelFormProps): ReactNode {
+  const types = useChannelTypes();
+  return types && <LoadedForm types={types} {...props} />;
+}
+
+function LoadedForm({ types, channel, onSecret, onClose }: ChannelFormProps & { types: ChannelType[] }): ReactNode {
+  const [chosen, setChosen] = useState<string | undefined>(channel?.type);
+  const type = types.find((each) => (chosen ? each.type === chosen : !each.unavailable)) as ChannelType;
   async function save(values: Values): Promise<string> {
     const body = readChannel(type, values);
     if (channel) {
@@ -96,15 +83,15 @@ export function ChannelForm({ channel, onSecret, onClose }: ChannelFormProps): R
         <Select
           name="type"
           label="Type"
-          options={CHANNEL_TYPES}
-          value={type}
-          onChange={(event) => setType(event.target.value as Type)}
+          options={Object.fromEntries(types.map((each) => [each.type, each.label]))}
+          value={type.type}
+          onChange={(event) => setChosen(event.target.value)}
         />
       )}
-      {type === 'email' && !canMail && (
-        <Notice tone="warn">This server cannot send mail until its operator starts it with --smtp.</Notice>
-      )}
-      <Destination type={type} channel={channel} />
+      {type.unavailable && <Notice tone="warn">Not available: {type.unavailable}.</Notice>}
+      {type.form.map((field) => (
+        <DestinationField key={`${type.type} ${field.name}`} field={field} channel={channel} />
+      ))}
       <Input name="name" label="Name" required={channel !== undefined} defaultValue={channel?.name} placeholder="Optional" />
     </FormDialog>
   );

@@ -9,7 +9,7 @@ import { Button } from '../ui/controls.tsx';
 import { Confirm, Opener, SecretDialog } from '../ui/dialog.tsx';
 import { Card, Empty } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
-import { CHANNEL_TYPES, ChannelForm } from './channel-form.tsx';
+import { ChannelForm, useChannelTypes } from './channel-form.tsx';
 
 function Buttons({ channel }: { channel: Channel }): ReactNode {
   const path = { id: channel.id };
@@ -41,6 +41,10 @@ function Buttons({ channel }: { channel: Channel }): ReactNode {
   );
 }
 
+function TypeLabel({ type }: Pick<Channel, 'type'>): ReactNode {
+  return useChannelTypes()?.find((each) => each.type === type)?.label;
+}
+
 const COLUMNS: Column<Channel>[] = [
   {
     name: 'Channel',
@@ -52,11 +56,12 @@ const COLUMNS: Column<Channel>[] = [
       </>
     ),
   },
-  { name: 'Type', cell: ({ type }) => CHANNEL_TYPES[type] },
+  { name: 'Type', cell: ({ type }) => <TypeLabel type={type} /> },
   { name: 'Actions', look: 'buttons', cell: (channel) => <Buttons channel={channel} /> },
 ];
 
 export function Channels(): ReactNode {
+  const labels = useChannelTypes()?.map(({ label }) => label) ?? [];
   const [secret, setSecret] = useState<string>();
   const add = useVisit().canEdit && (
     <Opener look="primary" icon={Plus} opens={(close) => <ChannelForm onSecret={setSecret} onClose={close} />}>
@@ -65,7 +70,7 @@ export function Channels(): ReactNode {
   );
   const empty = (
     <Empty icon={Bell} title="No channels yet">
-      Hear of a broken link by email, Slack, Discord, Teams, PagerDuty or a webhook.
+      Hear of a broken link through any of these: {labels.join(', ')}.
     </Empty>
   );
   return (

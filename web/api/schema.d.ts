@@ -365,27 +365,32 @@ export interface Routes {
   'POST /channels': {
     body:
       | {type: 'email'; to: string[]; name?: string}
-      | {type: 'webhook'; url: string; secret?: string; name?: string}
-      | {type: 'slack' | 'discord' | 'teams'; url: string; name?: string}
-      | {type: 'pagerduty'; routingKey: string; url?: string; name?: string};
+      | {type: 'slack'; url: string; name?: string}
+      | {type: 'discord'; url: string; name?: string}
+      | {type: 'teams'; url: string; name?: string}
+      | {type: 'pagerduty'; routingKey: string; url?: string; name?: string}
+      | {type: 'webhook'; url: string; secret?: string; name?: string};
     answer: {
       id: string;
-      type: 'email' | 'webhook' | 'slack' | 'discord' | 'teams' | 'pagerduty';
+      type: 'email' | 'slack' | 'discord' | 'teams' | 'pagerduty' | 'webhook';
       name: string;
       target: string;
       createdAt: string;
       secret?: string;
     };
   };
+  'GET /channel-types': {answer: {items: ChannelType[]; next: string | null}};
   'GET /channels/{id}': {path: {id: string}; answer: Channel};
   'PATCH /channels/{id}': {path: {id: string}; body: {name: string}; answer: Channel};
   'PUT /channels/{id}': {
     path: {id: string};
     body:
       | {type: 'email'; to: string[]; name?: string}
-      | {type: 'webhook'; url: string; secret?: string; name?: string}
-      | {type: 'slack' | 'discord' | 'teams'; url: string; name?: string}
-      | {type: 'pagerduty'; routingKey: string; url?: string; name?: string};
+      | {type: 'slack'; url: string; name?: string}
+      | {type: 'discord'; url: string; name?: string}
+      | {type: 'teams'; url: string; name?: string}
+      | {type: 'pagerduty'; routingKey: string; url?: string; name?: string}
+      | {type: 'webhook'; url: string; secret?: string; name?: string};
     answer: Channel;
   };
   'DELETE /channels/{id}': {path: {id: string}; answer: null};
@@ -935,10 +940,16 @@ export interface Escalation {
 }
 export interface Channel {
   id: string;
-  type: 'email' | 'webhook' | 'slack' | 'discord' | 'teams' | 'pagerduty';
+  type: 'email' | 'slack' | 'discord' | 'teams' | 'pagerduty' | 'webhook';
   name: string;
   target: string;
   createdAt: string;
+}
+export interface ChannelType {
+  type: 'email' | 'slack' | 'discord' | 'teams' | 'pagerduty' | 'webhook';
+  label: string;
+  unavailable?: string;
+  form: {name: string; label: string; kind: 'url' | 'key' | 'list' | 'choice'; hint?: string; options?: {[k: string]: string}}[];
 }
 export interface Delivery {
   id: string;

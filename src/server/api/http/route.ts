@@ -51,7 +51,7 @@ export const name = z
   .min(1, 'takes some text')
   .max(200)
   .regex(/^\P{Cc}*$/u, 'takes one line of text');
-export const email = z.string().trim().toLowerCase().max(254).regex(z.regexes.html5Email, 'takes an email address');
+
 export const nothing = { 204: z.undefined().describe('Done') };
 
 /** A query parameter that repeats or takes commas. */

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { defaultsOf } from '../../records/accounts/workspaces.ts';
 import { clip, testAlert } from '../../records/alerts/compose.ts';
-import { PAGERDUTY_URL } from '../../records/channels/pagerduty.ts';
-import type { Destination } from '../../records/channels/sender.ts';
-import { newSigningSecret } from '../../records/channels/webhook.ts';
+import type { Destination } from '../../records/channels/definition.ts';
+import { CHANNELS, definitionOf } from '../../records/channels/index.ts';
 import { newDelivery } from '../../records/deliveries/queue.ts';
 import type { Context } from '../../store/context.ts';
 import { newId } from '../../store/ids.ts';
@@ -16,7 +15,14 @@ import { afterAttempt, attempt } from '../../work/jobs/deliver.ts';
 import { byColumn, listOf, mapPage, pageOf, pageQuery } from '../http/paging.ts';
 import { badField, found } from '../http/problem.ts';
 import { allow, byId, name, nothing, type Routes } from '../http/route.ts';
-import { type Channel, channelSchema, deliverySchema, type NewChannel, newChannelSchema } from '../schemas/alerts.ts';
+import {
+  type Channel,
+  channelSchema,
+  channelTypeSchema,
+  deliverySchema,
+  type NewChannel,
+  newChannelSchema,
+} from '../schemas/alerts.ts';
 import { showDelivery } from '../views/deliveries.ts';
 
 const show = (row: ChannelRow): Channel => ({ ...row, createdAt: iso(row.createdAt) });
@@ -28,8 +34,10 @@ function sealChannel(
   secret?: string,
 ): Pick<ChannelRow, 'type' | 'name' | 'target' | 'sealed' | 'quietUntil'> {
   const { type, name, ...fields } = given;
-  if (type === 'email' && !config.smtp) throw badField('type', 'this server cannot send mail until it is started with --smtp');
-  const destination: Partial<Destination> = { secret, ...(type === 'pagerduty' && { url: PAGERDUTY_URL }), ...fields };
+  const { whyUnavailable, defaults } = definitionOf(given);
+  const unavailable = whyUnavailable?.(config);
+  if (unavailable) throw badField('type', unavailable);
+  const destination: Destination = { secret, ...defaults, ...fields };
   const target = destination.to?.join(', ') ?? new URL(destination.url as string).host;
   return { type, name: name ?? clip(target, 200), target, sealed: vault.seal(destination), quietUntil: 0 };
 }
@@ -76,6 +84,20 @@ export const channelRoutes: Routes = (app, context) => {
     async ({ workspaceId, query }) => mapPage(await pageOf(channelsOf(workspaceId), byColumn('id', 'asc'), query), show),
   );
 
+  app.get(
+    '/api/v1/channel-types',
+    allow('viewer', 'List the types of channel, and what each asks for', { response: { 200: listOf(channelTypeSchema) } }),
+    async () => ({
+      items: Object.entries(CHANNELS).map(([type, { label, form, whyUnavailable }]) => ({
+        type,
+        label,
+        form,
+        unavailable: whyUnavailable?.(context.config),
+      })),
+      next: null,
+    }),
+  );
+
   const created = channelSchema.extend({
     secret: z.string().optional().describe('A signing secret that was made for a webhook, shown this once'),
   });
@@ -83,7 +105,7 @@ export const channelRoutes: Routes = (app, context) => {
     '/api/v1/channels',
     allow('editor', 'Add a channel', { body: newChannelSchema, response: { 201: created } }),
     async ({ workspaceId, body }, reply) => {
-      const secret = body.type === 'webhook' && !body.secret ? newSigningSecret() : undefined;
+      const secret = body.secret ? undefined : definitionOf(body).newSecret?.();
       const channel = await save({ id: newId(), workspaceId, createdAt: now(), ...sealChannel(context, body, secret) });
       return reply.code(201).send({ ...channel, secret });
     },

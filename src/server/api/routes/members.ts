@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { emailAddress } from '../../records/accounts/email-address.ts';
 import { issuePass, withdrawInvitations } from '../../records/accounts/one-time-links.ts';
 import type { PassRow } from '../../store/schema/accounts.ts';
 import type { Role } from '../../store/schema/enums.ts';
@@ -6,7 +7,7 @@ import type { Db } from '../../store/schema/tables.ts';
 import { iso } from '../../store/time.ts';
 import { byColumn, listOf, mapPage, pageOf, pageQuery } from '../http/paging.ts';
 import { badField, found, Refusal } from '../http/problem.ts';
-import { allow, byId, email, nothing, type Routes } from '../http/route.ts';
+import { allow, byId, nothing, type Routes } from '../http/route.ts';
 import { type Invitation, invitationSchema, type Member, memberSchema, role } from '../schemas/accounts.ts';
 
 const membersOf = (db: Db, workspaceId: string) =>
@@ -73,7 +74,10 @@ export const memberRoutes: Routes = (app, context) => {
     return mapPage(await pageOf(open, byColumn('id', 'asc'), query), showInvitation);
   });
 
-  const invite = { body: z.strictObject({ email, role }), response: { 201: invitationSchema.extend({ link: z.string() }) } };
+  const invite = {
+    body: z.strictObject({ email: emailAddress, role }),
+    response: { 201: invitationSchema.extend({ link: z.string() }) },
+  };
   app.post(
     '/api/v1/invitations',
     allow('owner', 'Make a link that invites somebody; it is shown this once', invite),

@@ -2,6 +2,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Caller } from '../../records/accounts/caller.ts';
+import { emailAddress } from '../../records/accounts/email-address.ts';
 import { issuePass, needsSetup, withdrawResets } from '../../records/accounts/one-time-links.ts';
 import { hashPassword, passwordMatches } from '../../records/accounts/passwords.ts';
 import { firstWorkspace, workspacesOf } from '../../records/accounts/workspaces.ts';
@@ -13,7 +14,7 @@ import type { Db } from '../../store/schema/tables.ts';
 import { iso, MINUTE } from '../../store/time.ts';
 import { bySession } from '../http/access.ts';
 import { badField, found, Refusal } from '../http/problem.ts';
-import { type App, allow, email, name, nothing, type Routes, time } from '../http/route.ts';
+import { type App, allow, name, nothing, type Routes, time } from '../http/route.ts';
 import { csrfTokenOf, SESSION_COOKIE, startSession } from '../http/sessions.ts';
 import { findPass, usePass } from '../input/one-time-links.ts';
 import { anyPassword, instanceSchema, newPassword, passToken, role, type Session, sessionSchema } from '../schemas/accounts.ts';
@@ -83,7 +84,7 @@ export const sessionRoutes: Routes = (app, context) => {
     }),
   );
 
-  const setup = z.strictObject({ token: passToken, email, name: name.optional(), password: newPassword });
+  const setup = z.strictObject({ token: passToken, email: emailAddress, name: name.optional(), password: newPassword });
   app.post(
     '/api/v1/setup',
     allow('public', 'Make the first administrator, and sign in', { body: setup, response }),
@@ -107,7 +108,7 @@ export const sessionRoutes: Routes = (app, context) => {
     },
   );
 
-  const credentials = z.strictObject({ email, password: anyPassword });
+  const credentials = z.strictObject({ email: emailAddress, password: anyPassword });
   app.post('/api/v1/session', allow('public', 'Sign in', { body: credentials, response }), async (request, reply) => {
     await countGuess(request, reply, request.body.email);
     const user = await userBy(db, 'email', request.body.email);
@@ -142,7 +143,10 @@ export const sessionRoutes: Routes = (app, context) => {
     },
   );
 
-  const resetLink = { body: z.strictObject({ email }), response: { 201: z.object({ link: z.string(), expiresAt: time }) } };
+  const resetLink = {
+    body: z.strictObject({ email: emailAddress }),
+    response: { 201: z.object({ link: z.string(), expiresAt: time }) },
+  };
   app.post(
     '/api/v1/password-resets',
     allow('admin', 'Make a link with which a user sets a new password', resetLink),

@@ -1,44 +1,41 @@
 import { z } from 'zod';
-import { webUrl } from '../../../model/settings/values.ts';
+import type { Destination } from '../../records/channels/definition.ts';
+import { CHANNELS } from '../../records/channels/index.ts';
 import { ALERT_EVENTS } from '../../store/schema/alerts.ts';
-import { CHANNEL_TYPES, DELIVERY_STATES } from '../../store/schema/enums.ts';
-import { email, id, name, time } from '../http/route.ts';
+import { DELIVERY_STATES } from '../../store/schema/enums.ts';
+import { id, name, time } from '../http/route.ts';
 
-const url = z.string().trim().max(2000).pipe(webUrl);
-const named = { name: name.optional() };
+const channelType = z.enum(Object.keys(CHANNELS));
 
-export const newChannelSchema = z.discriminatedUnion('type', [
-  z.strictObject({
-    type: z.literal('email'),
-    to: z.preprocess((to) => (typeof to === 'string' ? [to] : to), z.array(email).min(1).max(20)),
-    ...named,
-  }),
-  z.strictObject({
-    type: z.literal('webhook'),
-    url,
-    secret: z
-      .string()
-      .regex(/^whsec_[A-Za-z\d+/]{32,86}={0,2}$/, 'takes whsec_ and then 24 to 64 bytes in base64')
-      .optional()
-      .describe('Made for you if left out'),
-    ...named,
-  }),
-  z.strictObject({ type: z.enum(['slack', 'discord', 'teams']), url, ...named }),
-  z.strictObject({
-    type: z.literal('pagerduty'),
-    routingKey: z
-      .string()
-      .trim()
-      .regex(/^\w{32}$/, 'takes the 32 characters of an Events API v2 integration key'),
-    url: url.optional().describe('https://events.eu.pagerduty.com/v2/enqueue for an account in the EU'),
-    ...named,
-  }),
-]);
-export type NewChannel = z.infer<typeof newChannelSchema>;
+export type NewChannel = { type: string; name?: string } & Destination;
+
+const variants = Object.entries(CHANNELS).map(([type, { fields }]) =>
+  z.strictObject({ type: z.literal(type), ...fields, name: name.optional() }),
+);
+type Variant = (typeof variants)[number];
+export const newChannelSchema: z.ZodType<NewChannel, NewChannel> = z.discriminatedUnion(
+  'type',
+  variants as [Variant, ...Variant[]],
+);
+
+export const channelTypeSchema = z.object({
+  type: channelType,
+  label: z.string(),
+  unavailable: z.string().optional().describe('Why this server cannot use it'),
+  form: z.array(
+    z.object({
+      name: z.string(),
+      label: z.string(),
+      kind: z.enum(['url', 'key', 'list', 'choice']),
+      hint: z.string().optional(),
+      options: z.record(z.string(), z.string()).optional(),
+    }),
+  ),
+});
 
 export const channelSchema = z.object({
   id,
-  type: z.enum(CHANNEL_TYPES),
+  type: channelType,
   name: z.string(),
   target: z.string().describe('Its addresses, or the host of its URL'),
   createdAt: time,

@@ -3,8 +3,8 @@
 import { SECOND } from '../../store/time.ts';
 import { clip, paragraphsOf } from '../alerts/compose.ts';
 import { isBadNews } from '../alerts/events.ts';
-import { failureOf, post } from './post.ts';
-import type { Sender } from './sender.ts';
+import type { ChannelDefinition, Failure, Sending } from './definition.ts';
+import { type Endpoint, failureOf, post, webhookUrlInput } from './post.ts';
 
 const RED = 0xc62828;
 const GREEN = 0x2e7d32;
@@ -12,7 +12,7 @@ const GREEN = 0x2e7d32;
 /** A backslash makes any mark literal. The colon's keeps a stranger's URL from becoming a link. */
 const escaped = (text: string): string => text.replace(/[\\*_~`|<>[\]()#@:-]/g, '\\$&');
 
-export const sendDiscord: Sender = (sending) => {
+function send(sending: Sending<Endpoint>): Promise<Failure | undefined> {
   const { alert, destination } = sending;
   const description = escaped(paragraphsOf(alert, 4096, (text) => escaped(text).length).join('\n\n'));
   const embed = {
@@ -34,4 +34,10 @@ export const sendDiscord: Sender = (sending) => {
       return failure && seconds > 0 ? { ...failure, waitMs: seconds * SECOND } : failure;
     },
   });
+}
+
+export const discord: ChannelDefinition<Endpoint> = {
+  label: 'Discord',
+  ...webhookUrlInput("From the channel's settings, under Integrations and Webhooks."),
+  send,
 };

@@ -1,11 +1,13 @@
 // Plain text only, so nothing in a crawled page can become markup. The mail server is the operator's.
 import { createTransport } from 'nodemailer';
+import { z } from 'zod';
 import { oneLine } from '../../../util/plain-text.ts';
 import { smtpUrlWithTls } from '../../store/require-tls.ts';
 import type { Recipients } from '../../store/schema/alerts.ts';
 import { SECOND } from '../../store/time.ts';
+import { emailAddress } from '../accounts/email-address.ts';
 import { paragraphsOf } from '../alerts/compose.ts';
-import type { Sender, Sending } from './sender.ts';
+import type { ChannelDefinition, Failure, Sending } from './definition.ts';
 
 const TIMEOUTS = { connectionTimeout: 15 * SECOND, greetingTimeout: 30 * SECOND, socketTimeout: 60 * SECOND };
 
@@ -52,7 +54,7 @@ async function transmit({ id, alert, config }: Sending, to: string[]): Promise<M
 }
 
 /** Each attempt goes only to the addresses that have neither got the mail nor been refused for good. */
-export const sendEmail: Sender = async (sending) => {
+async function send(sending: Sending<{ to: string[] }>): Promise<Failure | undefined> {
   const { destination, config, recipients: before, heldBack = [] } = sending;
   if (!config.smtp) return { error: 'This server has no mail server to send through: start it with --smtp.', final: false };
   const to = stillToSend(destination.to, before).filter((address) => !heldBack.includes(address));
@@ -74,4 +76,12 @@ export const sendEmail: Sender = async (sending) => {
     final: waiting.length === 0,
     recipients: waiting.length < destination.to.length ? recipients : undefined,
   };
+}
+
+export const email: ChannelDefinition<{ to: string[] }> = {
+  label: 'Email',
+  fields: { to: z.preprocess((to) => (typeof to === 'string' ? [to] : to), z.array(emailAddress).min(1).max(20)) },
+  form: [{ name: 'to', label: 'Addresses', kind: 'list', hint: 'Up to 20, with commas between them.' }],
+  whyUnavailable: ({ smtp }) => (smtp ? undefined : 'this server cannot send mail until it is started with --smtp'),
+  send,
 };

@@ -1,12 +1,18 @@
 // The Events API v2. PagerDuty pages once for a dedup key, so each episode of an incident has a key of its own.
 
+import { z } from 'zod';
 import type { Alert } from '../../store/schema/alerts.ts';
 import { paragraphsOf } from '../alerts/compose.ts';
 import { isBadNews } from '../alerts/events.ts';
-import { post } from './post.ts';
-import type { Sender } from './sender.ts';
+import type { ChannelDefinition, Failure, Sending } from './definition.ts';
+import { type Endpoint, endpointUrl, post } from './post.ts';
 
-export const PAGERDUTY_URL = 'https://events.pagerduty.com/v2/enqueue';
+const US_URL = 'https://events.pagerduty.com/v2/enqueue';
+const EU_URL = 'https://events.eu.pagerduty.com/v2/enqueue';
+
+interface Service extends Endpoint {
+  routingKey: string;
+}
 
 function trigger(alert: Alert, key: string): object {
   return {
@@ -35,10 +41,28 @@ function eventsOf(id: string, alert: Alert): object[] {
   return isBadNews(alert.event) ? [trigger(alert, keyOf(episode)), ...earlier] : [resolve(keyOf(episode))];
 }
 
-export const sendPagerDuty: Sender = async (sending) => {
+async function send(sending: Sending<Service>): Promise<Failure | undefined> {
   for (const event of eventsOf(sending.id, sending.alert)) {
     const failure = await post(sending, { body: JSON.stringify({ routing_key: sending.destination.routingKey, ...event }) });
     if (failure) return failure;
   }
   return undefined;
+}
+
+export const pagerduty: ChannelDefinition<Service> = {
+  label: 'PagerDuty',
+  fields: {
+    routingKey: z
+      .string()
+      .trim()
+      .regex(/^\w{32}$/, 'takes the 32 characters of an Events API v2 integration key'),
+    url: endpointUrl.optional().describe(`${EU_URL} for an account in the EU`),
+  },
+  form: [
+    { name: 'routingKey', label: 'Integration key', kind: 'key', hint: 'Of an Events API v2 integration.' },
+    { name: 'url', label: 'Service region', kind: 'choice', options: { [US_URL]: 'US', [EU_URL]: 'EU' } },
+  ],
+  defaults: { url: US_URL },
+  mirrorsIncidents: true,
+  send,
 };

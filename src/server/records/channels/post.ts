@@ -1,12 +1,26 @@
 import { STATUS_CODES } from 'node:http';
 import { unescape as percentDecode } from 'node:querystring';
+import { z } from 'zod';
 import { send } from '../../../engine/net/send.ts';
+import { webUrl } from '../../../model/settings/values.ts';
 import { oneLine } from '../../../util/plain-text.ts';
 import { VERSION } from '../../../util/version.ts';
 import { SECOND } from '../../store/time.ts';
-import type { Failure, Sending } from './sender.ts';
+import type { ChannelDefinition, Failure, Sending } from './definition.ts';
 
 const TIMEOUT = 15 * SECOND;
+
+export interface Endpoint {
+  url: string;
+}
+
+export const endpointUrl = z.string().trim().max(2000).pipe(webUrl);
+
+/** The fields and the form of a service that needs only a webhook's URL. */
+export const webhookUrlInput = (hint: string): Pick<ChannelDefinition, 'fields' | 'form'> => ({
+  fields: { url: endpointUrl },
+  form: [{ name: 'url', label: 'Webhook URL', kind: 'url', hint }],
+});
 
 export interface Answer {
   status: number;
@@ -22,8 +36,10 @@ function retryAfter({ headers }: Answer, now: number): number | undefined {
 
 /** An error page may repeat the address that was asked for, which is the channel's secret. */
 function withoutSecrets(text: string, { destination }: Sending): string {
-  const parts = [destination.url?.replace(/^\w+:\/\//, ''), destination.routingKey].flatMap(
-    (secret) => secret?.split(/[/?&=@:]/) ?? [],
+  const parts = Object.values(destination).flatMap((secret) =>
+    String(secret ?? '')
+      .replace(/^\w+:\/\//, '')
+      .split(/[/?&=@:]/),
   );
   return parts.filter((part) => part.length >= 6).reduce((clean, part) => clean.replaceAll(part, '***'), text);
 }
@@ -49,7 +65,7 @@ export interface Post {
 
 /** Posts JSON through the same address guard as a crawl. */
 export async function post(
-  sending: Sending,
+  sending: Sending<Endpoint>,
   { body, url = sending.destination.url, headers, judge = failureOf }: Post,
 ): Promise<Failure | undefined> {
   const target = new URL(url);

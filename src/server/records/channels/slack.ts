@@ -1,14 +1,14 @@
 // An incoming webhook. A header holds 150 characters, and a section 3,000.
 import { clip, paragraphsOf } from '../alerts/compose.ts';
-import { post } from './post.ts';
-import type { Sender } from './sender.ts';
+import type { ChannelDefinition, Failure, Sending } from './definition.ts';
+import { type Endpoint, post, webhookUrlInput } from './post.ts';
 
 /** These three make mentions and links, in any kind of text. */
 const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
 const plain = (text: string, most: number): object => ({ type: 'plain_text', text: clip(escaped(text), most), emoji: false });
 
-export const sendSlack: Sender = (sending) => {
+function send(sending: Sending<Endpoint>): Promise<Failure | undefined> {
   const { alert } = sending;
   const body = paragraphsOf(alert, 3000, (text) => escaped(text).length).join('\n\n');
   const message = {
@@ -23,4 +23,10 @@ export const sendSlack: Sender = (sending) => {
     ],
   };
   return post(sending, { body: JSON.stringify(message) });
+}
+
+export const slack: ChannelDefinition<Endpoint> = {
+  label: 'Slack',
+  ...webhookUrlInput('The URL of an incoming webhook of your Slack app.'),
+  send,
 };

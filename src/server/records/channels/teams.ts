@@ -1,7 +1,7 @@
 // An Adaptive Card, which is the form that a Workflows webhook takes. A message holds 28 KB, counted as UTF-16.
 import { paragraphsOf } from '../alerts/compose.ts';
-import { failureOf, post } from './post.ts';
-import type { Sender } from './sender.ts';
+import type { ChannelDefinition, Failure, Sending } from './definition.ts';
+import { type Endpoint, failureOf, post, webhookUrlInput } from './post.ts';
 
 /** A TextRun, unlike a TextBlock, is never read as Markdown. Both expand {{DATE()}} and {{TIME()}}. */
 const literal = (text: string, style: object = {}): object => ({
@@ -10,7 +10,7 @@ const literal = (text: string, style: object = {}): object => ({
   ...style,
 });
 
-export const sendTeams: Sender = (sending) => {
+function send(sending: Sending<Endpoint>): Promise<Failure | undefined> {
   const { alert } = sending;
   const lines = paragraphsOf(alert, 6000, (text) => JSON.stringify(text).length).flatMap((paragraph) =>
     paragraph
@@ -35,4 +35,10 @@ export const sendTeams: Sender = (sending) => {
       return failureOf(status ? { ...answer, status: Number(status) } : answer, sending);
     },
   });
+}
+
+export const teams: ChannelDefinition<Endpoint> = {
+  label: 'Microsoft Teams',
+  ...webhookUrlInput('The URL of a workflow that posts to a channel when a webhook request is received.'),
+  send,
 };

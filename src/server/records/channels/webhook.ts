@@ -1,19 +1,22 @@
 // Signed as the Standard Webhooks specification says.
 import { createHmac, randomBytes } from 'node:crypto';
+import { z } from 'zod';
 import { SECOND } from '../../store/time.ts';
-import { failureOf, post } from './post.ts';
-import type { Sender } from './sender.ts';
+import type { ChannelDefinition, Failure, Sending } from './definition.ts';
+import { type Endpoint, endpointUrl, failureOf, post, webhookUrlInput } from './post.ts';
 
 const PREFIX = 'whsec_';
 
-export const newSigningSecret = (): string => PREFIX + randomBytes(32).toString('base64');
+interface SignedEndpoint extends Endpoint {
+  secret: string;
+}
 
 export function signature(secret: string, id: string, timestamp: string, body: string): string {
   const key = Buffer.from(secret.slice(PREFIX.length), 'base64');
   return `v1,${createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64')}`;
 }
 
-export const sendWebhook: Sender = (sending) => {
+function send(sending: Sending<SignedEndpoint>): Promise<Failure | undefined> {
   const { id, alert, destination, now } = sending;
   const body = JSON.stringify({ id, ...alert });
   const timestamp = String(Math.floor(now / SECOND));
@@ -30,4 +33,19 @@ export const sendWebhook: Sender = (sending) => {
       return failure && { ...failure, final: answer.status === 410 };
     },
   });
+}
+
+export const webhook: ChannelDefinition<SignedEndpoint> = {
+  label: 'Webhook',
+  ...webhookUrlInput('It gets JSON, signed as the Standard Webhooks specification says.'),
+  fields: {
+    url: endpointUrl,
+    secret: z
+      .string()
+      .regex(/^whsec_[A-Za-z\d+/]{32,86}={0,2}$/, 'takes whsec_ and then 24 to 64 bytes in base64')
+      .optional()
+      .describe('Made for you if left out'),
+  },
+  newSecret: () => PREFIX + randomBytes(32).toString('base64'),
+  send,
 };

@@ -1,14 +1,14 @@
 import { newId } from '../../store/ids.ts';
 import { saveRows } from '../../store/rows.ts';
 import type { Alert, ChannelRow, DeliveryRow } from '../../store/schema/alerts.ts';
-import type { ChannelType } from '../../store/schema/enums.ts';
 import { toJson } from '../../store/schema/json.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import { isBadNews } from '../alerts/events.ts';
+import { definitionOf } from '../channels/index.ts';
 
-/** PagerDuty mirrors an incident's state and takes no other news. To people, an acknowledgement is not worth a message. */
-function wants(type: ChannelType, { event }: Alert): boolean {
-  if (type !== 'pagerduty') return event !== 'incident.acknowledged';
+/** To people, an acknowledgement is not worth a message. */
+function wants(channel: ChannelRow, { event }: Alert): boolean {
+  if (!definitionOf(channel).mirrorsIncidents) return event !== 'incident.acknowledged';
   return isBadNews(event) || event === 'incident.acknowledged' || event === 'incident.resolved';
 }
 
@@ -45,7 +45,7 @@ export async function queueAlert(
   channelIds: string[],
   alert: Alert,
   now: number,
-  only?: ChannelType,
+  only?: string,
 ): Promise<void> {
   if (channelIds.length === 0) return;
   const channels = await trx
@@ -59,6 +59,8 @@ export async function queueAlert(
   await saveRows(
     trx,
     'deliveries',
-    channels.filter(({ type }) => (only ? type === only : wants(type, alert))).map((channel) => newDelivery(channel, alert, now)),
+    channels
+      .filter((channel) => (only ? channel.type === only : wants(channel, alert)))
+      .map((channel) => newDelivery(channel, alert, now)),
   );
 }

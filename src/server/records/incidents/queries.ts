@@ -7,6 +7,7 @@ import { fromJson, toJson } from '../../store/schema/json.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import { type BrokenLinks, LINKS_NAMED } from '../alerts/compose.ts';
+import { definitionOf } from '../channels/index.ts';
 import { queueAlert } from '../deliveries/queue.ts';
 import { firstReferences } from '../findings/references.ts';
 import { startOf } from '../monitors/settings.ts';
@@ -53,14 +54,15 @@ export async function brokenLinksOf(db: Db, monitor: MonitorRow, which: 'all' | 
   return { count, named: worst.map((finding) => ({ finding, page: refs.get(finding.id)?.[0]?.page ?? null })) };
 }
 
-/** Those that have heard of the incident, but for any that the monitor has dropped. PagerDuty stays, or its alert would never end. */
+/** Those that have heard of the incident, but for any that the monitor has dropped. A pager stays, or its alert would never end. */
 async function stillTold(db: Db, monitor: MonitorRow, incident: IncidentRow): Promise<string[]> {
   const named = [...fromJson(monitor.channels), ...(await stepsOf(db, monitor)).flatMap(({ channels }) => channels)];
-  const pagers = await db
+  const channels = await db
     .selectFrom('channels')
-    .select('id')
-    .where((eb) => eb.and({ workspaceId: monitor.workspaceId, type: 'pagerduty' }))
+    .select(['id', 'type'])
+    .where('workspaceId', '=', monitor.workspaceId)
     .execute();
+  const pagers = channels.filter((channel) => definitionOf(channel).mirrorsIncidents);
   return fromJson(incident.told).filter((id) => named.includes(id) || pagers.some((pager) => pager.id === id));
 }
 

@@ -1,5 +1,5 @@
 import type { Reason } from '../../../model/reasons.ts';
-import type { ChannelType, DeliveryState, Group, IncidentCause, IncidentState } from './enums.ts';
+import type { DeliveryState, Group, IncidentCause, IncidentState } from './enums.ts';
 import type { Flag, Json } from './json.ts';
 
 export const ALERT_EVENTS = [
@@ -54,7 +54,8 @@ export interface Alert {
 export interface ChannelRow {
   id: string;
   workspaceId: string;
-  type: ChannelType;
+  /** A key of CHANNELS. */
+  type: string;
   name: string;
   /** What may be shown of the destination. */
   target: string;

@@ -41,9 +41,6 @@ export type IncidentState = (typeof INCIDENT_STATES)[number];
 export const INCIDENT_CAUSES = ['broken-links', 'start-page', 'cannot-check'] as const;
 export type IncidentCause = (typeof INCIDENT_CAUSES)[number];
 
-export const CHANNEL_TYPES = ['email', 'webhook', 'slack', 'discord', 'teams', 'pagerduty'] as const;
-export type ChannelType = (typeof CHANNEL_TYPES)[number];
-
 export const DELIVERY_STATES = ['pending', 'sent', 'failed'] as const;
 export type DeliveryState = (typeof DELIVERY_STATES)[number];
 

@@ -1,31 +1,17 @@
 // Sends stored alerts. One is marked sent only after it was accepted, so a crash can repeat an alert but never lose one.
 import { networkOf } from '../../records/accounts/workspaces.ts';
-import { sendDiscord } from '../../records/channels/discord.ts';
-import { sendEmail, stillToSend } from '../../records/channels/email.ts';
-import { sendPagerDuty } from '../../records/channels/pagerduty.ts';
-import type { Destination, Failure, Sender } from '../../records/channels/sender.ts';
-import { sendSlack } from '../../records/channels/slack.ts';
-import { sendTeams } from '../../records/channels/teams.ts';
-import { sendWebhook } from '../../records/channels/webhook.ts';
+import type { Destination, Failure } from '../../records/channels/definition.ts';
+import { stillToSend } from '../../records/channels/email.ts';
+import { definitionOf } from '../../records/channels/index.ts';
 import { retryPending } from '../../records/deliveries/queue.ts';
 import type { Context } from '../../store/context.ts';
 import { despiteOutage } from '../../store/outage.ts';
 import type { JobKind } from '../../store/queue/jobs.ts';
 import { storable } from '../../store/rows.ts';
 import type { ChannelRow, DeliveryRow } from '../../store/schema/alerts.ts';
-import type { ChannelType } from '../../store/schema/enums.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../store/time.ts';
-
-const SENDERS: Record<ChannelType, Sender> = {
-  email: sendEmail,
-  webhook: sendWebhook,
-  slack: sendSlack,
-  discord: sendDiscord,
-  teams: sendTeams,
-  pagerduty: sendPagerDuty,
-};
 
 const BACKOFF = [5 * SECOND, 30 * SECOND, 2 * MINUTE, 10 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR, 4 * HOUR];
 const GIVE_UP_AFTER = 2 * DAY;
@@ -70,9 +56,9 @@ export async function attempt(context: Context, channel: ChannelRow, delivery: D
   const sending = { id: delivery.id, alert: fromJson(delivery.alert), config, allowNetwork, now: now() };
   try {
     const destination = vault.open<Destination>(channel.sealed);
-    const heldBack = channel.type === 'email' ? await heldBackFrom(db, delivery, destination.to) : undefined;
+    const heldBack = destination.to && (await heldBackFrom(db, delivery, destination.to));
     const recipients = fromJson(delivery.recipients) ?? undefined;
-    return await SENDERS[channel.type]({ ...sending, destination, recipients, heldBack });
+    return await definitionOf(channel).send({ ...sending, destination, recipients, heldBack });
   } catch (error) {
     log.error({ err: error, delivery: delivery.id }, 'could not send');
     return { error: 'The server could not send it. Its log has the details.', final: false };
