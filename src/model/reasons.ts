@@ -53,7 +53,7 @@ type Row = Traits & { label?: string } & ({ verdict: Exclude<Verdict, 'skipped'>
 const NO_LIMIT = 'A monitor has no such limit.';
 const ACTION = {
   verdict: 'skipped',
-  traits: ['provisional'],
+  traits: ['provisional', 'may-be-sign-in'],
   remedy: (to: Reader) => `If one is safe to request, allow it with ${to.setting('allowActions', 'PATTERN')}.`,
   inScan: 'A scan never requests these. Open them yourself, if that is safe.',
 } as const;
@@ -72,14 +72,14 @@ const ROWS = {
   'no-such-host': { verdict: 'broken', traits: ['unreachable', 'outage'] },
   refused: { verdict: 'broken', traits: ['may-pass', 'retried', 'unreachable', 'outage'] },
   'bad-certificate': { verdict: 'broken', traits: ['outage'] },
-  'redirect-loop': { verdict: 'broken' },
+  'redirect-loop': { verdict: 'broken', traits: ['outage'] },
   'too-many-redirects': { verdict: 'broken' },
   'invalid-url': { verdict: 'broken', label: 'Invalid URL' },
   'soft-404': { verdict: 'broken', label: 'Soft 404', traits: ['missing', 'outage'] },
   parked: { verdict: 'broken' },
   'missing-object': { verdict: 'broken', traits: ['missing', 'outage'] },
   'sign-in-prompt': { verdict: 'broken', label: 'Sign-in prompt' },
-  'wrong-type': { verdict: 'broken', traits: ['missing'] },
+  'wrong-type': { verdict: 'broken', traits: ['missing', 'outage'] },
   'unwritten-page': { verdict: 'broken' },
 
   forbidden: { verdict: 'blocked', traits: ['may-be-sign-in'] },
@@ -99,7 +99,7 @@ const ROWS = {
 
   ignored: { verdict: 'skipped', traits: ['provisional', 'may-be-sign-in', 'self-evident'], which: 'that you ignore', remedy: (to) => `Drop the ${to.setting('ignore')}, ${to.setting('excludePage')} or ${to.setting('kinds')} setting that leaves them out.` },
   'action-link': { ...ACTION, which: 'that may do something, such as log out' },
-  'carries-token': { ...ACTION, traits: ['provisional', 'may-be-sign-in'], which: 'with a secret' },
+  'carries-token': { ...ACTION, which: 'with a secret' },
   'application-view': { verdict: 'skipped', traits: ['provisional', 'may-be-sign-in'], which: 'to admin, edit and history views, or to copies of a page', remedy: (to) => `Nobody wrote these. ${nameThePage(to)}`, inScan: 'Nobody wrote these.' },
   'private-address': { verdict: 'skipped', traits: ['guarded', 'strict'], which: 'to a private address', remedy: () => 'Only public addresses can be scanned without signing in.' },
   'unsafe-port': { verdict: 'skipped', traits: ['guarded'], which: 'to a port that is not allowed', remedy: () => 'Serve them on another port.', inScan: 'Serve them on a standard port.' },

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { outcomeOf } from '../../src/report/result.ts';
+import { runResultOf } from '../../src/report/result.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serveNames } from '../support/name-server.ts';
 import { freePort } from '../support/ports.ts';
-import { checkList, crawl, crawlLinks, drop, otherSite, PUBLIC } from '../support/run.ts';
-import { html, linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
+import { checkList, crawl, crawlLinks, drop, inTurn, otherSite, PUBLIC } from '../support/run.ts';
+import { anchors, article, file, html, linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
 
 const numbered = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 
@@ -51,6 +51,61 @@ describe('a site that is away in mid-crawl is waited for', () => {
     expect(report.summary).toMatchObject({ pages: 80, ok: 80, complete: true });
   });
 
+  test('a redirect to a status page on another host', async () => {
+    const status = await otherSite({ '*': page() });
+    const report = await crawl(await deploying(redirect(`${status.url}maintenance`)), { timeout: '3s', sitemap: false });
+    expect(report.summary).toMatchObject({ pages: 80, redirect: 0 });
+  });
+
+  test('images that get the maintenance page', async () => {
+    const images = numbered(6, (i) => `<img src="/${i}.png">`).join('');
+    let back = 0;
+    const site = await serveSite({
+      '*': (request, response) => {
+        if (site.requests.length === 2) back = Date.now() + 500;
+        (Date.now() < back ? NOTICE : request.url === '/' ? page(images) : file('image/png'))(request, response);
+      },
+    });
+    expect((await crawl(site, { timeout: '3s', sitemap: false })).summary).toMatchObject({ ok: 7, broken: 0 });
+  });
+
+  test('links to the www twin, which only redirects', async () => {
+    let back = 0;
+    const site = await serveSite({
+      '*': (request, response) => {
+        if (site.requests.length === 2) back = Date.now() + 500;
+        const twins = numbered(4, (i) => `http://www.shop.localhost:${site.port}/${i}`);
+        const usual = request.headers.host.startsWith('www.') ? redirect(start + request.url) : linksTo(...twins);
+        (Date.now() < back ? reply(404) : usual)(request, response);
+      },
+    });
+    const start = `http://shop.localhost:${site.port}`;
+    expect((await crawl(start, { timeout: '3s', sitemap: false })).summary).toMatchObject({ redirect: 4, broken: 0 });
+  });
+
+  test('a slow crawl, whose failures come one at a time', async () => {
+    const site = await serveSite({
+      '*': (request, response) => {
+        const isAway = site.requests.length >= 2 && site.requests.length <= 4;
+        (isAway ? reply(404) : linksTo('/a', '/b'))(request, response);
+      },
+    });
+    const report = await crawl(site, { timeout: '3s', sitemap: false, rate: 1.8 });
+    expect(report.summary).toMatchObject({ pages: 3, broken: 0 });
+  });
+
+  test('a site that has "maintenance" in every title', async () => {
+    let back = 0;
+    const usual = reply(200, article('Hill Boiler Maintenance', anchors('/a', '/b', '/c')));
+    const site = await serveSite({
+      '*': (request, response) => {
+        if (site.requests.length === 2) back = Date.now() + 500;
+        (Date.now() < back ? reply(404) : usual)(request, response);
+      },
+    });
+    expect((await crawl(site, { timeout: '3s', sitemap: false })).summary).toMatchObject({ pages: 4, broken: 0 });
+  });
+
   test('an outage that has ended before the control is asked', async () => {
     let failures = 0;
     const flickers = (request, response) => (++failures <= 3 ? reply(404) : page())(request, response);
@@ -77,7 +132,14 @@ test('a site that stays away makes the run incomplete, once, and nothing broken'
   expect(report.summary).toMatchObject({ broken: 0, complete: false, health: null });
   expect(report.problem.kind).toBe('site-down');
   expect(report.notChecked.map(({ reason }) => reason)).toEqual(['site-down']);
-  expect(outcomeOf(report, ['broken'])).toBe('not-made');
+  expect(runResultOf(report, ['broken'])).toBe('not-checked');
+});
+
+test('a run that is stopped before the control has answered calls nothing broken', async () => {
+  const stop = new AbortController();
+  const site = await serveSite({ '/': inTurn(linksTo('/a', '/b', '/c'), () => stop.abort()) });
+  const report = await crawl(site, { signal: stop.signal, sitemap: false });
+  expect([report.summary.broken, report.skipped('interrupted').count]).toEqual([0, 3]);
 });
 
 test('a section that is really gone is reported, for few more requests', async () => {
@@ -106,7 +168,7 @@ describe("this machine's network", () => {
     const { nameServers } = await serveNames(() => undefined);
     const report = await crawlLinks(lapsed.slice(0, 2), {}, { nameServers, controls: ['http://worked.test/'] });
     expect([report.summary.broken, report.skipped('network-down').count]).toEqual([0, 2]);
-    expect(outcomeOf(report, ['broken'])).toBe('not-made');
+    expect(runResultOf(report, ['broken'])).toBe('not-checked');
   });
 
   test('a network that goes down after the first answers is noticed', async () => {
@@ -118,6 +180,14 @@ describe("this machine's network", () => {
     });
     const report = await crawl(site, { sitemap: false }, { nameServers });
     expect([report.summary.broken, report.skipped('network-down').count]).toEqual([0, 6]);
+  });
+
+  test('domains under a suffix such as co.uk count one by one, and an ignored link is not used as a control', async () => {
+    const { nameServers } = await serveNames(() => undefined);
+    const ignored = await otherSite({ '/': page() });
+    const underOneSuffix = numbered(6, (i) => `http://lapsed-${i}.co.test/`);
+    const report = await crawlLinks(underOneSuffix, { ignore: [ignored.url] }, { nameServers, controls: [ignored.url] });
+    expect([report.summary.broken, ignored.requests.length]).toEqual([0, 0]);
   });
 
   test("a list of dead hosts is confirmed by its own site's answer", async () => {

@@ -15,7 +15,12 @@ interface Failure {
   reason: Reason;
 }
 
-const domainOf = (url: string): string => hostnameOf(url).split('.').slice(-2).join('.');
+/** Close enough for counting, without loading the list of public suffixes. */
+function domainOf(url: string): string {
+  const labels = hostnameOf(url).split('.');
+  return labels.slice(/^(?:com?|org|net|ac|edu|gov|ne|or)$/.test(labels.at(-2) ?? '') ? -3 : -2).join('.');
+}
+
 const domainsIn = (failed: readonly Failure[]): number => new Set(failed.map(({ url }) => domainOf(url))).size;
 
 /** The outcome of a link that failed because of the network. */
@@ -51,7 +56,7 @@ export class NetworkWatch {
   constructor(context: ProbeContext, { known = [], site }: Controls) {
     this.#context = context;
     this.#site = site;
-    for (const url of known) this.#addControl(url);
+    for (const url of known) if (!context.filter.ignoreReason(url)) this.#addControl(url);
   }
 
   wrap(next: Prober): Prober {
