@@ -26,7 +26,7 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ sour
 
 // WordPress and WooCommerce need no sign, since their views' addresses are theirs alone.
 const WORDPRESS_VIEWS = anyOf(
-  /\/wp-admin(?:[/?]|$)/,
+  /(?<!\/(?:tag|category))\/wp-admin(?:[/?]|$)/,
   /\/(?:wp-(?:login|signup|activate|cron|comments-post|trackback)|xmlrpc)\.php/,
   /[?&](?:replytocom|customize_changeset_uuid|elementor-preview|fl_builder|et_fb)(?:[=&]|$)/,
 );
@@ -60,6 +60,22 @@ export const DOKUWIKI: Application = {
   unwritten: /^robots=noindex,follow$/m,
 };
 
+export const CONFLUENCE: Application = {
+  // On a server of one's own, every view is a Struts action, and only two of them show content.
+  name: 'Confluence',
+  sign: /^confluence-[\w-]+=|^body=com-atlassian-confluence$/m,
+  address: /\/(?:pages|spaces)\/\w+\.action/,
+  views: anyOf(
+    /(?<!\/(?:viewpage|viewspace|dashboard|index))\.action(?:[;?]|$)/,
+    // A space's key may be ADMIN.
+    /(?<!\/(?:display|spaces))\/admin\/|\/exportword|\/plugins\/servlet\//,
+    /\/pages\/(?:edit(?:-v2)?|create)(?:[/?]|$)|\/history\/\d+/,
+    /[?&](?:pageVersion|navigatingVersions|showComments|replyToComment|editComment)=/,
+  ),
+  // Opening the editor of a new page makes a draft.
+  acts: /\/pages\/createpage\.action\?/,
+};
+
 export const APPLICATIONS: readonly Application[] = [
   { name: 'WordPress', address: WORDPRESS_VIEWS, views: WORDPRESS_VIEWS },
   { name: 'WooCommerce', address: WOOCOMMERCE_VIEWS, views: WOOCOMMERCE_VIEWS },
@@ -69,23 +85,26 @@ export const APPLICATIONS: readonly Application[] = [
     // Its robots.txt and the routes of its core modules.
     name: 'Drupal',
     sign: /^generator=Drupal|^script=drupal-settings-json/m,
-    address: /[/=]node\/(?:add|\d+\/)/,
+    address: /[/=]node\/(?:add|\d+\/(?:edit|delete|revisions))/,
     views: anyOf(
-      /(?:^(?:\/[\w.-]+)?\/|[?&]q=)(?:admin|batch|devel|contextual|quickedit|flag\/(?:un)?flag|filter\/tips)(?:[/?&]|$)/,
+      /(?:^(?:\/index\.php)?(?:\/[a-z]{2}(?:-[a-z]{2,4})?)?\/|[?&]q=)(?:admin|batch|devel|contextual|quickedit|cron\/.+)(?:[/?&]|$)/,
+      // A site in a folder has these at any depth.
+      /\/admin\/(?:content|structure|appearance|modules|config|people|reports|help)\b|\/update\.php|\/core\/\w+\.php/,
+      /[/=](?:flag\/(?:un)?flag\/|filter\/tips)/,
       /[/=](?:node|media)\/add(?:[/?&]|$)|[/=]comment\/reply\/|[/=]user\/(?:login|logout|register|password|reset)/,
       /[/=](?:node|media|user|comment|block|term)\/\d+\/(?:edit|delete|revisions|translations|layout|latest|outline|approve|cancel|shortcuts|track)/,
-      /[?&](?:destination|_format|_wrapper_format)=/,
+      /[?&](?:destination=[^&/?]*\/|_format=|_wrapper_format=)/,
     ),
   },
   {
-    // A task is a controller's method. Opening an article's editor checks the article out.
+    // A task is a controller's method. Opening an article's editor checks the article out, and a banner counts each click.
     name: 'Joomla',
     sign: /^generator=Joomla|^script=joomla-script-options/m,
-    address: /[?&]option=com_|\/component\/[a-z]+\//,
+    address: /[?&]option=com_/,
     views: anyOf(
       /\/administrator(?:[/?]|$)/,
       /[?&](?:task=(?!view(?:&|$))|layout=(?:edit|modal)|tmpl=component|print=1|format=(?:pdf|raw|json)|return=)/,
-      /(?:option=com_|\/component\/)(?:users|mailto|config|media|contenthistory|ajax)\b/,
+      /(?:option=com_|\/component\/)(?:users|mailto|config|media|contenthistory|ajax|banners)\b/,
     ),
   },
   {
@@ -94,7 +113,7 @@ export const APPLICATIONS: readonly Application[] = [
     sign: /^shopify-[\w-]+=|^script=shopify-features/m,
     views: anyOf(
       /^(?:\/[a-z]{2}(?:-[a-z]{2})?|\/\d+)?\/(?:admin|cart\/.+|carts|checkouts?|orders|account|customer_authentication|discount)(?:[/?]|$)/,
-      /\/(?:collections|blogs)\/[^?]*\+/,
+      /^(?:\/[a-z]{2}(?:-[a-z]{2})?)?\/(?:collections|blogs)\/[^?]*\+/,
       /[?&](?:preview_theme_id|oseid)=/,
     ),
   },
@@ -119,17 +138,7 @@ export const APPLICATIONS: readonly Application[] = [
     ),
     jobs: /\/cron\.php|\/cron\/cron\.task/,
   },
-  {
-    // On a server of one's own, every view is a Struts action, and only two of them show content.
-    name: 'Confluence',
-    sign: /^confluence-[\w-]+=|^body=com-atlassian-confluence$/m,
-    address: /\/(?:pages|spaces)\/\w+\.action/,
-    views: anyOf(
-      /(?<!\/(?:viewpage|viewspace|dashboard|index))\.action(?:[;?]|$)/,
-      /\/(?:admin\/|exportword|plugins\/servlet\/)|\/pages\/(?:edit(?:-v2)?|create)(?:[/?]|$)|\/history\/\d+/,
-      /[?&](?:pageVersion|navigatingVersions|showComments|replyToComment|editComment)=/,
-    ),
-  },
+  CONFLUENCE,
   {
     // The Git front ends keep their summary, their README and the current tree.
     name: 'cgit',
@@ -143,12 +152,15 @@ export const APPLICATIONS: readonly Application[] = [
       /[?;&]a=(?!(?:summary|project_list)(?:[;&]|$))|[?;&]o=|[^/]\/(?:(?:short)?log|commit(?:diff)?|tree|blob|snapshot)(?:[/?]|$)/,
   },
   {
+    // Its routers/web/web.go. The default keywords of a page name it, and it may be served from one folder.
     name: 'Gitea and Forgejo',
-    sign: /^keywords=.*\b(?:gitea|forgejo|gogs)$/m,
+    sign: /^keywords=.*(?:self-hosted, ?(?:gitea|gogs)|git,forge,forgejo)/m,
     views: anyOf(
-      /\/[^/]+\/[^/]+\/(?:commits?|compare|blame|archive|raw|graph|activity|find|search|fork|settings|actions?|src\/(?:commit|tag))(?:[/?]|$)/,
-      /\/_(?:new|edit|delete|upload|diffpatch)(?:[/?]|$)|\/(?:issues|releases|milestones)\/(?:new|edit)|\/pulls\/\d+\/(?:files|commits)/,
-      /\/(?:user|admin|-\/admin|repo|org)\/|[?&](?:action|labels|milestone|assignee|poster|sort|display|lang)=/,
+      /^(?:\/[^/?]+){2,3}\/(?:commits?|compare|blame|cherry-pick|media|archive|raw|graph|activity|find|search|fork|settings|actions?|src\/(?:commit|tag))(?:[/?]|$)/,
+      /\/_(?:new|edit|delete|upload|diffpatch|cherrypick)(?:[/?]|$)|\/(?:issues|releases|milestones)\/(?:new|edit)/,
+      /\/pulls\/\d+(?:\/files|\/commits|\.diff|\.patch)/,
+      /^(?:\/[^/?]+)?\/(?:user\/|-\/admin|repo\/(?:create|migrate|fork)|org\/)|^\/admin\//,
+      /[?&](?:action|labels|milestone|assignee|poster|sort|display|lang)=/,
     ),
   },
   {
@@ -158,7 +170,8 @@ export const APPLICATIONS: readonly Application[] = [
     address: /\/-\/(?:commits?|blame|compare|merge_requests|tree|blob)\//,
     views: anyOf(
       /\/-\/(?:commits?|compare|blame|raw|archive|network|graphs|find_file|refs|edit|new|ide|forks|settings|user_settings|profile|pipelines|jobs)(?:[/?]|$)/,
-      /\/-\/(?:tree|blob)\/[\da-f]{40}|\/-\/.*\/(?:new|edit|diffs?|history)(?:\?|$)|\.(?:patch|diff)$|[?&]version_id=/,
+      /\/-\/(?:tree|blob)\/[\da-f]{40}|^(?:(?!\/-\/).)*\/-\/.*\/(?:new|edit|diffs?|history)(?:\?|$)/,
+      /\.(?:patch|diff)$|[?&]version_id=/,
       /^\/(?:admin|dashboard|search|users|api)(?:[/?]|$)/,
     ),
   },
@@ -190,4 +203,4 @@ export const changedBy = (url: string): Application | undefined =>
 
 /** A wiki's link to a page that nobody has written, which opens its editor. */
 export const isRedLink = (url: string): boolean =>
-  /[?&]redlink=1(?:&|$)|\/pages\/createpage\.action\?.*linkCreation=true/.test(url);
+  /[?&]redlink=1(?:&|$)/.test(url) || (url.includes('/pages/createpage.action?') && url.includes('linkCreation=true'));

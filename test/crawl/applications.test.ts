@@ -19,7 +19,11 @@ const brokenIn = (report) =>
 
 // For each row: markup of its pages, its views, and its content.
 const SAMPLES = {
-  WordPress: ['', '/wp-admin/post-new.php /blog/wp-login.php /loaf/?replytocom=4', '/?p=4 /wp-admin-tips/ /wp-content/a.pdf'],
+  WordPress: [
+    '',
+    '/wp-admin/post-new.php /blog/wp-login.php /loaf/?replytocom=4',
+    '/?p=4 /tag/wp-admin/ /wp-admin-tips/ /wp-content/a.pdf',
+  ],
   WooCommerce: ['', '/cart/?undo_item=a /checkout/order-pay/7/ /?wc-ajax=x', '/cart/ /product/loaf/ /my-account/'],
   MediaWiki: [
     generator('MediaWiki 1.43'),
@@ -27,10 +31,14 @@ const SAMPLES = {
     '/wiki/History /w/index.php?title=Category:A&pagefrom=B /wiki/Special:MyLanguage/A',
   ],
   DokuWiki: [generator('DokuWiki'), '/a?do=backlink /doku.php?id=a&rev=17 /_export/raw/a', '/doku.php?id=a /a?idx=b /a?do=index'],
-  Drupal: [generator('Drupal 11'), '/admin/content /de/node/3/revisions/4/view /node/add/page', '/node/3 /news/2020/admin'],
+  Drupal: [
+    generator('Drupal 11'),
+    '/admin/content /de/node/3/revisions/4/view /node/add/page /de/admin /site/admin/config/a /cron/key /a?destination=/node/3',
+    '/node/3 /news/2020/admin /departments/admin /trips?destination=oslo',
+  ],
   Joomla: [
     generator('Joomla! - CMS'),
-    '/a?task=article.edit&a_id=3 /administrator/ /a?tmpl=component',
+    '/a?task=article.edit&a_id=3 /administrator/ /a?tmpl=component /component/banners/click/5',
     '/?option=com_content&id=3',
   ],
   Shopify: ['<script id="shopify-features"></script>', '/cart/12:1 /discount/A /collections/a/b+c', '/cart /products/account'],
@@ -38,15 +46,15 @@ const SAMPLES = {
   phpBB: ['<body id="phpbb">', '/posting.php?t=3 /viewtopic.php?t=3&view=print /search.php', '/viewtopic.php?t=3&start=10'],
   Confluence: [
     '<meta name="confluence-request-time" content="1">',
-    '/pages/editpage.action?pageId=3 /pages/viewpage.action?pageId=3&pageVersion=2 /exportword?pageId=3',
-    '/display/A/B /pages/viewpage.action?pageId=3',
+    '/pages/editpage.action?pageId=3 /pages/viewpage.action?pageId=3&pageVersion=2 /exportword?pageId=3 /wiki/admin/a',
+    '/display/A/B /display/ADMIN/B /spaces/ADMIN/pages/3/B /pages/viewpage.action?pageId=3',
   ],
   cgit: [generator('cgit v1.2'), '/site/log/a /site/tree/a?id=1f /site/snapshot/a.zip', '/site/ /site/about/ /site/tree/a'],
   gitweb: [generator('gitweb/2.39'), '/?p=a.git;a=commit;h=1f /a.git/shortlog', '/?p=a.git;a=summary /a.git'],
   'Gitea and Forgejo': [
     '<meta name="keywords" content="git,forge,forgejo">',
-    '/ann/a/commit/1f /ann/a/src/commit/1f/b /ann/a/wiki/B?action=_revision',
-    '/ann/a/src/branch/main/b /ann/a/issues/3 /ann/a/wiki/B',
+    '/ann/a/commit/1f /ann/a/src/commit/1f/b /ann/a/wiki/B?action=_revision /git/ann/a/cherry-pick/1f /ann/a/pulls/3.diff /user/settings',
+    '/ann/a/src/branch/main/b /ann/a/src/branch/main/admin/search/b /ann/repo/issues/3 /ann/a/issues/3 /ann/a/wiki/B',
   ],
   GitLab: [
     '<meta content="GitLab" property="og:site_name">',
@@ -63,7 +71,33 @@ test.each(APPLICATIONS.map(({ name }) => name))("%s's views are told from its co
   expect(content.split(' ').filter(isView)).toEqual([]);
 });
 
+test('an ordinary page is not taken for an application or its view', () => {
+  const paths = ['/docs/component/config/', '/docs/node/18/latest', '/jobs?job=admin-assistant', '/?event=history-week'];
+  expect(paths.filter((path) => viewCause(`https://pears.example${path}`, undefined))).toEqual([]);
+  expect(new Page({ source: '<meta name="keywords" content="backup, gitea">', encoding: 'utf-8' }).application).toBeUndefined();
+});
+
+test('later pages of a list are read, though they name the first as canonical', async () => {
+  const list = (href) => titled('News', a(href), canonical('/'));
+  const site = await serveSite({ '/': list('/?pn=2'), '/?pn=2': list('/?startrow=40'), '/?startrow=40': list('/gone') });
+  expect(brokenIn(await run(site))).toEqual(['/gone']);
+});
+
+test('credentials that have expired are noticed, though the sign-in page looks like an action', async () => {
+  const site = await serveSite({ '/': linksTo('/a', '/b'), '*': redirect('/sessions/new') });
+  const report = await run(site, { header: ['Cookie: sid=expired-long-ago'] });
+  expect([report.said('/a'), report.summary.complete]).toEqual(['blocked sign-in-page', false]);
+});
+
 describe('a known application', () => {
+  test("Confluence's link that creates a page is broken, and is not requested", async () => {
+    const create = '/pages/createpage.action?spaceKey=A&title=B';
+    const site = await serveSite({ '/': page(a(create, 'class="createlink"'), SAMPLES.Confluence[0]) });
+    expect(brokenIn(await run(site))).toEqual([create]);
+    await checkList(site, [site.origin + create]);
+    expect(requested(site)).toEqual(['/']);
+  });
+
   test('has its views left alone in one line, and the run stays complete', async () => {
     const views = ['/repo/log/', '/repo/commit/?id=1f', '/repo/diff/'];
     const site = await serveSite({

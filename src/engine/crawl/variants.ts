@@ -57,6 +57,8 @@ export class Variants {
   readonly #fingerprints = new Map<string, Set<number>>();
   readonly #copies = new Map<Link, string>();
   #index: Link | undefined;
+  /** Kept for the page whose links are being added, since each of them may ask. */
+  #lastPage: { page: Link; marksEveryLink: boolean; pairs: Set<string> } | undefined;
 
   constructor(graph: Graph) {
     this.#graph = graph;
@@ -64,9 +66,11 @@ export class Variants {
 
   /** Whether nofollow on this link means that it leads to a variant. */
   nofollowMeansVariant(link: Link, page: Link, facts: PageFacts): boolean {
-    const own = pairsOf(page.url);
-    const added = link.internal ? pairsOf(link.url).filter((pair) => varies(pair) && !own.includes(pair)) : [];
-    if (!added.length || marksEveryLink(facts)) return false;
+    if (this.#lastPage?.page !== page)
+      this.#lastPage = { page, marksEveryLink: marksEveryLink(facts), pairs: new Set(pairsOf(page.url)) };
+    const own = this.#lastPage;
+    const added = link.internal ? pairsOf(link.url).filter((pair) => varies(pair) && !own.pairs.has(pair)) : [];
+    if (!added.length || own.marksEveryLink) return false;
     const variesKnownPage = [withoutQuery(link.url), baseOf(link.url)].some((url) => this.#graph.get(url));
     return variesKnownPage || pathOf(link.url) === pathOf(page.url) || added.some((pair) => namesCommand(keyOf(pair)));
   }

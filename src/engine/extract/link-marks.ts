@@ -1,5 +1,5 @@
 // What a page's markup says of one of its links, apart from where it leads.
-import { type Application, DOKUWIKI, isRedLink, MEDIAWIKI } from '../../sites/applications.ts';
+import { type Application, CONFLUENCE, DOKUWIKI, isRedLink, MEDIAWIKI } from '../../sites/applications.ts';
 import type { Mark, Reference } from './document.ts';
 import { Tags } from './tags.ts';
 
@@ -50,9 +50,18 @@ function markDokuWiki(source: string, links: readonly Reference[]): void {
   }
 }
 
+function markConfluence(source: string, links: readonly Reference[]): void {
+  for (const link of links) if (hasClass(source, link, 'createlink')) link.mark = 'unwritten';
+}
+
+const WIKIS = new Map([
+  [MEDIAWIKI, markMediaWiki],
+  [DOKUWIKI, markDokuWiki],
+  [CONFLUENCE, markConfluence],
+]);
+
 export function markWikiLinks(application: Application, source: string, references: readonly Reference[]): void {
-  const mark = application === MEDIAWIKI ? markMediaWiki : application === DOKUWIKI ? markDokuWiki : undefined;
-  mark?.(
+  WIKIS.get(application)?.(
     source,
     references.filter(({ kind, element }) => kind === 'link' && element >= 0),
   );

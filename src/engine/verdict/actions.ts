@@ -78,6 +78,7 @@ const isKnownObject = (object: string | undefined): boolean => object === '' || 
 function actionInPath(url: string, query: string): string | undefined {
   const segments = segmentsOf(url);
   const isManualHost = isManual(url);
+  const queryNamesTarget = namesTarget(query);
   let before = '';
   let isPrivate = false;
   for (const [index, segment] of segments.entries()) {
@@ -85,7 +86,7 @@ function actionInPath(url: string, query: string): string | undefined {
     const name = withoutEnding(segment);
     const word = folded(name);
     const after = segments.slice(index + 1, index + 6);
-    const hasTarget = (after.length > 0 && after.every(isIdentifier)) || namesTarget(query);
+    const hasTarget = (after.length > 0 && after.every(isIdentifier)) || queryNamesTarget;
     const mayBeTopic = !isPrivate && /^(?:|feed|rss|atom|page\/\d+)$/.test(after.join('/')) && !query;
     if (mayBeTopic && TOPICS.has(before)) return undefined;
     if (alwaysActs(word)) return segment;

@@ -6,7 +6,7 @@ import { queryOf } from '../../util/url-parts.ts';
 import type { Mark } from '../extract/document.ts';
 import { actionIn, actionInQuery, logsOut } from './actions.ts';
 import { UNWRITTEN } from './classify.ts';
-import { isViewCommand, namesCommand } from './parameters.ts';
+import { isViewCommand, mayNameThing, namesCommand } from './parameters.ts';
 import { carriesSecret, holdsToken } from './secrets.ts';
 import { commandIn } from './signed-in.ts';
 
@@ -46,7 +46,9 @@ export const viewOf = (application: string | undefined): Cause => ({
 
 const hasViewCommand = (url: string): boolean =>
   url.includes('?') &&
-  [...new URLSearchParams(queryOf(url).replaceAll(';', '&'))].some(([key, value]) => namesCommand(key) && isViewCommand(value));
+  [...new URLSearchParams(queryOf(url).replaceAll(';', '&'))].some(
+    ([key, value]) => namesCommand(key) && !mayNameThing(key) && isViewCommand(value),
+  );
 
 /** Whether an own URL is one of an application's views. Its list of all pages is not. */
 export function viewCause(url: string, application: string | undefined): Cause | undefined {

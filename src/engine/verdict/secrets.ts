@@ -21,14 +21,23 @@ const BARE_VALUE = /([?&])([\w-]{16,})(?==1(?:[&#\s]|$)|[&#\s]|$)/g;
 const PASSWORD = /(\/\/[^/?#@:\s]*:)[^/?#\s]+@/g;
 /** A long user name with no password is an access token. */
 const TOKEN_AS_USER = /(\/\/)[\w.~%-]{20,}(?=(?::\*\*\*)?@)/g;
-const JWT = /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]+/g;
+/** Found in two steps, because one pattern would start over at each `eyJ` of a long value. */
+const MAYBE_JWT = /eyJ[\w.-]+/g;
+const JWT = /^eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]+/;
+/** What parts a token from other text in one value, as in `5,TOKEN`, `Bearer TOKEN` and JSON. */
+const SEPARATOR = /[,|]|%(?:2[02c]|7c)/i;
 const AFTER_SECRET_PATH =
-  /(\/(?:(?:reset|confirm|verify|activate|accept|unsubscribe|magic|invit|password|token)[\w-]{0,20})\/(?:[\w-]{1,12}\/)?)([\w=.~-]{16,})(?=[/?#\s]|$)/gi;
+  /((?:\/|%2F)(?:(?:reset|confirm|verify|activate|accept|unsubscribe|magic|invit|password|token)[\w-]{0,20})(?:\/|%2F)(?:[\w-]{1,12}(?:\/|%2F))?)([\w=.~-]{16,})(?=[/?#&\s]|%2F|%3F|$)/gi;
 const MAY_HOLD_SECRET = /[=@?]|eyJ|\/(?:reset|confirm|verify|activate|accept|unsubscribe|magic|invit|password|token)/i;
+
+/** In lower case, with two words or more. Hexadecimal letters alone make no word. */
+const isSlug = (value: string): boolean =>
+  !/[A-Z]/.test(value) && value.split('-').filter((part) => /^[a-z]{3,}$/.test(part) && /[g-z]/.test(part)).length >= 2;
 
 /** Long, and not made of words. */
 const looksRandom = (value: string): boolean =>
   value.length >= 16 &&
+  !isSlug(value) &&
   !/\.(?:html?|php|md|pdf)$/.test(value) &&
   /\d[a-zA-Z]{1,8}\d|[a-z][A-Z]{2}.*[a-z][A-Z]|^[\da-f-]{32,}$/.test(value.slice(0, 300));
 
@@ -47,14 +56,17 @@ const byName: Masking = (key, value) => (isSecret(key, value) ? MASK : undefined
 const byNameOrShape: Masking = (key, value) => {
   if (isSecret(key, value)) return MASK;
   const name = plainName(key);
-  if (!isTokenShaped(value) || PUBLIC_NAME.test(name) || CURSOR_NAME.test(name)) return undefined;
+  if (!(isTokenShaped(value) || value.split(SEPARATOR).some(isTokenShaped)) || PUBLIC_NAME.test(name) || CURSOR_NAME.test(name))
+    return undefined;
   return MASK + value.replace(/%\w\w|[^a-z\d]/gi, '').slice(-4);
 };
 
 /** A URL inside a parameter, such as a sign-in page's way back, may hold a secret of its own. */
 function maskNested(value: string, mask: Masking): string {
   const masked = (_: string, before: string, key: string, inner: string): string => before + (mask(key, inner) ?? inner);
-  return value.replace(/((?:%3F|%26)([\w.-]{1,100})%3D)((?:(?!%26).)+)/gi, masked).replace(/([?;]([\w.-]{1,100})=)(.+)/, masked);
+  return value
+    .replace(/(%(?:25)?(?:3F|26)([\w.-]{1,100})%(?:25)?3D)((?:(?!%(?:25)?26).)+)/gi, masked)
+    .replace(/([?;]([\w.-]{1,100})=)([^?;]+)/g, masked);
 }
 
 function maskWith(text: string, mask: Masking): string {
@@ -62,7 +74,7 @@ function maskWith(text: string, mask: Masking): string {
   return text
     .replace(PASSWORD, `$1${MASK}@`)
     .replace(TOKEN_AS_USER, `$1${MASK}`)
-    .replace(JWT, MASK)
+    .replace(MAYBE_JWT, (found) => found.replace(JWT, MASK))
     .replace(BARE_VALUE, (_, start: string, value: string) => start + (mask('', value) ?? value))
     .replace(
       PARAMETER,
