@@ -2,7 +2,7 @@ import type { AddressInfo } from 'node:net';
 import { UsageError } from '../util/usage-error.ts';
 import { buildApp } from './api/app.ts';
 import type { App } from './api/http/route.ts';
-import { issuePass, needsSetup } from './records/accounts/one-time-links.ts';
+import { createOneTimeLink, needsSetup } from './records/accounts/one-time-links.ts';
 import { firstWorkspace } from './records/accounts/workspaces.ts';
 import type { Config } from './store/config.ts';
 import type { Context } from './store/context.ts';
@@ -27,7 +27,7 @@ export interface Server {
 }
 
 /** Time for requests under way to be answered. */
-const DRAIN = 5 * SECOND;
+const DRAIN_TIMEOUT = 5 * SECOND;
 
 /** Opens the database, brings it up to date and unlocks its credentials. No jobs run yet. */
 export async function openContext(config: Config, now: () => number = Date.now): Promise<Context> {
@@ -71,11 +71,11 @@ async function listen(app: App, { host, port }: Config): Promise<string> {
 }
 
 async function closeApp(app: App): Promise<void> {
-  const impatience = setTimeout(() => app.server.closeAllConnections(), DRAIN);
+  const forceClose = setTimeout(() => app.server.closeAllConnections(), DRAIN_TIMEOUT);
   // A connection that was busy when the server closed is not closed for us when it falls idle.
   const sweep = setInterval(() => app.server.closeIdleConnections(), 100);
   await app.close();
-  clearTimeout(impatience);
+  clearTimeout(forceClose);
   clearInterval(sweep);
 }
 
@@ -94,7 +94,7 @@ export async function startServer(config: Config): Promise<Server> {
     context.config.publicUrl ||= url;
     await writeMeta(context.db, 'public-url', context.config.publicUrl);
     context.jobs = await startJobs(context, JOB_KINDS);
-    const setup = (await needsSetup(context.db)) ? await issuePass(context, 'setup') : undefined;
+    const setup = (await needsSetup(context.db)) ? await createOneTimeLink(context, 'setup') : undefined;
     return { url, setupLink: setup?.link, context, stop };
   } catch (error) {
     await stop();

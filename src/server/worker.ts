@@ -3,7 +3,7 @@
 import { openContext } from './server.ts';
 import type { Config } from './store/config.ts';
 import { readMeta } from './store/meta.ts';
-import { rest, SECOND } from './store/time.ts';
+import { SECOND, sleepUnlessAborted } from './store/time.ts';
 import { WORKER_KINDS } from './work/job-kinds.ts';
 import { startJobs } from './work/start.ts';
 
@@ -21,9 +21,9 @@ export async function runWorker(config: Config, stop: AbortSignal, onOpen: () =>
   try {
     onOpen();
     if (!(await followPublicUrl())) log.info('no server has used this database yet; waiting for one');
-    while (!(await followPublicUrl())) if (!(await rest(SECOND, stop))) return;
+    while (!(await followPublicUrl())) if (!(await sleepUnlessAborted(SECOND, stop))) return;
     context.jobs = await startJobs(context, WORKER_KINDS);
-    while (await rest(FOLLOW_EVERY, stop)) await followPublicUrl();
+    while (await sleepUnlessAborted(FOLLOW_EVERY, stop)) await followPublicUrl();
   } finally {
     await context.jobs.stop();
     await db.destroy();

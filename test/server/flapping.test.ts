@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { blankFinding, compare } from '../../src/server/records/findings/compare.ts';
-import { rechecked } from '../../src/server/records/findings/recheck.ts';
+import { blankFinding, compareWithRun } from '../../src/server/records/findings/compare.ts';
+import { applyRecheck } from '../../src/server/records/findings/recheck.ts';
 import { NO_COVERAGE } from '../../src/server/records/pages/coverage.ts';
 import { DAY, HOUR } from '../../src/server/store/time.ts';
 import { serveHook } from '../support/receivers.ts';
@@ -14,7 +14,7 @@ const SEEN = { x: link('broken', 'not-found'), '.': link('ok', 'ok'), '?': link(
 const coverage = { ...NO_COVERAGE, complete: true, closingOn: () => 'removed' };
 
 /** A letter for each check: `x` fails, `.` works, `?` cannot tell, `-` is on no page. Gives Broken, Flapping or closed for each. */
-function states(checks, { step = HOUR, by = compare, intervalMs = step } = {}) {
+function states(checks, { step = HOUR, by = compareWithRun, intervalMs = step } = {}) {
   let known = { finding: blankFinding('monitor', SEEN.x, null), refs: [] };
   return [...checks]
     .map((letter, at) => {
@@ -39,7 +39,7 @@ test.each([
 });
 
 test('rechecks count like runs, and breaks far apart do not count unless runs are too', () => {
-  expect(states('x.x.x.x....', { by: rechecked })).toBe('B.B.FFFFFF.');
+  expect(states('x.x.x.x....', { by: applyRecheck })).toBe('B.B.FFFFFF.');
   expect(states('x.x.x.', { step: 7 * DAY, intervalMs: DAY })).toBe('B.B.B.');
   expect(states('x.x.x.', { step: 7 * DAY })).toBe('B.B.FF');
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { blankFinding } from '../../src/server/records/findings/compare.ts';
-import { canRecheck, judged } from '../../src/server/records/findings/judge.ts';
+import { applyCheck, canRecheck } from '../../src/server/records/findings/judge.ts';
 import { controlsOf } from '../../src/server/records/watch/citations.ts';
 import { HOUR, MINUTE } from '../../src/server/store/time.ts';
 import { serve, until } from '../support/server.ts';
@@ -38,7 +38,7 @@ test('Run now asks anew, and a scheduled run takes only answers from within its 
 test('a request that was not made is no check, and a red link is not for a recheck', () => {
   const url = 'https://other.example/';
   const seen = (verdict, reason, status) => ({ url, finalUrl: url, verdict, reason, status, notes: [] });
-  const check = (before, link, now) => judged(before, link, { now, confirmAfterMs: MINUTE });
+  const check = (before, link, now) => applyCheck(before, link, { now, confirmAfterMs: MINUTE });
   const dead = seen('broken', 'not-found', 404);
   const blank = blankFinding('monitor', dead, null);
   const awaiting = check(blank, dead, 1);

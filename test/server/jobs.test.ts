@@ -5,7 +5,7 @@ import { startJobs } from '../../src/server/work/start.ts';
 import { DATABASES, newStorage, SECRET, serve, until } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
 
-const QUICK = { attempts: 3, backoffMs: 20, setAsideMs: 3_600_000 };
+const QUICK = { attempts: 3, backoffMs: 20, restartAfterMs: 3_600_000 };
 
 /** Runs these kinds of job in this process, with short waits. */
 async function runJobs(storage, kinds) {

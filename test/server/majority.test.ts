@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { byMajority } from '../../src/server/records/regions/majority.ts';
-import { atWork, awaitedRegions } from '../../src/server/records/regions/presence.ts';
+import { activeWorkers, awaitedRegions } from '../../src/server/records/regions/presence.ts';
 import { DAY, iso } from '../../src/server/store/time.ts';
 
 const NOW = 100 * DAY;
@@ -77,6 +77,6 @@ test('a silent region is given up after half a minute, but not while nobody has 
   const others = [worker('gone', DAY, 31_000), worker('restarting', DAY, 5000, { stopped: 1 })];
   const steady = [worker('default', DAY, 0, { capacity: 0 }), worker('eu', DAY, 1000), ...others];
   expect(awaitedRegions(steady, NOW)).toEqual(['eu', 'restarting']);
-  expect(atWork(steady, NOW)).toMatchObject([{ region: 'eu' }]);
+  expect(activeWorkers(steady, NOW)).toMatchObject([{ region: 'eu' }]);
   expect(awaitedRegions([worker('eu', 3000, 0), worker('us', DAY, 60_000)], NOW)).toEqual(['eu', 'us']);
 });

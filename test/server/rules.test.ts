@@ -2,10 +2,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { verdictOf } from '../../src/model/reasons.ts';
-import { Refusal } from '../../src/server/api/http/problem.ts';
+import { HttpError } from '../../src/server/api/http/problem.ts';
 import { readUrlList } from '../../src/server/api/input/url-list.ts';
 import { blankFinding } from '../../src/server/records/findings/compare.ts';
-import { isProbablyDead, judged } from '../../src/server/records/findings/judge.ts';
+import { applyCheck, isProbablyDead } from '../../src/server/records/findings/judge.ts';
 import { eventOf } from '../../src/server/records/incidents/rules.ts';
 import { nextRunAfter } from '../../src/server/records/monitors/schedule.ts';
 import { DAY, HOUR, MINUTE } from '../../src/server/store/time.ts';
@@ -26,7 +26,8 @@ const link = (reason, more = {}) => ({
 /** The finding after a check with each of these results, one a day. */
 function after(...results) {
   const links = results.map((result) => (typeof result === 'string' ? link(result) : result));
-  const check = (finding, each, day) => judged(finding, each, { now: (day + 1) * DAY, confirmAfterMs: MINUTE, dropsCount: true });
+  const check = (finding, each, day) =>
+    applyCheck(finding, each, { now: (day + 1) * DAY, confirmAfterMs: MINUTE, lostConnectionsFail: true });
   return links.reduce(check, blankFinding('monitor', links[0], null));
 }
 const days = (count, reason) => Array(count).fill(reason);
@@ -124,7 +125,7 @@ test('any text is either a list of URLs or a refusal', () => {
       try {
         return readUrlList(parts.join('')).every((each) => /^\S+$/.test(each));
       } catch (error) {
-        return error instanceof Refusal;
+        return error instanceof HttpError;
       }
     }),
     SEEDED,

@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { hostId, LIFETIME } from '../../src/server/records/verifier/rules.ts';
 import { openContext } from '../../src/server/server.ts';
 import { HOUR } from '../../src/server/store/time.ts';
-import { askerFor } from '../../src/server/work/verifier/ask.ts';
+import { createAsk } from '../../src/server/work/verifier/ask.ts';
 import { wall } from '../browser/support.ts';
 import { scratchFolder } from '../support/command.ts';
 import { DATABASES, serve, until } from '../support/server.ts';
@@ -67,7 +67,7 @@ test("an asker waits while its host's line moves, and gives up when that stands 
   // No jobs run in this context, so nothing is requested.
   const context = await openContext({ data: scratchFolder(), region: 'default', logLevel: 'silent' }, () => time);
   onTestFinished(() => context.db.destroy());
-  const asker = askerFor(context, { workspaceId: 'one', network: [], signal: new AbortController().signal });
+  const asker = createAsk(context, { workspaceId: 'one', network: [], signal: new AbortController().signal });
   const ended = [];
   for (const host of ['moves.invalid', 'stands.invalid'])
     asker({ url: `http://${host}/`, kind: 'link', hops: 0, browser: false }).then(({ state }) => ended.push([host, state]));

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { commitReport } from '../../src/server/records/runs/commit.ts';
 import { queueRun } from '../../src/server/records/runs/queue.ts';
-import { writePart } from '../../src/server/records/runs/region-runs.ts';
+import { writeRegionRun } from '../../src/server/records/runs/region-runs.ts';
 import { openContext } from '../../src/server/server.ts';
 import { openDatabase } from '../../src/server/store/open.ts';
 import { TABLE_NAMES } from '../../src/server/store/schema/tables.ts';
@@ -91,7 +91,7 @@ test('an attempt that has been taken over can store neither a run nor a part', a
 
   await queueRun(db, parted.id, 'manual', 1);
   const part = await db.updateTable('parts').set(takenOver).returningAll().executeTakeFirstOrThrow();
-  const finish = (attempt) => writePart(db, { ...part, attempt }, 2, { state: 'done' });
+  const finish = (attempt) => writeRegionRun(db, { ...part, attempt }, 2, { state: 'done' });
   expect([await finish(1), await finish(2), await finish(2)]).toEqual([false, true, false]);
 });
 

@@ -8,7 +8,7 @@ import { VERSION } from '../../util/version.ts';
 import type { Context } from '../store/context.ts';
 import { guardRoutes } from './http/access.ts';
 import { CONTENT_SECURITY_POLICY } from './http/content-security-policy.ts';
-import { answerError, badField, problemSchema, Refusal } from './http/problem.ts';
+import { badField, HttpError, problemSchema, sendProblem } from './http/problem.ts';
 import type { App } from './http/route.ts';
 import { ROUTES } from './routes/index.ts';
 import { serveMetrics } from './routes/metrics.ts';
@@ -59,11 +59,11 @@ export async function buildApp(context: Context): Promise<App> {
     loggerInstance: log as FastifyBaseLogger,
     trustProxy: config.trustProxy.length > 0 && config.trustProxy,
     requestTimeout: 60_000,
-    frameworkErrors: answerError,
+    frameworkErrors: sendProblem,
   }).withTypeProvider<ZodTypeProvider>();
   app.setValidatorCompiler(validatorCompiler);
   app.setSerializerCompiler(serializerCompiler);
-  app.setErrorHandler(answerError);
+  app.setErrorHandler(sendProblem);
   acceptOnlyJson(app);
 
   await app.register(helmet, {
@@ -77,7 +77,7 @@ export async function buildApp(context: Context): Promise<App> {
   app.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
   guardRoutes(app, context);
   app.setNotFoundHandler(() => {
-    throw new Refusal(404, 'There is no such route. /api/v1/openapi.json lists them all.');
+    throw new HttpError(404, 'There is no such route. /api/v1/openapi.json lists them all.');
   });
 
   serveMetrics(app, context);

@@ -18,7 +18,7 @@ export interface Config extends Storage {
   port: number;
   /** The address that people use, without a closing slash. It defaults to the one that the server listens on. */
   publicUrl: string;
-  /** The proxies whose X-Forwarded-* headers are believed. */
+  /** The proxies whose X-Forwarded-* headers are trusted. */
   trustProxy: string[];
   allowNetwork: string[];
   /** The workspaces, beside the first, that `allowNetwork` holds for. */

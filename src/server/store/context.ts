@@ -4,7 +4,7 @@ import type { Disk } from './disk.ts';
 import type { Db } from './schema/tables.ts';
 import type { Vault } from './vault.ts';
 
-/** What routes and jobs are handed. */
+/** The dependencies of routes and jobs. */
 export interface Context {
   config: Config;
   db: Db;
@@ -18,6 +18,6 @@ export interface Context {
 export interface Jobs {
   /** Looks for work now, not at the next tick. Call it after the rows are committed. */
   wake(): void;
-  /** Resolves when the jobs have ended, or have had their time to. */
+  /** Resolves when the jobs have ended, or after a timeout. */
   stop(): Promise<void>;
 }

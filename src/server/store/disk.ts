@@ -1,4 +1,4 @@
-// Whether the database has run out of room. Reads go on working then, so nothing else would show it.
+// Detects a full disk. Reads keep working then, so nothing else would show it.
 import { statfs } from 'node:fs/promises';
 import type { Storage } from './config.ts';
 import { readMeta, writeMeta } from './meta.ts';
@@ -8,9 +8,9 @@ import { SECOND } from './time.ts';
 export const DISK_FULL = "The database's disk is full. No result is stored and no new alert is sent until there is room.";
 
 /** Longer than the pause before a failed write is tried again. */
-const REMEMBERED = 10 * SECOND;
+const REPORT_FULL_FOR = 10 * SECOND;
 /** With less, small writes still fit into pages that SQLite has, and a run's results do not. */
-const LEAST_FREE_BYTES = 1024 * 1024;
+const MIN_FREE_BYTES = 1024 * 1024;
 
 export interface Disk {
   /** Call it when a write has failed for lack of room. */
@@ -22,17 +22,17 @@ export function watchDisk(db: Db, storage: Storage, now: () => number): Disk {
   let fullAt = Number.NEGATIVE_INFINITY;
   return {
     noteFull(): void {
-      if (now() - fullAt < REMEMBERED / 5) return;
+      if (now() - fullAt < REPORT_FULL_FOR / 5) return;
       fullAt = now();
-      // Tells the servers of a worker's failure. If even this does not fit, their own heartbeats fail too.
+      // Lets the servers see a worker's failure. If this write fails too, so do their own heartbeats.
       if (storage.database) writeMeta(db, 'disk-full', String(fullAt)).catch(() => {});
     },
     async isFull(): Promise<boolean> {
-      if (now() - fullAt < REMEMBERED) return true;
-      if (storage.database) return now() - Number((await readMeta(db, 'disk-full')) ?? 0) < REMEMBERED;
+      if (now() - fullAt < REPORT_FULL_FOR) return true;
+      if (storage.database) return now() - Number((await readMeta(db, 'disk-full')) ?? 0) < REPORT_FULL_FOR;
       const { blocks, bavail, bsize } = await statfs(storage.data);
       // A file system without a size reports no blocks at all.
-      return blocks > 0 && bavail * bsize < LEAST_FREE_BYTES;
+      return blocks > 0 && bavail * bsize < MIN_FREE_BYTES;
     },
   };
 }

@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 
 let latest = 0;
 
-/** Ids sort by the time of their making, so lists page by id alone. */
+/** Ids sort by creation time, so lists page by id alone. */
 export function newId(): string {
   latest = Math.max(latest + 1, Date.now() * 1000);
   return latest.toString(36).padStart(11, '0') + randomBytes(6).toString('hex');

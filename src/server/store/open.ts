@@ -24,7 +24,7 @@ export async function openPool(connectionString: string, options: PoolConfig, ..
     keepAliveInitialDelayMillis: 10 * SECOND,
     fallback_application_name: 'linkproof',
     async onConnect(client: ClientBase): Promise<void> {
-      // A lost connection fails its query, and the pool opens another. Unheard, the event would end the process.
+      // A lost connection fails its query, and the pool opens another. Without a listener, the event would end the process.
       client.on('error', () => {});
       for (const setting of settings) await client.query(setting);
     },
@@ -39,8 +39,8 @@ async function postgresDialect(connectionString: string): Promise<Dialect> {
   types.setTypeParser(pg.types.builtins.INT8, Number);
   types.setTypeParser(pg.types.builtins.NUMERIC, Number);
   // A process that freezes or is cut off in mid-transaction would keep its rows locked against the one that takes over.
-  const letGo = "set idle_in_transaction_session_timeout = '30s'";
-  return new PostgresDialect({ pool: await openPool(connectionString, { types, max: 10 }, letGo) });
+  const idleTimeout = "set idle_in_transaction_session_timeout = '30s'";
+  return new PostgresDialect({ pool: await openPool(connectionString, { types, max: 10 }, idleTimeout) });
 }
 
 function makeFolder(storage: Storage): void {

@@ -24,20 +24,20 @@ interface Handle {
   execute<Row>(query: CompiledQuery): QueryResult<Row>;
 }
 
-/** SQLite does not wait when two processes turn a new file to WAL at once: it fails one of them. */
-function turnToWal(database: Database.Database, tries = 100): void {
+/** When two processes enable WAL on a new file at once, SQLite fails one of them without waiting. */
+function enableWal(database: Database.Database, tries = 100): void {
   try {
     database.exec('pragma journal_mode = wal');
   } catch (error) {
     if (!isBusy(error) || tries === 0) throw error;
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
-    turnToWal(database, tries - 1);
+    enableWal(database, tries - 1);
   }
 }
 
 function openHandle(path: string): Handle {
   const database = new Database(path);
-  turnToWal(database);
+  enableWal(database);
   database.exec('pragma busy_timeout = 30000; pragma synchronous = full; pragma foreign_keys = on; pragma cache_size = -32000');
   // libsql frees a statement only when it is collected, which is late.
   const statements = new Map<string, Database.Statement>();

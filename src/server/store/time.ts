@@ -9,4 +9,5 @@ export const iso = (time: number): string => new Date(time).toISOString();
 export const isoOrNull = (time: number | null): string | null => (time === null ? null : iso(time));
 
 /** Waits, and resolves to false as soon as `until` fires. */
-export const rest = (ms: number, until: AbortSignal): Promise<boolean> => sleep(ms, true, { signal: until }).catch(() => false);
+export const sleepUnlessAborted = (ms: number, until: AbortSignal): Promise<boolean> =>
+  sleep(ms, true, { signal: until }).catch(() => false);

@@ -30,13 +30,13 @@ function vaultOf(key: Buffer): Vault {
   };
 }
 
-export function lockKey(key: Buffer, secret: string): string {
+export function encryptKey(key: Buffer, secret: string): string {
   const salt = randomBytes(16).toString('hex');
   return `${salt}:${vaultOf(scryptSync(secret, salt, 32)).seal(key.toString('hex'))}`;
 }
 
 /** Undefined when the secret is another one. */
-export function unlockKey(locked: string, secret: string): Buffer | undefined {
+export function decryptKey(locked: string, secret: string): Buffer | undefined {
   const [salt = '', sealed = ''] = locked.split(':');
   try {
     return Buffer.from(vaultOf(scryptSync(secret, salt, 32)).open<string>(sealed), 'hex');
@@ -47,13 +47,13 @@ export function unlockKey(locked: string, secret: string): Buffer | undefined {
 
 const secretFile = (storage: Storage): string => join(storage.data, 'secret');
 
-export function keptSecret(storage: Storage): string | undefined {
+export function secretFromFile(storage: Storage): string | undefined {
   return !storage.database && existsSync(secretFile(storage)) ? readFileSync(secretFile(storage), 'utf8').trim() : undefined;
 }
 
 /** The operator's secret, or else the data folder's, which is made if there is none. */
 export function secretFor(storage: Storage): string {
-  const known = storage.secret ?? keptSecret(storage);
+  const known = storage.secret ?? secretFromFile(storage);
   if (known) return known;
   if (storage.database) throw new UsageError('With PostgreSQL, set LINKPROOF_SECRET: it is the key for stored credentials.');
   const secret = newToken();
@@ -64,15 +64,15 @@ export function secretFor(storage: Storage): string {
 
 export async function openVault(db: Db, storage: Storage): Promise<Vault> {
   if (!(await readMeta(db, 'key'))) {
-    const value = lockKey(randomBytes(32), secretFor(storage));
+    const value = encryptKey(randomBytes(32), secretFor(storage));
     await db
       .insertInto('meta')
       .values({ id: 'key', value })
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
-  const secret = storage.secret ?? keptSecret(storage);
-  const key = secret && unlockKey((await readMeta(db, 'key')) as string, secret);
+  const secret = storage.secret ?? secretFromFile(storage);
+  const key = secret && decryptKey((await readMeta(db, 'key')) as string, secret);
   if (key) return vaultOf(key);
   throw new UsageError(
     `The stored credentials are locked with ${secret ? 'another' : 'a'} secret. Set LINKPROOF_SECRET to the one that this database was made with.`,

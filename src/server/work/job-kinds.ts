@@ -1,11 +1,11 @@
 import type { RegisteredKind } from '../store/queue/jobs.ts';
 import { deliveryJob } from './jobs/deliver.ts';
 import { escalationJob } from './jobs/escalate.ts';
-import { conclusionJob } from './jobs/finish-run.ts';
-import { failAsk, failRun, failRunOrPart, failScan } from './jobs/give-up.ts';
-import { ofAsk, ofChannel, ofMonitor, ofRun, ofScan } from './jobs/owners.ts';
+import { finishRunJob } from './jobs/finish-run.ts';
+import { failRegionCheck, failRun, failRunOrRegionRun, failScan } from './jobs/give-up.ts';
+import { ofChannel, ofMonitor, ofRegionCheck, ofRun, ofScan } from './jobs/owners.ts';
 import { recheckJob } from './jobs/recheck.ts';
-import { askJob } from './jobs/region-check.ts';
+import { regionCheckJob } from './jobs/region-check.ts';
 import { retentionJob } from './jobs/retention.ts';
 import { runJob } from './jobs/run.ts';
 import { scanJob } from './jobs/scan.ts';
@@ -18,9 +18,9 @@ import { verifyJob } from './verifier/job.ts';
 // biome-ignore format: a row for each kind
 export const JOB_KINDS: RegisteredKind[] = [
   { ...scheduleJob, name: 'schedule', scope: 'shared', label: 'Starting a scheduled run', ownerOf: ofMonitor },
-  { ...runJob, name: 'run', scope: 'both', label: 'Crawling', ownerOf: ofRun, giveUp: failRunOrPart },
-  { ...conclusionJob, name: 'conclusion', scope: 'shared', label: 'Finishing a run', ownerOf: ofRun, giveUp: failRun },
-  { ...askJob, name: 'ask', scope: 'regional', label: 'Rechecking links from a region', ownerOf: ofAsk, giveUp: failAsk },
+  { ...runJob, name: 'run', scope: 'both', label: 'Crawling', ownerOf: ofRun, giveUp: failRunOrRegionRun },
+  { ...finishRunJob, name: 'conclusion', scope: 'shared', label: 'Finishing a run', ownerOf: ofRun, giveUp: failRun },
+  { ...regionCheckJob, name: 'ask', scope: 'regional', label: 'Rechecking links from a region', ownerOf: ofRegionCheck, giveUp: failRegionCheck },
   { ...scanJob, name: 'scan', scope: 'shared', label: 'Scanning a page', ownerOf: ofScan, giveUp: failScan },
   { ...recheckJob, name: 'recheck', scope: 'shared', label: 'Confirming and rechecking links', ownerOf: ofMonitor },
   { ...verifyJob, name: 'verify', scope: 'regional', label: "Requesting a host's links for the verifier" },
@@ -32,5 +32,5 @@ export const JOB_KINDS: RegisteredKind[] = [
   { ...retentionJob, name: 'retention', scope: 'shared', label: 'Deleting old history' },
 ];
 
-/** Only servers are told of the mail server, and of how long history is kept. */
+/** Workers are not configured with the mail server or the retention period. */
 export const WORKER_KINDS: RegisteredKind[] = JOB_KINDS.filter(({ name }) => name !== 'delivery' && name !== 'retention');

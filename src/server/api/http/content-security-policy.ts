@@ -1,4 +1,7 @@
-/** The dashboard shows text that strangers wrote. Were any of it to become markup, it could run, load and send nothing. */
+/**
+ * The dashboard shows crawled text. If any of it became markup, this policy would keep it from running, loading or sending
+ * anything.
+ */
 export const CONTENT_SECURITY_POLICY = {
   useDefaults: false,
   directives: {

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { FastifyReply } from 'fastify';
 import { MINUTE } from '../../store/time.ts';
-import { Refusal } from './problem.ts';
+import { HttpError } from './problem.ts';
 
 const POLL_MS = 300;
 const KEEP_ALIVE_POLLS = 50;
@@ -30,7 +30,7 @@ export async function streamEvents(reply: FastifyReply, read: () => Promise<{ da
       await reply.request.checkAccessAgain();
     }
   } catch (error) {
-    if (!(error instanceof Refusal)) reply.log.warn({ err: error }, 'event stream ended early');
+    if (!(error instanceof HttpError)) reply.log.warn({ err: error }, 'event stream ended early');
   } finally {
     raw.end();
   }

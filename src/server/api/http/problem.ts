@@ -13,13 +13,13 @@ export const problemSchema = z.object({
   detail: z.string(),
   errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
 });
-export type Problem = z.infer<typeof problemSchema>;
-export type FieldError = NonNullable<Problem['errors']>[number];
+export type ProblemDetails = z.infer<typeof problemSchema>;
+export type FieldError = NonNullable<ProblemDetails['errors']>[number];
 
-const MOST_ERRORS = 20;
+const MAX_ERRORS = 20;
 
 /** Thrown by a route to answer with a problem. Inside a transaction, it also undoes the changes. */
-export class Refusal extends Error {
+export class HttpError extends Error {
   readonly statusCode: number;
   readonly errors?: FieldError[];
   constructor(statusCode: number, detail: string, errors?: FieldError[]) {
@@ -29,16 +29,16 @@ export class Refusal extends Error {
   }
 }
 
-export function badFields(errors: FieldError[]): Refusal {
-  const shown = errors.slice(0, MOST_ERRORS);
-  return new Refusal(400, shown.map(({ field, message }) => `${field}: ${message}`).join('; '), shown);
+export function badFields(errors: FieldError[]): HttpError {
+  const shown = errors.slice(0, MAX_ERRORS);
+  return new HttpError(400, shown.map(({ field, message }) => `${field}: ${message}`).join('; '), shown);
 }
 
-export const badField = (field: string, message: string): Refusal => badFields([{ field, message }]);
+export const badField = (field: string, message: string): HttpError => badFields([{ field, message }]);
 
 /** What belongs to another workspace is answered like what does not exist. */
-export function found<Row>(row: Row | undefined, noun: string): Row {
-  if (row === undefined) throw new Refusal(404, `There is no such ${noun}.`);
+export function orNotFound<Row>(row: Row | undefined, noun: string): Row {
+  if (row === undefined) throw new HttpError(404, `There is no such ${noun}.`);
   return row;
 }
 
@@ -50,18 +50,18 @@ function fieldErrors({ validation = [], validationContext = 'body' }: FastifyErr
   });
 }
 
-export function answerError(thrown: FastifyError | Refusal, request: FastifyRequest, reply: FastifyReply): void {
-  const known = isOutage(thrown) ? new Refusal(503, isDiskFull(thrown) ? DISK_FULL : 'The database does not answer.') : thrown;
+export function sendProblem(thrown: FastifyError | HttpError, request: FastifyRequest, reply: FastifyReply): void {
+  const known = isOutage(thrown) ? new HttpError(503, isDiskFull(thrown) ? DISK_FULL : 'The database does not answer.') : thrown;
   const error = 'validation' in known && known.validation ? badFields(fieldErrors(known)) : known;
-  const expected = error instanceof Refusal || (error.statusCode ?? 500) < 500;
+  const expected = error instanceof HttpError || (error.statusCode ?? 500) < 500;
   if (!expected) request.log.error({ err: error }, 'request failed');
   const status = expected ? (error.statusCode as number) : 500;
-  const problem: Problem = {
+  const problem: ProblemDetails = {
     type: 'about:blank',
     title: STATUS_CODES[status] ?? 'Error',
     status,
     detail: expected ? error.message : 'Something went wrong on the server. Its log has the details.',
-    errors: error instanceof Refusal ? error.errors : undefined,
+    errors: error instanceof HttpError ? error.errors : undefined,
   };
   if (status === 401) reply.header('www-authenticate', 'Bearer');
   reply.code(status).type('application/problem+json').send(JSON.stringify(problem));

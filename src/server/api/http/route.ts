@@ -22,8 +22,8 @@ export type App = FastifyInstance<
 export type Routes = (app: App, context: Context) => void | Promise<void>;
 
 /**
- * Who may call a route: anybody, any caller who is known, a role in the workspace, an administrator, or whoever has
- * the metrics token. A route that does not say is closed to all.
+ * Who may call a route: anybody, any authenticated caller, a role in the workspace, an administrator, or the holder of the
+ * metrics token. A route that declares none is closed.
  */
 export type Access = 'public' | 'known' | Role | 'admin' | 'metrics';
 
@@ -52,8 +52,8 @@ export const name = z
   .max(200)
   .regex(/^\P{Cc}*$/u, 'takes one line of text');
 
-export const nothing = { 204: z.undefined().describe('Done') };
+export const noContent = { 204: z.undefined().describe('Done') };
 
 /** A query parameter that repeats or takes commas. */
-export const several = <const Values extends readonly [string, ...string[]]>(values: Values) =>
+export const enumList = <const Values extends readonly [string, ...string[]]>(values: Values) =>
   z.preprocess((given) => [given].flat().flatMap((text) => String(text).split(',')), z.array(z.enum(values)));

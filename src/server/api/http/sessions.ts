@@ -6,7 +6,7 @@ import { DAY, SECOND } from '../../store/time.ts';
 export const SESSION_COOKIE = 'linkproof_session';
 const LIFETIME = 30 * DAY;
 
-/** Another site can make a browser send the cookie, but cannot read it to work this out. */
+/** Another site can make a browser send the cookie, but cannot read it to derive this token. */
 export const csrfTokenOf = (session: string): string => sha256(`csrf\n${session}`);
 
 export async function startSession({ db, now, config }: Context, reply: FastifyReply, userId: string): Promise<string> {

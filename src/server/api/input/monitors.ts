@@ -1,4 +1,4 @@
-// Turns what a person sent into a monitor's row.
+// Turns a request's body into a monitor's row.
 
 import { seedsOf } from '../../../engine/crawl/seeds.ts';
 import { Scope } from '../../../engine/probe/scope.ts';
@@ -6,7 +6,7 @@ import type { Settings } from '../../../model/settings/schema.ts';
 import { UsageError } from '../../../util/usage-error.ts';
 import { DEFAULT_CONFIRM_AFTER } from '../../records/findings/confirmation.ts';
 import { noCounts } from '../../records/findings/counts.ts';
-import { cronFault, nextRunAfter, type Schedule } from '../../records/monitors/schedule.ts';
+import { cronError, nextRunAfter, type Schedule } from '../../records/monitors/schedule.ts';
 import { OPEN_SETTINGS, pick, SECRET_SETTINGS, secretsOf } from '../../records/monitors/settings.ts';
 import type { Context } from '../../store/context.ts';
 import { newId } from '../../store/ids.ts';
@@ -20,7 +20,7 @@ import type { MonitorChange, NewMonitor } from '../schemas/monitors.ts';
 /** A list of monitors holds each one's settings twice. */
 const LONGEST_SETTINGS = 100_000;
 
-/** Blames a field for what the engine would refuse. */
+/** Turns the engine's UsageError into an error of this field. */
 function asField<Value>(field: string, read: () => Value): Value {
   try {
     return read();
@@ -52,8 +52,8 @@ export async function checkChannels(db: Db, workspaceId: string, ids: readonly s
 export async function checkChoices(db: Db, workspaceId: string, choices: Defaults, prefix = ''): Promise<void> {
   const { every, cron, channels = [], escalation, settings = {} } = choices;
   if (every && cron) throw badField(`${prefix}cron`, 'cannot be given together with every');
-  const fault = cron && cronFault(cron, Date.now());
-  if (fault) throw badField(`${prefix}cron`, fault);
+  const error = cron && cronError(cron, Date.now());
+  if (error) throw badField(`${prefix}cron`, error);
   if (JSON.stringify(settings).length > LONGEST_SETTINGS) throw badField(`${prefix}settings`, 'takes at most 100 KB');
   asField(`${prefix}settings.within`, () => new Scope(false, settings.within));
   for (const name of ['page', 'sitemap'] as const) {
@@ -81,8 +81,8 @@ export function changeMonitor({ vault, now }: Context, before: MonitorRow, chang
   const oldUrl = new URL(before.url);
   const { url, basicAuth } = readStartUrl(change.url ?? before.url);
   // Whoever may edit a monitor could otherwise read its secrets by pointing it at a server of their own.
-  const staysHome = url.origin === oldUrl.origin && !change.settings?.header?.some((line) => /^host:/i.test(line));
-  const kept = staysHome ? SECRET_SETTINGS.filter((name) => !change.forget?.includes(name)) : [];
+  const keepsOrigin = url.origin === oldUrl.origin && !change.settings?.header?.some((line) => /^host:/i.test(line));
+  const kept = keepsOrigin ? SECRET_SETTINGS.filter((name) => !change.forget?.includes(name)) : [];
   const secrets: Settings = {
     ...pick(secretsOf(vault, before), kept),
     ...pick({ basicAuth, ...change.settings }, SECRET_SETTINGS),
@@ -122,7 +122,7 @@ export const beforeFirstRun = (): Results => ({
   summarized: 0,
 });
 
-/** What was sent, over the workspace's defaults, over ours. */
+/** The request overrides the workspace's defaults, which override the built-in ones. */
 export function newMonitor(context: Context, workspaceId: string, defaults: Defaults, given: NewMonitor): MonitorRow {
   const { url } = readStartUrl(given.url);
   const blank: MonitorRow = {

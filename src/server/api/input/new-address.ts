@@ -1,5 +1,5 @@
 import { closeAll } from '../../records/findings/compare.ts';
-import { loadKnown, saveKnown } from '../../records/findings/record.ts';
+import { loadFindings, saveFindings } from '../../records/findings/record.ts';
 import { abandonIncident } from '../../records/incidents/reconcile.ts';
 import type { Context } from '../../store/context.ts';
 import { batches } from '../../store/rows.ts';
@@ -11,14 +11,14 @@ import { beforeFirstRun } from './monitors.ts';
  * Makes a monitor that has a new address start over, so that its status and reports hold nothing of the old one.
  * Findings are closed and not deleted, which keeps their history and what was snoozed or ignored. Call it under withMonitor.
  */
-export async function leaveOldAddress(context: Context, trx: Db, before: MonitorRow): Promise<void> {
+export async function resetForNewAddress(context: Context, trx: Db, before: MonitorRow): Promise<void> {
   const { id } = before;
   await abandonIncident(context, trx, before, 'The monitor was given a new address, which ends its incident.');
   const open = await trx.selectFrom('findings').select('id').where('monitorId', '=', id).where('closedAt', 'is', null).execute();
   const now = context.now();
   for (const ids of batches(open.map((finding) => finding.id))) {
-    const known = [...(await loadKnown(trx, ids)).values()];
-    await saveKnown(
+    const known = [...(await loadFindings(trx, ids)).values()];
+    await saveFindings(
       trx,
       known.map((each) => closeAll(each, 'excluded', now)),
     );

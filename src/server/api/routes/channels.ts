@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defaultsOf } from '../../records/accounts/workspaces.ts';
-import { clip, testAlert } from '../../records/alerts/compose.ts';
+import { testAlert, truncate } from '../../records/alerts/compose.ts';
 import type { Destination } from '../../records/channels/definition.ts';
 import { CHANNELS, definitionOf } from '../../records/channels/index.ts';
 import { newDelivery } from '../../records/deliveries/queue.ts';
@@ -11,10 +11,10 @@ import type { ChannelRow } from '../../store/schema/alerts.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import { iso } from '../../store/time.ts';
-import { afterAttempt, attempt } from '../../work/jobs/deliver.ts';
+import { afterAttempt, attemptDelivery } from '../../work/jobs/deliver.ts';
 import { byColumn, listOf, mapPage, pageOf, pageQuery } from '../http/paging.ts';
-import { badField, found } from '../http/problem.ts';
-import { allow, byId, name, nothing, type Routes } from '../http/route.ts';
+import { badField, orNotFound } from '../http/problem.ts';
+import { allow, byId, name, noContent, type Routes } from '../http/route.ts';
 import {
   type Channel,
   channelSchema,
@@ -39,11 +39,11 @@ function sealChannel(
   if (unavailable) throw badField('type', unavailable);
   const destination: Destination = { secret, ...defaults, ...fields };
   const target = destination.to?.join(', ') ?? new URL(destination.url as string).host;
-  return { type, name: name ?? clip(target, 200), target, sealed: vault.seal(destination), quietUntil: 0 };
+  return { type, name: name ?? truncate(target, 200), target, sealed: vault.seal(destination), quietUntil: 0 };
 }
 
 /** Takes a channel out of every list that names it. */
-async function forgetChannel(trx: Db, { id, workspaceId }: ChannelRow): Promise<void> {
+async function removeChannelFromLists(trx: Db, { id, workspaceId }: ChannelRow): Promise<void> {
   const without = (channels: string[]): string[] => channels.filter((channel) => channel !== id);
   const monitors = await trx.selectFrom('monitors').select(['id', 'channels']).where('workspaceId', '=', workspaceId).execute();
   for (const monitor of monitors.filter(({ channels }) => fromJson(channels).includes(id))) {
@@ -71,7 +71,7 @@ export const channelRoutes: Routes = (app, context) => {
   const one = { params: byId, response: { 200: channelSchema } };
   const channelsOf = (workspaceId: string) => db.selectFrom('channels').selectAll().where('workspaceId', '=', workspaceId);
   const get = async (workspaceId: string, id: string): Promise<ChannelRow> =>
-    found(await channelsOf(workspaceId).where('id', '=', id).executeTakeFirst(), 'channel');
+    orNotFound(await channelsOf(workspaceId).where('id', '=', id).executeTakeFirst(), 'channel');
 
   async function save(channel: ChannelRow): Promise<Channel> {
     await saveRows(db, 'channels', [channel]);
@@ -134,11 +134,11 @@ export const channelRoutes: Routes = (app, context) => {
 
   app.delete(
     '/api/v1/channels/:id',
-    allow('editor', 'Delete a channel and its deliveries', { params: byId, response: nothing }),
+    allow('editor', 'Delete a channel and its deliveries', { params: byId, response: noContent }),
     async ({ workspaceId, params }, reply) => {
       const channel = await get(workspaceId, params.id);
       await db.transaction().execute(async (trx) => {
-        await forgetChannel(trx, channel);
+        await removeChannelFromLists(trx, channel);
         await trx.deleteFrom('channels').where('id', '=', channel.id).execute();
       });
       return reply.code(204).send();
@@ -151,7 +151,7 @@ export const channelRoutes: Routes = (app, context) => {
     async ({ workspaceId, params }) => {
       const channel = await get(workspaceId, params.id);
       const delivery = newDelivery(channel, testAlert(context), now());
-      const failure = await attempt(context, channel, delivery);
+      const failure = await attemptDelivery(context, channel, delivery);
       const tried = { ...delivery, ...afterAttempt(delivery, failure && { ...failure, final: true }, now(), 0) };
       await saveRows(db, 'deliveries', [tried]);
       return showDelivery({ ...tried, channelName: channel.name });

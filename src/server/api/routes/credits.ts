@@ -2,9 +2,9 @@ import { allowanceOf, creditsOf, setAllowance } from '../../records/credits/acco
 import { costOf } from '../../records/credits/estimate.ts';
 import { reservationOf } from '../../records/credits/reservations.ts';
 import { iso } from '../../store/time.ts';
-import { enterWorkspace } from '../http/access.ts';
+import { resolveWorkspace } from '../http/access.ts';
 import { byColumn, listOf, mapPage, pageOf, pageQuery } from '../http/paging.ts';
-import { found } from '../http/problem.ts';
+import { orNotFound } from '../http/problem.ts';
 import { allow, byId, type Routes } from '../http/route.ts';
 import { getMonitor } from '../input/lookups.ts';
 import { allowanceSchema, creditsSchema, ledgerEntrySchema, type RunCredits, runCreditsSchema } from '../schemas/credits.ts';
@@ -24,7 +24,7 @@ export const creditRoutes: Routes = (app, context) => {
     '/api/v1/credits',
     allow('admin', "Set a workspace's monthly allowance, or end it with null", { body: allowanceSchema, response }),
     async (request) => {
-      const workspaceId = await enterWorkspace(context, request, request.caller, 'owner');
+      const workspaceId = await resolveWorkspace(context, request, request.caller, 'owner');
       await setAllowance(context, workspaceId, request.body.allowance);
       return creditsOf(context, workspaceId);
     },
@@ -54,7 +54,7 @@ export const creditRoutes: Routes = (app, context) => {
   );
 
   app.get('/api/v1/runs/:id/credits', allow('viewer', "A run's estimate and charge", ofRun), async ({ workspaceId, params }) => {
-    const { finishedAt, ...monitor } = found(
+    const { finishedAt, ...monitor } = orNotFound(
       await db
         .selectFrom('runs')
         .innerJoin('monitors', 'monitors.id', 'runs.monitorId')

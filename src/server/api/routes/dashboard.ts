@@ -10,8 +10,8 @@ const ROOT = fileURLToPath(new URL('./web/', import.meta.url));
 /** The first segments of web/routes.tsx. Elsewhere the page comes with a 404, as a link checker would want. */
 const SCREENS = /^(?:$|(?:monitors|incidents|scans|alerts|settings|reports|setup|invite|reset|sign-in)(?:\/|$))/;
 
-/** A file's name changes with its content. */
-async function cacheForGood(_request: FastifyRequest, reply: FastifyReply): Promise<void> {
+/** An asset's name holds a hash of its content. */
+async function cacheForever(_request: FastifyRequest, reply: FastifyReply): Promise<void> {
   if (reply.statusCode === 200)
     reply.headers({ 'cache-control': 'public, max-age=31536000, immutable', vary: 'accept-encoding' });
 }
@@ -27,7 +27,7 @@ export const dashboardRoutes: Routes = async (app) => {
   });
 
   const asset = { hide: true, params: z.object({ name: z.string().regex(/^\w[\w.-]*$/) }) };
-  const options = { ...allow('public', "One of the dashboard's files", asset), onSend: cacheForGood };
+  const options = { ...allow('public', "One of the dashboard's files", asset), onSend: cacheForever };
   app.get('/assets/:name', options, ({ params }, reply) => reply.sendFile(`assets/${params.name}`));
 
   const page = { hide: true, params: z.object({ '*': z.string() }) };

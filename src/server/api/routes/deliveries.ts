@@ -3,8 +3,8 @@ import { DELIVERY_STATES } from '../../store/schema/enums.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import { byColumn, listOf, mapPage, pageOf, pageQuery } from '../http/paging.ts';
-import { found } from '../http/problem.ts';
-import { allow, byId, id, type Routes, several } from '../http/route.ts';
+import { orNotFound } from '../http/problem.ts';
+import { allow, byId, enumList, id, type Routes } from '../http/route.ts';
 import { deliverySchema } from '../schemas/alerts.ts';
 import { showDelivery } from '../views/deliveries.ts';
 
@@ -19,10 +19,10 @@ const deliveriesOf = (db: Db, workspaceId: string) =>
 export const deliveryRoutes: Routes = (app, context) => {
   const { db, now } = context;
   const get = async (workspaceId: string, id: string): Promise<DeliveryRow & { channelName: string }> =>
-    found(await deliveriesOf(db, workspaceId).where('deliveries.id', '=', id).executeTakeFirst(), 'delivery');
+    orNotFound(await deliveriesOf(db, workspaceId).where('deliveries.id', '=', id).executeTakeFirst(), 'delivery');
 
   const filters = pageQuery.extend({
-    state: several(DELIVERY_STATES).optional(),
+    state: enumList(DELIVERY_STATES).optional(),
     channel: id.optional(),
     monitor: id.optional(),
     incident: id.optional(),
@@ -47,10 +47,10 @@ export const deliveryRoutes: Routes = (app, context) => {
       const { id, recipients } = await get(workspaceId, params.id);
       // The addresses that were refused are tried again, and those that have the mail are not.
       const accepted = fromJson(recipients)?.accepted ?? [];
-      const settled = accepted.length > 0 ? toJson<Recipients>({ accepted, refused: [] }) : null;
+      const remaining = accepted.length > 0 ? toJson<Recipients>({ accepted, refused: [] }) : null;
       await db
         .updateTable('deliveries')
-        .set({ state: 'pending', nextAttemptAt: now(), recipients: settled })
+        .set({ state: 'pending', nextAttemptAt: now(), recipients: remaining })
         .where('id', '=', id)
         .where('state', '!=', 'sent')
         .execute();

@@ -5,8 +5,8 @@ import { saveRows } from '../../store/rows.ts';
 import type { EscalationRow } from '../../store/schema/alerts.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import { byColumn, listOf, mapPage, pageOf, pageQuery } from '../http/paging.ts';
-import { found } from '../http/problem.ts';
-import { allow, byId, nothing, type Routes } from '../http/route.ts';
+import { orNotFound } from '../http/problem.ts';
+import { allow, byId, noContent, type Routes } from '../http/route.ts';
 import { checkChannels } from '../input/monitors.ts';
 import { type Escalation, escalationSchema, newEscalationSchema } from '../schemas/incidents.ts';
 
@@ -15,7 +15,7 @@ const show = (row: EscalationRow): Escalation => ({ ...row, steps: fromJson(row.
 export const escalationRoutes: Routes = (app, { db }) => {
   const escalationsOf = (workspaceId: string) => db.selectFrom('escalations').selectAll().where('workspaceId', '=', workspaceId);
   const get = async (workspaceId: string, id: string): Promise<EscalationRow> =>
-    found(await escalationsOf(workspaceId).where('id', '=', id).executeTakeFirst(), 'escalation');
+    orNotFound(await escalationsOf(workspaceId).where('id', '=', id).executeTakeFirst(), 'escalation');
 
   async function save(
     workspaceId: string,
@@ -47,7 +47,7 @@ export const escalationRoutes: Routes = (app, { db }) => {
 
   app.delete(
     '/api/v1/escalations/:id',
-    allow('editor', 'Delete an escalation', { params: byId, response: nothing }),
+    allow('editor', 'Delete an escalation', { params: byId, response: noContent }),
     async ({ workspaceId, params }, reply) => {
       const { id } = await get(workspaceId, params.id);
       await db.transaction().execute(async (trx) => {

@@ -18,7 +18,7 @@ import {
   referenceSchema,
   sortSchema,
 } from '../schemas/findings.ts';
-import { findingsOf, ORDERS, showFindings, showReference, standing } from '../views/findings.ts';
+import { findingsOf, ORDERS, sharedConditions, showFindings, showReference } from '../views/findings.ts';
 import { findingsCsv } from '../views/findings-csv.ts';
 
 const MOST_FINDINGS_FIRST: Order = {
@@ -55,7 +55,7 @@ async function affectedPages(db: Db, monitorId: string, query: Filter & PageQuer
     .selectFrom('refs')
     .select((eb) => ['pageId', eb.fn.countAll<number>().as('findings')])
     .where('refs.monitorId', '=', monitorId)
-    .where(standing(query))
+    .where(sharedConditions(query))
     .$if(Boolean(query.search || query.run || query.page), (refs) =>
       refs.where('findingId', 'in', findingsOf(db, monitorId, query).select('findings.id')),
     )

@@ -4,8 +4,8 @@ import type { Db } from '../../store/schema/tables.ts';
 import { iso, isoOrNull } from '../../store/time.ts';
 import { acknowledge } from '../../work/jobs/escalate.ts';
 import { byColumn, listOf, mapPage, pageOf, pageQuery } from '../http/paging.ts';
-import { found } from '../http/problem.ts';
-import { allow, byId, id, type Routes, several } from '../http/route.ts';
+import { orNotFound } from '../http/problem.ts';
+import { allow, byId, enumList, id, type Routes } from '../http/route.ts';
 import { type Incident, incidentSchema, timelineEntrySchema } from '../schemas/incidents.ts';
 
 type Named = IncidentRow & { monitorName: string };
@@ -30,9 +30,9 @@ export const incidentRoutes: Routes = (app, context) => {
   const { db } = context;
   const one = { params: byId, response: { 200: incidentSchema } };
   const get = async (workspaceId: string, id: string): Promise<Named> =>
-    found(await incidentsOf(db, workspaceId).where('incidents.id', '=', id).executeTakeFirst(), 'incident');
+    orNotFound(await incidentsOf(db, workspaceId).where('incidents.id', '=', id).executeTakeFirst(), 'incident');
 
-  const filters = pageQuery.extend({ state: several(INCIDENT_STATES).optional(), monitor: id.optional() });
+  const filters = pageQuery.extend({ state: enumList(INCIDENT_STATES).optional(), monitor: id.optional() });
   app.get(
     '/api/v1/incidents',
     allow('viewer', 'List incidents, newest first', { querystring: filters, response: { 200: listOf(incidentSchema) } }),

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { emailAddress } from '../../records/accounts/email-address.ts';
-import { issuePass, withdrawInvitations } from '../../records/accounts/one-time-links.ts';
-import type { PassRow } from '../../store/schema/accounts.ts';
+import { createOneTimeLink, withdrawInvitations } from '../../records/accounts/one-time-links.ts';
+import type { OneTimeLinkRow } from '../../store/schema/accounts.ts';
 import type { Role } from '../../store/schema/enums.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import { iso } from '../../store/time.ts';
 import { byColumn, listOf, mapPage, pageOf, pageQuery } from '../http/paging.ts';
-import { badField, found, Refusal } from '../http/problem.ts';
-import { allow, byId, nothing, type Routes } from '../http/route.ts';
+import { badField, HttpError, orNotFound } from '../http/problem.ts';
+import { allow, byId, noContent, type Routes } from '../http/route.ts';
 import { type Invitation, invitationSchema, type Member, memberSchema, role } from '../schemas/accounts.ts';
 
 const membersOf = (db: Db, workspaceId: string) =>
@@ -17,11 +17,11 @@ const membersOf = (db: Db, workspaceId: string) =>
     .select(['members.id', 'userId', 'email', 'name', 'role'])
     .where('workspaceId', '=', workspaceId);
 
-const showInvitation = (pass: PassRow): Invitation => ({
-  id: pass.id,
-  email: pass.email as string,
-  role: pass.role as Role,
-  expiresAt: iso(pass.expiresAt),
+const showInvitation = (invitation: OneTimeLinkRow): Invitation => ({
+  id: invitation.id,
+  email: invitation.email as string,
+  role: invitation.role as Role,
+  expiresAt: iso(invitation.expiresAt),
 });
 
 /** A role of null removes the member. */
@@ -30,13 +30,13 @@ function changeMember(db: Db, workspaceId: string, id: string, role: Role | null
     // Locks the workspace, so that two owners cannot each remove the other.
     await trx.updateTable('workspaces').set({ id: workspaceId }).where('id', '=', workspaceId).execute();
     const members = await membersOf(trx, workspaceId).execute();
-    const member = found(
+    const member = orNotFound(
       members.find((each) => each.id === id),
       'member',
     );
     if (member.role === 'owner' && role !== 'owner') {
       if (!members.some((other) => other !== member && other.role === 'owner'))
-        throw new Refusal(409, 'A workspace needs an owner.');
+        throw new HttpError(409, 'A workspace needs an owner.');
       await trx.deleteFrom('tokens').where('workspaceId', '=', workspaceId).where('userId', '=', member.userId).execute();
       await withdrawInvitations(trx, workspaceId, member.userId);
     }
@@ -61,7 +61,7 @@ export const memberRoutes: Routes = (app, context) => {
 
   app.delete(
     '/api/v1/members/:id',
-    allow('owner', 'Remove a member, and the tokens and invitations they made', { params: byId, response: nothing }),
+    allow('owner', 'Remove a member, and the tokens and invitations they made', { params: byId, response: noContent }),
     async ({ workspaceId, params }, reply) => {
       await changeMember(db, workspaceId, params.id, null);
       return reply.code(204).send();
@@ -84,17 +84,17 @@ export const memberRoutes: Routes = (app, context) => {
     async ({ workspaceId, caller, body }, reply) => {
       if (await membersOf(db, workspaceId).where('email', '=', body.email).executeTakeFirst())
         throw badField('email', 'is a member already');
-      const pass = await issuePass(context, 'invitation', { ...body, workspaceId }, caller);
-      return reply.code(201).send({ ...showInvitation(pass), link: pass.link });
+      const invitation = await createOneTimeLink(context, 'invitation', { ...body, workspaceId }, caller);
+      return reply.code(201).send({ ...showInvitation(invitation), link: invitation.link });
     },
   );
 
   app.delete(
     '/api/v1/invitations/:id',
-    allow('owner', 'Withdraw an invitation', { params: byId, response: nothing }),
+    allow('owner', 'Withdraw an invitation', { params: byId, response: noContent }),
     async ({ workspaceId, params }, reply) => {
       const deletion = db.deleteFrom('passes').where('workspaceId', '=', workspaceId).where('id', '=', params.id);
-      found(await deletion.returning('id').executeTakeFirst(), 'invitation');
+      orNotFound(await deletion.returning('id').executeTakeFirst(), 'invitation');
       return reply.code(204).send();
     },
   );

@@ -1,6 +1,6 @@
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import { z } from 'zod';
-import { atWork, loadWorkers } from '../../records/regions/presence.ts';
+import { activeWorkers, loadWorkers } from '../../records/regions/presence.ts';
 import type { Context } from '../../store/context.ts';
 import { DELIVERY_STATES, GROUPS, INCIDENT_STATES, MONITOR_STATUSES, RUN_STATES } from '../../store/schema/enums.ts';
 import { fromJson } from '../../store/schema/json.ts';
@@ -49,7 +49,7 @@ function startMetrics(app: App, { db, now }: Context): Registry {
   });
   gauge('workers', 'region', 'Processes that crawl', async () => {
     const known = (await loadWorkers(db)).filter(({ capacity }) => capacity > 0);
-    const working = atWork(known, now());
+    const working = activeWorkers(known, now());
     return known.map(({ region }) => [region, working.filter((worker) => worker.region === region).length]);
   });
   gauge('failing_jobs', 'kind', 'Jobs whose latest attempt failed', async () => {

@@ -12,17 +12,17 @@ import { isLoss } from '../../records/pages/site-loss.ts';
 import { addRuns, cancelRuns, queueRun, restartRun } from '../../records/runs/queue.ts';
 import type { Context } from '../../store/context.ts';
 import { retryGivenUp } from '../../store/queue/failures.ts';
-import { holdsInAnyCase, saveRows } from '../../store/rows.ts';
+import { containsIgnoringCase, saveRows } from '../../store/rows.ts';
 import { GROUPS, MONITOR_STATUSES, type Trigger } from '../../store/schema/enums.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import { listOf, type Order, pageOf, pageQuery, textKey } from '../http/paging.ts';
-import { badField, Refusal } from '../http/problem.ts';
-import { allow, byId, id, nothing, type Routes, several } from '../http/route.ts';
+import { badField, HttpError } from '../http/problem.ts';
+import { allow, byId, enumList, id, noContent, type Routes } from '../http/route.ts';
 import { getMonitor } from '../input/lookups.ts';
 import { changeMonitor, checkChoices, newMonitor } from '../input/monitors.ts';
-import { leaveOldAddress } from '../input/new-address.ts';
+import { resetForNewAddress } from '../input/new-address.ts';
 import { readUrlList } from '../input/url-list.ts';
 import {
   importSchema,
@@ -37,7 +37,7 @@ import {
 import { showMonitors } from '../views/monitors.ts';
 
 /** Each imported monitor gets its own copy of the settings. */
-const MOST_COPIED = 20_000_000;
+const MAX_COPIED = 20_000_000;
 
 const STATUS_RANK = sql`case status ${sql.join(
   MONITOR_STATUSES.map((status, rank) => sql`when ${sql.lit(status)} then ${sql.lit(rank)}`),
@@ -109,7 +109,7 @@ export const monitorRoutes: Routes = (app, context) => {
       }
       // What a run under way would report is about the old address, or from the old regions.
       await cancelRuns(trx, id, now());
-      if (after.url !== before.url) await leaveOldAddress(context, trx, before);
+      if (after.url !== before.url) await resetForNewAddress(context, trx, before);
       if (after.nextRunAt !== null) await queueRun(trx, id, 'manual', now());
     });
     return read(workspaceId, id);
@@ -121,7 +121,7 @@ export const monitorRoutes: Routes = (app, context) => {
     ({ workspaceId }) => overviewOf(db, workspaceId),
   );
 
-  const filters = pageQuery.extend({ search: z.string().max(500).optional(), status: several(MONITOR_STATUSES).optional() });
+  const filters = pageQuery.extend({ search: z.string().max(500).optional(), status: enumList(MONITOR_STATUSES).optional() });
   app.get(
     '/api/v1/monitors',
     allow('viewer', 'List monitors, those that need attention first', {
@@ -130,7 +130,7 @@ export const monitorRoutes: Routes = (app, context) => {
     }),
     async ({ workspaceId, query }) => {
       let monitors = db.selectFrom('monitors').selectAll().where('workspaceId', '=', workspaceId);
-      if (query.search) monitors = monitors.where(holdsInAnyCase(sql`name || ' ' || url`, query.search));
+      if (query.search) monitors = monitors.where(containsIgnoringCase(sql`name || ' ' || url`, query.search));
       if (query.status) monitors = monitors.where('status', 'in', query.status);
       const { items, next } = await pageOf(monitors, ATTENTION_FIRST, query);
       return { items: await showMonitors(context, items), next };
@@ -165,11 +165,11 @@ export const monitorRoutes: Routes = (app, context) => {
       const items: MonitorRow[] = [];
       const skipped: string[] = [];
       const list = readUrlList(urls);
-      if (list.length * JSON.stringify({ ...defaults.settings, ...shared.settings }).length > MOST_COPIED) {
+      if (list.length * JSON.stringify({ ...defaults.settings, ...shared.settings }).length > MAX_COPIED) {
         throw badField('urls', 'holds too many for settings this large: import fewer at a time');
       }
       for (const url of list) {
-        // Other requests get their turn.
+        // Yields to other requests.
         await setImmediate();
         const monitor = newMonitor(context, workspaceId, defaults, { ...shared, url });
         if (known.has(monitor.url)) skipped.push(monitor.url);
@@ -198,7 +198,7 @@ export const monitorRoutes: Routes = (app, context) => {
       await getMonitor(db, workspaceId, params.id);
       await withMonitor(context, params.id, async (trx, monitor) => {
         const trouble = fromJson(monitor.trouble);
-        if (!trouble || !isLoss(trouble)) throw new Refusal(409, 'The last run met no holding page and no loss of pages.');
+        if (!trouble || !isLoss(trouble)) throw new HttpError(409, 'The last run met no holding page and no loss of pages.');
         await saveRows(trx, 'monitors', [{ ...monitor, trouble: toJson({ ...trouble, accepted: true }) }]);
         await restartRun(trx, monitor.id, now());
         await queueRun(trx, monitor.id, 'manual', now());
@@ -209,7 +209,7 @@ export const monitorRoutes: Routes = (app, context) => {
 
   app.delete(
     '/api/v1/monitors/:id',
-    allow('editor', 'Delete a monitor and its history', { params: byId, response: nothing }),
+    allow('editor', 'Delete a monitor and its history', { params: byId, response: noContent }),
     async ({ workspaceId, params }, reply) => {
       await getMonitor(db, workspaceId, params.id);
       await withMonitor(context, params.id, async (trx, monitor) => {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { DISK_FULL } from '../../store/disk.ts';
 import { readMeta } from '../../store/meta.ts';
-import { Refusal } from '../http/problem.ts';
+import { HttpError } from '../http/problem.ts';
 import { allow, type Routes } from '../http/route.ts';
 
 export const operationRoutes: Routes = (app, { db, disk }) => {
@@ -10,9 +10,9 @@ export const operationRoutes: Routes = (app, { db, disk }) => {
     allow('public', 'Whether the server is ready', { response: { 200: z.object({ status: z.literal('ok') }) } }),
     async () => {
       await readMeta(db, 'schema').catch(() => {
-        throw new Refusal(503, 'The database does not answer.');
+        throw new HttpError(503, 'The database does not answer.');
       });
-      if (await disk.isFull()) throw new Refusal(503, DISK_FULL);
+      if (await disk.isFull()) throw new HttpError(503, DISK_FULL);
       return { status: 'ok' } as const;
     },
   );

@@ -1,4 +1,4 @@
-import { atWork, loadWorkers } from '../../records/regions/presence.ts';
+import { activeWorkers, loadWorkers } from '../../records/regions/presence.ts';
 import { fromJson } from '../../store/schema/json.ts';
 import { isoOrNull } from '../../store/time.ts';
 import { listOf } from '../http/paging.ts';
@@ -18,7 +18,7 @@ export const regionRoutes: Routes = (app, { db, now }) => {
       const names = [...new Set([...workers.map(({ region }) => region), ...named])].sort();
       const items = names.map((name): Region => {
         const known = workers.filter(({ region }) => region === name);
-        const working = atWork(known, now());
+        const working = activeWorkers(known, now());
         return {
           name,
           workers: working.length,

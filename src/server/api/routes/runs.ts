@@ -3,14 +3,14 @@ import { z } from 'zod';
 import { countsByPage } from '../../records/findings/counts.ts';
 import { withMonitor } from '../../records/monitors/lock.ts';
 import { cancelRuns, queueRun } from '../../records/runs/queue.ts';
-import { holds } from '../../store/rows.ts';
-import { ACTIVE } from '../../store/schema/enums.ts';
+import { contains } from '../../store/rows.ts';
+import { ACTIVE_STATES } from '../../store/schema/enums.ts';
 import type { RunRow } from '../../store/schema/runs.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import { iso } from '../../store/time.ts';
 import { streamEvents } from '../http/events.ts';
 import { byColumn, listOf, mapPage, type Order, pageOf, pageQuery, textKey } from '../http/paging.ts';
-import { found } from '../http/problem.ts';
+import { orNotFound } from '../http/problem.ts';
 import { allow, byId, type Routes } from '../http/route.ts';
 import { getMonitor } from '../input/lookups.ts';
 import { crawledPageSchema, runBriefSchema, runSchema } from '../schemas/runs.ts';
@@ -20,7 +20,7 @@ const BY_URL: Order = { direction: 'asc', keys: [textKey('url'), [sql.ref('id'),
 
 async function getRun(db: Db, workspaceId: string, id: string): Promise<RunRow> {
   const runs = db.selectFrom('runs').innerJoin('monitors', 'monitors.id', 'runs.monitorId').selectAll('runs');
-  return found(await runs.where('workspaceId', '=', workspaceId).where('runs.id', '=', id).executeTakeFirst(), 'run');
+  return orNotFound(await runs.where('workspaceId', '=', workspaceId).where('runs.id', '=', id).executeTakeFirst(), 'run');
 }
 
 export const runRoutes: Routes = (app, context) => {
@@ -32,7 +32,7 @@ export const runRoutes: Routes = (app, context) => {
     allow('editor', 'Run now; a run that is queued or running is returned instead of a second', oneRun),
     async ({ workspaceId, params }) => {
       const { id } = await getMonitor(db, workspaceId, params.id);
-      return showRun(found(await withMonitor(context, id, (trx) => queueRun(trx, id, 'manual', now())), 'monitor'));
+      return showRun(orNotFound(await withMonitor(context, id, (trx) => queueRun(trx, id, 'manual', now())), 'monitor'));
     },
   );
 
@@ -78,7 +78,7 @@ export const runRoutes: Routes = (app, context) => {
     ({ workspaceId, params }, reply) =>
       streamEvents(reply, async () => {
         const run = await getRun(db, workspaceId, params.id);
-        return { data: showRun(run), ended: !ACTIVE.includes(run.state) };
+        return { data: showRun(run), ended: !ACTIVE_STATES.includes(run.state) };
       }),
   );
 
@@ -97,7 +97,7 @@ export const runRoutes: Routes = (app, context) => {
         .select(['id', 'url', 'lastRead'])
         .where('monitorId', '=', id)
         .where('lastRead', 'is not', null);
-      if (query.search) read = read.where(holds(sql`lower(url)`, query.search));
+      if (query.search) read = read.where(contains(sql`lower(url)`, query.search));
       const page = await pageOf(read, BY_URL, query);
       const broken = await countsByPage(
         db,

@@ -1,12 +1,12 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { newId, newToken } from '../../store/ids.ts';
-import { ACTIVE, type Role } from '../../store/schema/enums.ts';
+import { ACTIVE_STATES, type Role } from '../../store/schema/enums.ts';
 import type { ScanRow } from '../../store/schema/runs.ts';
 import { MINUTE } from '../../store/time.ts';
-import { enterWorkspace, identify } from '../http/access.ts';
+import { identify, resolveWorkspace } from '../http/access.ts';
 import { byColumn, listOf, mapPage, pageOf, pageQuery } from '../http/paging.ts';
-import { badField, Refusal } from '../http/problem.ts';
-import { allow, byId, nothing, type Routes } from '../http/route.ts';
+import { badField, HttpError } from '../http/problem.ts';
+import { allow, byId, noContent, type Routes } from '../http/route.ts';
 import { getScan, scansOf } from '../input/lookups.ts';
 import { readStartUrl } from '../input/monitors.ts';
 import { newScanSchema, scanBriefSchema, scanSchema } from '../schemas/scans.ts';
@@ -14,36 +14,36 @@ import { BRIEF_COLUMNS, showScan, showScanBrief } from '../views/scans.ts';
 
 const VISITOR_RATE = { max: 10, timeWindow: 10 * MINUTE };
 /** For each workspace, and for all visitors together. */
-const MOST_WAITING = 20;
+const MAX_WAITING = 20;
 
 export const scanRoutes: Routes = (app, context) => {
   const { db, config, now } = context;
   const countVisit = app.createRateLimit(VISITOR_RATE);
 
-  /** The caller's workspace, or null for a visitor whom the operator lets in. A wrong token makes nobody a visitor. */
+  /** The caller's workspace, or null for an anonymous visitor where those are allowed. An invalid token is refused. */
   async function ownerOf(request: FastifyRequest, needed: Role): Promise<string | null> {
     const caller = await identify(context, request);
-    if (caller) return enterWorkspace(context, request, caller, needed);
+    if (caller) return resolveWorkspace(context, request, caller, needed);
     if (config.anonymousScans && !/^Bearer /i.test(request.headers.authorization ?? '')) return null;
-    throw new Refusal(401, 'Sign in, or send a valid API token as "Authorization: Bearer TOKEN".');
+    throw new HttpError(401, 'Sign in, or send a valid API token as "Authorization: Bearer TOKEN".');
   }
 
-  /** A visitor's scan stays theirs after they sign in: its id is the key to it. */
-  async function reach(request: FastifyRequest, id: string, needed: Role): Promise<ScanRow> {
+  /** An anonymous scan is open to whoever knows its id, signed in or not. */
+  async function findScan(request: FastifyRequest, id: string, needed: Role): Promise<ScanRow> {
     const visitors = config.anonymousScans && (await scansOf(db, null).selectAll().where('id', '=', id).executeTakeFirst());
     return visitors || getScan(db, await ownerOf(request, needed), id);
   }
 
-  async function holdBack(request: FastifyRequest, reply: FastifyReply, workspaceId: string | null): Promise<void> {
+  async function enforceLimits(request: FastifyRequest, reply: FastifyReply, workspaceId: string | null): Promise<void> {
     const visits = workspaceId === null ? await countVisit(request) : undefined;
     if (visits && !visits.isAllowed && visits.isExceeded) {
       reply.header('retry-after', visits.ttlInSeconds);
-      throw new Refusal(429, `That is a lot of scans. Try again in ${Math.ceil(visits.ttlInSeconds / 60)} min, or sign in.`);
+      throw new HttpError(429, `That is a lot of scans. Try again in ${Math.ceil(visits.ttlInSeconds / 60)} min, or sign in.`);
     }
-    const waiting = await scansOf(db, workspaceId).select('id').where('state', 'in', ACTIVE).limit(MOST_WAITING).execute();
-    if (waiting.length < MOST_WAITING) return;
+    const waiting = await scansOf(db, workspaceId).select('id').where('state', 'in', ACTIVE_STATES).limit(MAX_WAITING).execute();
+    if (waiting.length < MAX_WAITING) return;
     reply.header('retry-after', 60);
-    throw new Refusal(429, 'Too many scans are waiting. Try again in a minute.');
+    throw new HttpError(429, 'Too many scans are waiting. Try again in a minute.');
   }
 
   app.post(
@@ -56,7 +56,7 @@ export const scanRoutes: Routes = (app, context) => {
       const workspaceId = await ownerOf(request, 'editor');
       const { url, basicAuth } = readStartUrl(request.body.url);
       if (basicAuth) throw badField('url', 'cannot hold a password: a monitor can sign in, and a scan cannot');
-      await holdBack(request, reply, workspaceId);
+      await enforceLimits(request, reply, workspaceId);
       const id = workspaceId === null ? newToken() : newId();
       const scan = await db
         .insertInto('scans')
@@ -78,14 +78,14 @@ export const scanRoutes: Routes = (app, context) => {
   app.get(
     '/api/v1/scans/:id',
     allow('public', "A scan: the workspace's own, or a visitor's", { params: byId, response: { 200: scanSchema } }),
-    async (request) => showScan(await reach(request, request.params.id, 'viewer')),
+    async (request) => showScan(await findScan(request, request.params.id, 'viewer')),
   );
 
   app.delete(
     '/api/v1/scans/:id',
-    allow('public', 'Stop and delete a scan, with its public links', { params: byId, response: nothing }),
+    allow('public', 'Stop and delete a scan, with its public links', { params: byId, response: noContent }),
     async (request, reply) => {
-      const { id } = await reach(request, request.params.id, 'editor');
+      const { id } = await findScan(request, request.params.id, 'editor');
       await db.deleteFrom('scans').where('id', '=', id).execute();
       return reply.code(204).send();
     },

@@ -1,9 +1,9 @@
-// Every way in: set-up, sign-in, invitations and passwords.
+// Set-up, sign-in, invitations and passwords.
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Caller } from '../../records/accounts/caller.ts';
 import { emailAddress } from '../../records/accounts/email-address.ts';
-import { issuePass, needsSetup, withdrawResets } from '../../records/accounts/one-time-links.ts';
+import { createOneTimeLink, needsSetup, withdrawResets } from '../../records/accounts/one-time-links.ts';
 import { hashPassword, passwordMatches } from '../../records/accounts/passwords.ts';
 import { firstWorkspace, workspacesOf } from '../../records/accounts/workspaces.ts';
 import type { Context } from '../../store/context.ts';
@@ -12,12 +12,12 @@ import type { UserRow } from '../../store/schema/accounts.ts';
 import type { Role } from '../../store/schema/enums.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import { iso, MINUTE } from '../../store/time.ts';
-import { bySession } from '../http/access.ts';
-import { badField, found, Refusal } from '../http/problem.ts';
-import { type App, allow, name, nothing, type Routes, time } from '../http/route.ts';
+import { callerBySession } from '../http/access.ts';
+import { badField, HttpError, orNotFound } from '../http/problem.ts';
+import { type App, allow, name, noContent, type Routes, time } from '../http/route.ts';
 import { csrfTokenOf, SESSION_COOKIE, startSession } from '../http/sessions.ts';
-import { findPass, usePass } from '../input/one-time-links.ts';
-import { anyPassword, instanceSchema, newPassword, passToken, role, type Session, sessionSchema } from '../schemas/accounts.ts';
+import { findOneTimeLink, useOneTimeLink } from '../input/one-time-links.ts';
+import { anyPassword, instanceSchema, linkToken, newPassword, role, type Session, sessionSchema } from '../schemas/accounts.ts';
 
 const userBy = (db: Db, column: 'id' | 'email', value: string | null): Promise<UserRow | undefined> =>
   db.selectFrom('users').selectAll().where(column, '=', value).executeTakeFirst();
@@ -34,7 +34,7 @@ async function showSession({ db }: Context, caller: Caller): Promise<Session> {
 }
 
 async function signIn(context: Context, reply: FastifyReply, userId: string): Promise<Session> {
-  return showSession(context, (await bySession(context, await startSession(context, reply, userId))) as Caller);
+  return showSession(context, (await callerBySession(context, await startSession(context, reply, userId))) as Caller);
 }
 
 async function join(trx: Db, userId: string, workspaceId: string, role: Role): Promise<void> {
@@ -51,8 +51,8 @@ async function setPassword(trx: Db, { id: userId, email }: UserRow, passwordHash
   await withdrawResets(trx, email);
 }
 
-/** Counts a try at a password, against the client and against the account, so that neither can be worked through. */
-function guessLimiter(app: App): (request: FastifyRequest, reply: FastifyReply, account: string) => Promise<void> {
+/** Limits password attempts per client and per account. */
+function passwordRateLimiter(app: App): (request: FastifyRequest, reply: FastifyReply, account: string) => Promise<void> {
   const accounts = new WeakMap<FastifyRequest, string>();
   const limits = [
     app.createRateLimit({ max: 10, timeWindow: MINUTE }),
@@ -64,14 +64,14 @@ function guessLimiter(app: App): (request: FastifyRequest, reply: FastifyReply, 
       const state = await limit(request);
       if (state.isAllowed || !state.isExceeded) continue;
       reply.header('retry-after', state.ttlInSeconds);
-      throw new Refusal(429, `Too many tries. Wait ${state.ttlInSeconds} seconds.`);
+      throw new HttpError(429, `Too many tries. Wait ${state.ttlInSeconds} seconds.`);
     }
   };
 }
 
 export const sessionRoutes: Routes = (app, context) => {
   const { db, now, config } = context;
-  const countGuess = guessLimiter(app);
+  const countAttempt = passwordRateLimiter(app);
   const response = { 200: sessionSchema };
 
   app.get(
@@ -84,17 +84,17 @@ export const sessionRoutes: Routes = (app, context) => {
     }),
   );
 
-  const setup = z.strictObject({ token: passToken, email: emailAddress, name: name.optional(), password: newPassword });
+  const setup = z.strictObject({ token: linkToken, email: emailAddress, name: name.optional(), password: newPassword });
   app.post(
     '/api/v1/setup',
     allow('public', 'Make the first administrator, and sign in', { body: setup, response }),
     async ({ body }, reply) => {
-      const pass = await findPass(context, 'setup', body.token);
+      const oneTimeLink = await findOneTimeLink(context, 'setup', body.token);
       const passwordHash = await hashPassword(body.password, config.passwordCost);
       const workspaceId = await firstWorkspace(db, now());
       const user = { email: body.email, name: body.name ?? body.email, passwordHash, admin: 1 } as const;
       const id = await db.transaction().execute(async (trx) => {
-        await usePass(trx, pass);
+        await useOneTimeLink(trx, oneTimeLink);
         if (await userBy(trx, 'email', body.email)) throw badField('email', 'has an account already');
         const id = newId();
         await trx
@@ -110,16 +110,16 @@ export const sessionRoutes: Routes = (app, context) => {
 
   const credentials = z.strictObject({ email: emailAddress, password: anyPassword });
   app.post('/api/v1/session', allow('public', 'Sign in', { body: credentials, response }), async (request, reply) => {
-    await countGuess(request, reply, request.body.email);
+    await countAttempt(request, reply, request.body.email);
     const user = await userBy(db, 'email', request.body.email);
     const matches = await passwordMatches(request.body.password, user?.passwordHash, config.passwordCost);
-    if (!user || !matches) throw new Refusal(401, 'The email address or the password is wrong.');
+    if (!user || !matches) throw new HttpError(401, 'The email address or the password is wrong.');
     return signIn(context, reply, user.id);
   });
 
   app.get('/api/v1/session', allow('known', 'Who is calling', { response }), ({ caller }) => showSession(context, caller));
 
-  app.delete('/api/v1/session', allow('known', 'Sign out', { response: nothing }), async ({ caller }, reply) => {
+  app.delete('/api/v1/session', allow('known', 'Sign out', { response: noContent }), async ({ caller }, reply) => {
     await db
       .deleteFrom('sessions')
       .where('id', '=', sha256(caller.session ?? ''))
@@ -130,12 +130,12 @@ export const sessionRoutes: Routes = (app, context) => {
   const change = z.strictObject({ current: anyPassword, password: newPassword });
   app.put(
     '/api/v1/password',
-    allow('known', 'Change your password, and end your other sessions and reset links', { body: change, response: nothing }),
+    allow('known', 'Change your password, and end your other sessions and reset links', { body: change, response: noContent }),
     async (request, reply) => {
       const { caller, body } = request;
-      if (!caller.session) throw new Refusal(403, 'An API token has no password. Sign in first.');
-      const user = found(await userBy(db, 'id', caller.userId), 'user');
-      await countGuess(request, reply, user.email);
+      if (!caller.session) throw new HttpError(403, 'An API token has no password. Sign in first.');
+      const user = orNotFound(await userBy(db, 'id', caller.userId), 'user');
+      await countAttempt(request, reply, user.email);
       if (!(await passwordMatches(body.current, user.passwordHash))) throw badField('current', 'is not your password');
       const hash = await hashPassword(body.password, config.passwordCost);
       await db.transaction().execute((trx) => setPassword(trx, user, hash, caller.session));
@@ -152,21 +152,21 @@ export const sessionRoutes: Routes = (app, context) => {
     allow('admin', 'Make a link with which a user sets a new password', resetLink),
     async ({ caller, body }, reply) => {
       if (!(await userBy(db, 'email', body.email))) throw badField('email', 'has no account');
-      const { link, expiresAt } = await issuePass(context, 'reset', body, caller);
+      const { link, expiresAt } = await createOneTimeLink(context, 'reset', body, caller);
       return reply.code(201).send({ link, expiresAt: iso(expiresAt) });
     },
   );
 
-  const reset = z.strictObject({ token: passToken, password: newPassword });
+  const reset = z.strictObject({ token: linkToken, password: newPassword });
   app.post(
     '/api/v1/password-resets/accept',
     allow('public', 'Set a new password, and sign in', { body: reset, response }),
     async ({ body }, reply) => {
-      const pass = await findPass(context, 'reset', body.token);
-      const user = found(await userBy(db, 'email', pass.email), 'user');
+      const oneTimeLink = await findOneTimeLink(context, 'reset', body.token);
+      const user = orNotFound(await userBy(db, 'email', oneTimeLink.email), 'user');
       const hash = await hashPassword(body.password, config.passwordCost);
       await db.transaction().execute(async (trx) => {
-        await usePass(trx, pass);
+        await useOneTimeLink(trx, oneTimeLink);
         await setPassword(trx, user, hash);
       });
       return signIn(context, reply, user.id);
@@ -174,22 +174,22 @@ export const sessionRoutes: Routes = (app, context) => {
   );
 
   const preview = {
-    body: z.strictObject({ token: passToken }),
+    body: z.strictObject({ token: linkToken }),
     response: { 200: z.object({ email: z.string(), workspace: z.string(), role, hasAccount: z.boolean() }) },
   };
   app.post('/api/v1/invitations/preview', allow('public', 'What an invitation is for', preview), async ({ body }) => {
-    const pass = await findPass(context, 'invitation', body.token);
+    const oneTimeLink = await findOneTimeLink(context, 'invitation', body.token);
     const workspace = await db
       .selectFrom('workspaces')
       .select('name')
-      .where('id', '=', pass.workspaceId)
+      .where('id', '=', oneTimeLink.workspaceId)
       .executeTakeFirstOrThrow();
-    const hasAccount = (await userBy(db, 'email', pass.email)) !== undefined;
-    return { email: pass.email as string, workspace: workspace.name, role: pass.role as Role, hasAccount };
+    const hasAccount = (await userBy(db, 'email', oneTimeLink.email)) !== undefined;
+    return { email: oneTimeLink.email as string, workspace: workspace.name, role: oneTimeLink.role as Role, hasAccount };
   });
 
   const accept = z.strictObject({
-    token: passToken,
+    token: linkToken,
     name: name.optional(),
     password: newPassword.describe('Yours, if you have an account'),
   });
@@ -198,11 +198,11 @@ export const sessionRoutes: Routes = (app, context) => {
     allow('public', 'Join a workspace, and sign in', { body: accept, response }),
     async (request, reply) => {
       const { body } = request;
-      const pass = await findPass(context, 'invitation', body.token);
-      const address = pass.email as string;
+      const oneTimeLink = await findOneTimeLink(context, 'invitation', body.token);
+      const address = oneTimeLink.email as string;
       const known = await userBy(db, 'email', address);
       if (known) {
-        await countGuess(request, reply, address);
+        await countAttempt(request, reply, address);
         if (!(await passwordMatches(body.password, known.passwordHash)))
           throw badField('password', 'is not the password of this account');
       }
@@ -216,9 +216,9 @@ export const sessionRoutes: Routes = (app, context) => {
         createdAt: now(),
       };
       await db.transaction().execute(async (trx) => {
-        await usePass(trx, pass);
+        await useOneTimeLink(trx, oneTimeLink);
         if (!known) await trx.insertInto('users').values(user).execute();
-        await join(trx, user.id, pass.workspaceId as string, pass.role as Role);
+        await join(trx, user.id, oneTimeLink.workspaceId as string, oneTimeLink.role as Role);
       });
       return signIn(context, reply, user.id);
     },

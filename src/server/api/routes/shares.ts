@@ -5,12 +5,12 @@ import type { ShareRow } from '../../store/schema/tables.ts';
 import { iso } from '../../store/time.ts';
 import type { Vault } from '../../store/vault.ts';
 import { byColumn, listOf, mapPage, pageOf, pageQuery } from '../http/paging.ts';
-import { found } from '../http/problem.ts';
-import { allow, byId, nothing, type Routes } from '../http/route.ts';
+import { orNotFound } from '../http/problem.ts';
+import { allow, byId, noContent, type Routes } from '../http/route.ts';
 import { getMonitor, getScan } from '../input/lookups.ts';
 import { publicLinkSchema, publicReportSchema, type Share, shareSchema } from '../schemas/shares.ts';
 import { badgeOf } from '../views/badge.ts';
-import { type Subject, subjectOf } from '../views/public-reports.ts';
+import { type SharedReport, sharedReportOf } from '../views/public-reports.ts';
 
 const SHARED = [
   ['monitor', getMonitor],
@@ -49,27 +49,30 @@ export const shareRoutes: Routes = (app, { db, vault, config, now }) => {
 
   app.delete(
     '/api/v1/shares/:id',
-    allow('editor', 'Revoke a public link, and its badge', { params: byId, response: nothing }),
+    allow('editor', 'Revoke a public link, and its badge', { params: byId, response: noContent }),
     async ({ workspaceId, params }, reply) => {
       const own = db.updateTable('shares').where('workspaceId', '=', workspaceId).where('id', '=', params.id);
-      found(await own.where('revokedAt', 'is', null).set({ revokedAt: now() }).returning('id').executeTakeFirst(), 'public link');
+      orNotFound(
+        await own.where('revokedAt', 'is', null).set({ revokedAt: now() }).returning('id').executeTakeFirst(),
+        'public link',
+      );
       return reply.code(204).send();
     },
   );
 };
 
-/** What those links open. */
+/** The routes that public links lead to. */
 export const publicReportRoutes: Routes = (app, context) => {
   const params = z.object({ token: z.string().max(100) });
 
   async function shareBy(column: 'hash' | 'badge', value: string): Promise<ShareRow> {
     const shares = context.db.selectFrom('shares').selectAll().where('revokedAt', 'is', null);
-    return found(await shares.where(column, '=', value).executeTakeFirst(), column === 'hash' ? 'report' : 'badge');
+    return orNotFound(await shares.where(column, '=', value).executeTakeFirst(), column === 'hash' ? 'report' : 'badge');
   }
-  const open = async (token: string): Promise<Subject> => subjectOf(context, await shareBy('hash', sha256(token)));
+  const open = async (token: string): Promise<SharedReport> => sharedReportOf(context, await shareBy('hash', sha256(token)));
 
   async function sendBadge(reply: FastifyReply, share: ShareRow): Promise<FastifyReply> {
-    const badge = badgeOf(await (await subjectOf(context, share)).report());
+    const badge = badgeOf(await (await sharedReportOf(context, share)).report());
     // It is made to be shown on other sites.
     reply.headers({ 'cross-origin-resource-policy': 'cross-origin', 'cache-control': 'max-age=60' });
     return reply.type('image/svg+xml').send(Buffer.from(badge));

@@ -1,11 +1,11 @@
-// What keeps the server from its work, for the dashboard to show.
+// A full disk and failing jobs, for the dashboard to show.
 import { z } from 'zod';
 import { retryGivenUp } from '../../store/queue/failures.ts';
 import { iso } from '../../store/time.ts';
 import { JOB_KINDS } from '../../work/job-kinds.ts';
-import { allow, id, nothing, type Routes, time } from '../http/route.ts';
+import { allow, id, noContent, type Routes, time } from '../http/route.ts';
 
-const MOST_SHOWN = 20;
+const MAX_SHOWN = 20;
 
 const failingJobSchema = z.object({
   id,
@@ -21,7 +21,7 @@ const failingJobSchema = z.object({
 
 const statusSchema = z.object({
   diskFull: z.boolean(),
-  failingJobs: z.array(failingJobSchema).describe(`The ${MOST_SHOWN} that have failed for longest`),
+  failingJobs: z.array(failingJobSchema).describe(`The ${MAX_SHOWN} that have failed for longest`),
   failingJobCount: z.number(),
 });
 
@@ -42,7 +42,7 @@ export const statusRoutes: Routes = (app, context) => {
           return caller.admin ? own.or('failures.workspaceId', 'is', null) : own;
         })
         .orderBy('since')
-        .limit(MOST_SHOWN)
+        .limit(MAX_SHOWN)
         .execute();
       const failingJobs = rows.map((row) => ({
         ...row,
@@ -58,7 +58,7 @@ export const statusRoutes: Routes = (app, context) => {
 
   app.post(
     '/api/v1/jobs/retry',
-    allow('editor', 'Start the jobs that were given up over now', { response: nothing }),
+    allow('editor', 'Start the jobs that were given up over now', { response: noContent }),
     async ({ workspaceId, caller }, reply) => {
       await retryGivenUp(db, now(), { workspaceId });
       if (caller.admin) await retryGivenUp(db, now(), { workspaceId: null });

@@ -3,8 +3,8 @@ import { createToken } from '../../records/accounts/workspaces.ts';
 import type { TokenRow } from '../../store/schema/accounts.ts';
 import { iso, isoOrNull } from '../../store/time.ts';
 import { byColumn, listOf, mapPage, pageOf, pageQuery } from '../http/paging.ts';
-import { found } from '../http/problem.ts';
-import { allow, byId, name, nothing, type Routes } from '../http/route.ts';
+import { orNotFound } from '../http/problem.ts';
+import { allow, byId, name, noContent, type Routes } from '../http/route.ts';
 import { role, type Token, tokenSchema } from '../schemas/accounts.ts';
 
 const show = (row: TokenRow): Token => ({
@@ -43,9 +43,12 @@ export const tokenRoutes: Routes = (app, { db, now }) => {
 
   app.delete(
     '/api/v1/tokens/:id',
-    allow('owner', 'Revoke an API token', { params: byId, response: nothing }),
+    allow('owner', 'Revoke an API token', { params: byId, response: noContent }),
     async ({ workspaceId, caller, params }, reply) => {
-      const { id } = found(await tokensOf(workspaceId, caller.admin).where('id', '=', params.id).executeTakeFirst(), 'token');
+      const { id } = orNotFound(
+        await tokensOf(workspaceId, caller.admin).where('id', '=', params.id).executeTakeFirst(),
+        'token',
+      );
       await db.deleteFrom('tokens').where('id', '=', id).execute();
       return reply.code(204).send();
     },

@@ -2,13 +2,13 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { UrlFilter } from '../../../engine/probe/url-filter.ts';
 import type { Matcher } from '../../../model/settings/patterns.ts';
-import { applyTo, type Triage } from '../../records/findings/triage.ts';
-import { settle } from '../../records/incidents/reconcile.ts';
+import { type Triage, triageFindings } from '../../records/findings/triage.ts';
+import { reconcileMonitor } from '../../records/incidents/reconcile.ts';
 import { withMonitor } from '../../records/monitors/lock.ts';
 import type { Context } from '../../store/context.ts';
 import { batches } from '../../store/rows.ts';
 import { SECOND } from '../../store/time.ts';
-import { badField, Refusal } from '../http/problem.ts';
+import { badField, HttpError } from '../http/problem.ts';
 import { allow, byId, id, type Routes } from '../http/route.ts';
 import { getFinding, getMonitor } from '../input/lookups.ts';
 import { bulkSchema, type Finding, findingSchema, ignoreSchema, snoozeSchema } from '../schemas/findings.ts';
@@ -16,9 +16,9 @@ import { showFindings } from '../views/findings.ts';
 
 const LONGEST_WAIT = 30 * SECOND;
 const EXAMPLES = 20;
-const MOST_TRIED = 20_000;
+const MAX_TRIED = 20_000;
 
-/** The crawl's own reading of the patterns, @social included. */
+/** Matches the patterns as a crawl does, @social included. */
 function matcher(ignore: string[]): Matcher {
   const filter = new UrlFilter({ ignore });
   return (url) => filter.ignoreReason(url) !== undefined;
@@ -33,7 +33,7 @@ export const triageRoutes: Routes = (app, context) => {
   async function act(workspaceId: string, id: string, triage: Triage): Promise<Finding> {
     const { monitorId } = await getFinding(db, workspaceId, id);
     if (!(await applyTriage(context, monitorId, [id], triage)))
-      throw new Refusal(409, 'Only a run can check this finding again.');
+      throw new HttpError(409, 'Only a run can check this finding again.');
     return read(workspaceId, id);
   }
 
@@ -99,11 +99,11 @@ export const triageRoutes: Routes = (app, context) => {
     async ({ workspaceId, body }) => {
       const monitor = body.monitor === undefined ? undefined : await getMonitor(db, workspaceId, body.monitor);
       const links = monitor
-        ? await db.selectFrom('links').select('url').where('monitorId', '=', monitor.id).limit(MOST_TRIED).execute()
+        ? await db.selectFrom('links').select('url').where('monitorId', '=', monitor.id).limit(MAX_TRIED).execute()
         : [];
       const matchers = body.patterns.map((pattern) => ({ pattern, matches: matcher([pattern]) }));
       const patternFor = (url: string): string | null => matchers.find(({ matches }) => matches(url))?.pattern ?? null;
-      // Many patterns on long URLs take seconds, in which other requests get their turn.
+      // Many patterns on long URLs take seconds, so this yields to other requests.
       const matched: string[] = [];
       for (const batch of batches(links, 20))
         matched.push(...(await setImmediate(batch)).map(({ url }) => url).filter(patternFor));
@@ -121,9 +121,9 @@ export const triageRoutes: Routes = (app, context) => {
 /** Resolves to the number of findings that the action applied to. */
 export async function applyTriage(context: Context, monitorId: string, ids: string[], triage: Triage): Promise<number> {
   const count = await withMonitor(context, monitorId, async (trx, monitor) => {
-    const applied = await applyTo(trx, monitorId, ids, triage, context.now());
+    const applied = await triageFindings(trx, monitorId, ids, triage, context.now());
     if (applied === undefined) throw badField('ids', 'holds one that is not a finding of this monitor');
-    await settle(context, trx, monitor);
+    await reconcileMonitor(context, trx, monitor);
     return applied;
   });
   return count ?? 0;

@@ -10,15 +10,15 @@ import { fromJson } from '../../store/schema/json.ts';
 import { iso, MINUTE, SECOND } from '../../store/time.ts';
 import { verify } from '../../work/verifications.ts';
 import { openVerifier } from '../../work/verifier/access.ts';
-import { found, Refusal } from '../http/problem.ts';
+import { HttpError, orNotFound } from '../http/problem.ts';
 import { allow, id, type Routes } from '../http/route.ts';
 import { historySchema, verificationRequestSchema, verificationSchema } from '../schemas/verifications.ts';
 
 const bodyLimit = MOST_QUESTIONS * (LONGEST_URL + 200);
-/** The command asks again for what is late, so this only sets how soon it hears of the others. */
-const HELD_FOR = SECOND;
-/** A command that has been silent for this long has crashed, and is settled. */
-const SILENCE = 3 * MINUTE;
+/** The command asks again for late answers, so this only sets how soon it gets the others. */
+const LONG_POLL = SECOND;
+/** A command that makes no call for this long is assumed to have crashed, and its reservation is settled. */
+const RESERVATION_TIMEOUT = 3 * MINUTE;
 
 export const verificationRoutes: Routes = (app, context) => {
   const schema = { body: verificationRequestSchema, response: { 200: z.object({ items: z.array(verificationSchema) }) } };
@@ -64,7 +64,10 @@ export const commandRoutes: Routes = (app, context) => {
 
   async function own(workspaceId: string, reservationId: string): Promise<ReservationRow> {
     const reservation = await reservationOf(db, reservationId);
-    return found(reservation?.workspaceId === workspaceId && reservation.runId === null ? reservation : undefined, 'reservation');
+    return orNotFound(
+      reservation?.workspaceId === workspaceId && reservation.runId === null ? reservation : undefined,
+      'reservation',
+    );
   }
 
   const start = {
@@ -75,9 +78,13 @@ export const commandRoutes: Routes = (app, context) => {
     '/api/v1/verifier/start',
     allow('editor', "Reserve a command's credits, if they are counted", start),
     async ({ workspaceId, body }) => {
-      const cost = { most: body.pageLimit, estimate: estimateOf(body.pageLimit, undefined), expiresAt: now() + SILENCE };
-      const order = { id: newId(), workspaceId, subject: 'Command line', runId: null, monitorId: null, ...cost };
-      return { reservation: (await reserve(context, order)) ?? null };
+      const cost = {
+        most: body.pageLimit,
+        estimate: estimateOf(body.pageLimit, undefined),
+        expiresAt: now() + RESERVATION_TIMEOUT,
+      };
+      const request = { id: newId(), workspaceId, subject: 'Command line', runId: null, monitorId: null, ...cost };
+      return { reservation: (await reserve(context, request)) ?? null };
     },
   );
 
@@ -90,16 +97,16 @@ export const commandRoutes: Routes = (app, context) => {
     { ...allow('editor', "Answer a command's questions, in their order", answers), bodyLimit },
     async ({ workspaceId, body: { reservation, questions } }) => {
       if (reservation) {
-        if ((await own(workspaceId, reservation)).settledAt !== null) throw new Refusal(409, 'This run has been settled.');
+        if ((await own(workspaceId, reservation)).settledAt !== null) throw new HttpError(409, 'This run has been settled.');
         await db
           .updateTable('reservations')
-          .set({ expiresAt: now() + SILENCE })
+          .set({ expiresAt: now() + RESERVATION_TIMEOUT })
           .where('id', '=', reservation)
           .execute();
       } else if ((await allowanceOf(db, workspaceId)) !== undefined) {
-        throw new Refusal(409, 'Credits are counted here, so a run has to begin with POST /api/v1/verifier/start.');
+        throw new HttpError(409, 'Credits are counted here, so a run has to begin with POST /api/v1/verifier/start.');
       }
-      const signal = AbortSignal.timeout(HELD_FOR);
+      const signal = AbortSignal.timeout(LONG_POLL);
       const ask = await openVerifier(context, { workspaceId, reservationId: reservation, signal });
       return { items: await Promise.all(questions.map(ask)) };
     },

@@ -7,7 +7,7 @@ import { firstRounds } from '../../records/watch/rules.ts';
 import { saveRows } from '../../store/rows.ts';
 import type { WatchRow } from '../../store/schema/watch.ts';
 import { isoOrNull } from '../../store/time.ts';
-import { badField, found } from '../http/problem.ts';
+import { badField, orNotFound } from '../http/problem.ts';
 import { allow, byId, type Routes, time } from '../http/route.ts';
 import { getMonitor } from '../input/lookups.ts';
 
@@ -44,7 +44,7 @@ export const watchRoutes: Routes = (app, context) => {
         await saveRows(trx, 'watches', [watch]);
         return watch;
       });
-      return show(found(saved, 'monitor'));
+      return show(orNotFound(saved, 'monitor'));
     },
   );
 };

@@ -5,8 +5,8 @@ import type { WorkspaceRow } from '../../store/schema/accounts.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import { iso } from '../../store/time.ts';
 import { listOf } from '../http/paging.ts';
-import { Refusal } from '../http/problem.ts';
-import { allow, name, nothing, type Routes } from '../http/route.ts';
+import { HttpError } from '../http/problem.ts';
+import { allow, name, noContent, type Routes } from '../http/route.ts';
 import { checkChoices } from '../input/monitors.ts';
 import { membershipSchema, type Workspace, workspaceSchema } from '../schemas/accounts.ts';
 import { defaultsSchema } from '../schemas/monitors.ts';
@@ -48,10 +48,10 @@ export const workspaceRoutes: Routes = (app, { db, now }) => {
 
   app.delete(
     '/api/v1/workspace',
-    allow('owner', 'Delete it, with all that it holds', { response: nothing }),
+    allow('owner', 'Delete it, with all that it holds', { response: noContent }),
     async ({ workspaceId }, reply) => {
       if (workspaceId === (await readMeta(db, 'first-workspace')))
-        throw new Refusal(409, 'The first workspace cannot be deleted.');
+        throw new HttpError(409, 'The first workspace cannot be deleted.');
       await db.deleteFrom('workspaces').where('id', '=', workspaceId).execute();
       return reply.code(204).send();
     },

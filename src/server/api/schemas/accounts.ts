@@ -6,7 +6,7 @@ import { defaultsSchema } from './monitors.ts';
 export const role = z.enum(ROLES);
 export const anyPassword = z.string().max(1000);
 export const newPassword = anyPassword.min(10, 'takes at least 10 characters');
-export const passToken = z.string().max(100).describe('What follows the # in the link');
+export const linkToken = z.string().max(100).describe('What follows the # in the link');
 
 export const membershipSchema = z.object({ id, name: z.string(), role });
 

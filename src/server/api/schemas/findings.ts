@@ -2,14 +2,14 @@ import { z } from 'zod';
 import { REASONS } from '../../../model/reasons.ts';
 import { duration } from '../../../model/settings/values.ts';
 import { KINDS, NOTES, VERDICTS } from '../../../model/vocabulary.ts';
-import { CHANGES, CLOSINGS, FINDING_STATES, GROUPS } from '../../store/schema/enums.ts';
-import { id, several, time } from '../http/route.ts';
+import { CHANGES, CLOSE_REASONS, FINDING_STATES, GROUPS } from '../../store/schema/enums.ts';
+import { enumList, id, time } from '../http/route.ts';
 import { groupCounts } from './monitors.ts';
-import { answerSchema } from './regions.ts';
+import { regionVerdictSchema } from './regions.ts';
 
-export const MOST_IN_BULK = 5000;
+export const MAX_IN_BULK = 5000;
 
-const spot = z.object({
+const placeSchema = z.object({
   line: z.number(),
   column: z.number(),
   kind: z.enum(KINDS),
@@ -32,7 +32,7 @@ export const linkSchema = z.object({
   notes: z.array(z.enum(NOTES)).readonly(),
   count: z.number(),
   pageCount: z.number(),
-  foundOn: z.array(spot.extend({ page: z.string() })).optional(),
+  foundOn: z.array(placeSchema.extend({ page: z.string() })).optional(),
   suggestions: z
     .array(z.object({ kind: z.string(), url: z.string(), sure: z.boolean(), fragment: z.string().optional() }))
     .optional(),
@@ -46,9 +46,9 @@ export const findingSchema = linkSchema.extend({
   kind: z.enum(KINDS),
   ...history,
   foundOn: z
-    .array(spot.extend({ page: z.string(), ...history }))
+    .array(placeSchema.extend({ page: z.string(), ...history }))
     .describe('Its places on up to 10 pages; /findings/{id}/pages has them all'),
-  regions: z.array(answerSchema).describe("Each region's answer, if the monitor names any"),
+  regions: z.array(regionVerdictSchema).describe("Each region's answer, if the monitor names any"),
   brokenOnlyFrom: z.array(z.string()).describe('The regions from which it is broken, when it works from another'),
   suspected: z.enum(REASONS).nullable().describe('The failure that awaits confirmation'),
   doubt: z.enum(REASONS).nullable().describe('Why the latest check could not tell'),
@@ -60,7 +60,7 @@ export const findingSchema = linkSchema.extend({
   snoozedUntil: time.nullable(),
   ignoredReason: z.string().nullable(),
   closedAt: time.nullable(),
-  closedAs: z.enum(CLOSINGS).nullable(),
+  closedAs: z.enum(CLOSE_REASONS).nullable(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
@@ -68,7 +68,7 @@ export const referenceSchema = z.object({
   pageId: id,
   page: z.string(),
   count: z.number(),
-  places: z.array(spot),
+  places: z.array(placeSchema),
   ...history,
   closedAt: time.nullable(),
 });
@@ -85,8 +85,8 @@ export const findingCountsSchema = z.object({
 });
 
 export const filterSchema = z.object({
-  state: several(FINDING_STATES).optional().describe('`open` by default; with `run`, all'),
-  group: several(GROUPS).optional().describe('All but `noted` by default; in CSV, `broken`'),
+  state: enumList(FINDING_STATES).optional().describe('`open` by default; with `run`, all'),
+  group: enumList(GROUPS).optional().describe('All but `noted` by default; in CSV, `broken`'),
   kind: z.enum(['links', 'media']).optional(),
   search: z.string().max(500).optional().describe('In the URL, or in the anchor or alt text'),
   page: id.optional().describe('Only those on this page, by its `pageId`'),
@@ -100,7 +100,7 @@ export const sortSchema = z.enum(['newest', 'widespread', 'url']).default('newes
 export const snoozeSchema = z.strictObject({ for: duration('365d') });
 export const ignoreSchema = z.strictObject({ reason: z.string().trim().min(1, 'takes some text').max(1000) });
 
-const ids = z.array(id).min(1).max(MOST_IN_BULK);
+const ids = z.array(id).min(1).max(MAX_IN_BULK);
 export const bulkSchema = z.discriminatedUnion('action', [
   z.strictObject({ action: z.enum(['recheck', 'reopen']), ids }),
   snoozeSchema.extend({ action: z.literal('snooze'), ids }),

@@ -9,7 +9,7 @@ import { id, name, time } from '../http/route.ts';
 import { regionsSchema } from './regions.ts';
 import { runBriefSchema } from './runs.ts';
 
-export const MOST_IMPORTED = 5000;
+export const MAX_IMPORTED = 5000;
 
 const isInterval = (text: string): boolean => toMilliseconds(text) >= SHORTEST_INTERVAL && toMilliseconds(text) <= 365 * DAY;
 

@@ -4,11 +4,11 @@ import { VERDICTS } from '../../../model/vocabulary.ts';
 import { REGION_NAME, REGION_NAME_RULE } from '../../records/regions/names.ts';
 import { time } from '../http/route.ts';
 
-const MOST_REGIONS = 9;
+const MAX_REGIONS = 9;
 
 export const regionsSchema = z
   .array(z.string().trim().toLowerCase().regex(REGION_NAME, REGION_NAME_RULE))
-  .max(MOST_REGIONS, `takes at most ${MOST_REGIONS} regions`)
+  .max(MAX_REGIONS, `takes at most ${MAX_REGIONS} regions`)
   .describe('Each runs the whole crawl. With none, any one process does');
 
 export const regionSchema = z.object({
@@ -20,7 +20,7 @@ export const regionSchema = z.object({
 });
 export type Region = z.infer<typeof regionSchema>;
 
-export const answerSchema = z.object({
+export const regionVerdictSchema = z.object({
   region: z.string(),
   verdict: z.enum(VERDICTS),
   reason: z.enum(REASONS),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { GAPS, REASONS } from '../../../model/reasons.ts';
-import { PART_STATES, RUN_STATES, TRIGGERS } from '../../store/schema/enums.ts';
+import { REGION_RUN_STATES, RUN_STATES, TRIGGERS } from '../../store/schema/enums.ts';
 import { id, time } from '../http/route.ts';
 
 const count = z.number();
@@ -41,9 +41,9 @@ const progressSchema = z.object({
     .describe('The first few broken links'),
 });
 
-const partSchema = z.object({
+const regionRunSchema = z.object({
   region: z.string(),
-  state: z.enum(PART_STATES),
+  state: z.enum(REGION_RUN_STATES),
   summary: summarySchema.nullable().describe('What this region saw'),
   progress: progressSchema.nullable(),
   sentence: z.string().nullable(),
@@ -57,7 +57,7 @@ export const runBriefSchema = z.object({
   summary: summarySchema.nullable().describe('What the run saw, before any confirmation'),
   sentence: z.string().nullable(),
   progress: progressSchema.nullable(),
-  regions: z.array(partSchema).describe("Each region's part, if the monitor names any"),
+  regions: z.array(regionRunSchema).describe("Each region's part, if the monitor names any"),
   added: count.describe('Links that became broken or likely broken'),
   fixed: count.describe('Such links that work again, or that were removed from their pages'),
   leftOut: count.describe('Such links that are no longer checked'),

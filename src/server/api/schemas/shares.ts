@@ -12,7 +12,7 @@ export const shareSchema = z.object({
 });
 export type Share = z.infer<typeof shareSchema>;
 
-// These two name every field that a stranger sees: an answer holds nothing that its schema does not.
+// These two list every public field: a response holds nothing that its schema does not.
 
 export const publicLinkSchema = linkSchema
   .pick({ url: true, verdict: true, reason: true, status: true, evidence: true, pageCount: true })

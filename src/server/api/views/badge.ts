@@ -3,10 +3,10 @@ import type { PublicReport } from '../schemas/shares.ts';
 const LABEL = 'link health';
 const COLOURS = { good: '#15803d', fair: '#a16207', bad: '#b91c1c', unknown: '#5b6472' };
 
-type Standing = Pick<PublicReport, 'status' | 'health' | 'complete'>;
+type BadgeState = Pick<PublicReport, 'status' | 'health' | 'complete'>;
 
 /** Green only for a whole check that left nothing broken. */
-function messageOf({ status, health, complete }: Standing): [text: string, colour: string] {
+function messageOf({ status, health, complete }: BadgeState): [text: string, colour: string] {
   if (status === 'cannot-check' || health === null) return ['unknown', COLOURS.unknown];
   const score = complete ? `${health}%` : `${health}% (partial)`;
   if (health < 95 && status !== 'ok') return [score, COLOURS.bad];
@@ -14,8 +14,8 @@ function messageOf({ status, health, complete }: Standing): [text: string, colou
 }
 
 /** No crawled or typed text is in it. `textLength` fits the words to their boxes in whatever font the viewer has. */
-export function badgeOf(standing: Standing): string {
-  const [message, colour] = messageOf(standing);
+export function badgeOf(state: BadgeState): string {
+  const [message, colour] = messageOf(state);
   const left = 68;
   const right = Math.round(message.length * 5.6) + 20;
   const text = (words: string, from: number, width: number): string =>

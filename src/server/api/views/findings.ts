@@ -5,7 +5,7 @@ import { canRecheck, isProbablyDead } from '../../records/findings/judge.ts';
 import { firstReferences } from '../../records/findings/references.ts';
 import { brokenOnlyFrom } from '../../records/regions/majority.ts';
 import type { Context } from '../../store/context.ts';
-import { holds } from '../../store/rows.ts';
+import { contains } from '../../store/rows.ts';
 import { FINDING_STATES, GROUPS } from '../../store/schema/enums.ts';
 import type { FindingRow, ReferenceRow } from '../../store/schema/findings.ts';
 import { fromJson } from '../../store/schema/json.ts';
@@ -26,8 +26,8 @@ export const ORDERS: Record<z.infer<typeof sortSchema>, Order> = {
   url: { direction: 'asc', keys: [[sql.ref('search'), 'string'], id] },
 };
 
-/** The part of a filter that holds for a finding and for its references alike. */
-export function standing({ state, group, kind, run }: Filter): Expression<SqlBool> {
+/** The conditions of a filter that apply to findings and references alike. */
+export function sharedConditions({ state, group, kind, run }: Filter): Expression<SqlBool> {
   const eb = expressionBuilder<Tables, 'findings'>();
   return eb.and([
     eb('state', 'in', state ?? (run ? FINDING_STATES : ['open'])),
@@ -39,8 +39,8 @@ export function standing({ state, group, kind, run }: Filter): Expression<SqlBoo
 /** A monitor's findings that match, with no columns selected yet. */
 export function findingsOf(db: Db, monitorId: string, filter: Filter) {
   const { state, search, page, run, change } = filter;
-  let query = db.selectFrom('findings').where('findings.monitorId', '=', monitorId).where(standing(filter));
-  if (search) query = query.where(holds(sql.ref('search'), search));
+  let query = db.selectFrom('findings').where('findings.monitorId', '=', monitorId).where(sharedConditions(filter));
+  if (search) query = query.where(contains(sql.ref('search'), search));
   if (page) {
     const onPage = db.selectFrom('refs').select('findingId').where('refs.monitorId', '=', monitorId).where('pageId', '=', page);
     query = query.where('findings.id', 'in', state?.includes('closed') ? onPage : onPage.where('refs.closedAt', 'is', null));

@@ -1,6 +1,6 @@
 import { type SqlBool, sql } from 'kysely';
 import { secretsOf, settingsInForce } from '../../records/monitors/settings.ts';
-import { atWork, loadWorkers } from '../../records/regions/presence.ts';
+import { activeWorkers, loadWorkers } from '../../records/regions/presence.ts';
 import type { Context } from '../../store/context.ts';
 import { fromJson } from '../../store/schema/json.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
@@ -33,7 +33,7 @@ export async function showMonitors({ db, vault, now }: Context, rows: MonitorRow
     .where('monitorId', 'in', ids)
     .where('state', 'in', ['open', 'acknowledged'])
     .execute();
-  const staffed = new Set(atWork(await loadWorkers(db), now()).map(({ region }) => region));
+  const regionsWithWorkers = new Set(activeWorkers(await loadWorkers(db), now()).map(({ region }) => region));
   return rows.map((row) => {
     const regions = fromJson(row.regions);
     const { header = [], basicAuth } = secretsOf(vault, row);
@@ -46,7 +46,7 @@ export async function showMonitors({ db, vault, now }: Context, rows: MonitorRow
       channels: fromJson(row.channels),
       escalation: row.escalationId,
       regions,
-      regionsWithoutWorkers: regions.filter((region) => !staffed.has(region)),
+      regionsWithoutWorkers: regions.filter((region) => !regionsWithWorkers.has(region)),
       settings: fromJson(row.settings),
       settingsInForce: settingsInForce(row),
       secrets: { header: header.map((line) => line.slice(0, line.indexOf(':'))), basicAuth: basicAuth !== undefined },

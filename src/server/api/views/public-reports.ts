@@ -3,7 +3,7 @@
 import { maskSecrets } from '../../../engine/verdict/secrets.ts';
 import type { Summary } from '../../../model/report.ts';
 import type { Context } from '../../store/context.ts';
-import { ACTIVE, type Group, type MonitorStatus } from '../../store/schema/enums.ts';
+import { ACTIVE_STATES, type Group, type MonitorStatus } from '../../store/schema/enums.ts';
 import { fromJson } from '../../store/schema/json.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import type { ScanRow } from '../../store/schema/runs.ts';
@@ -18,7 +18,7 @@ import { showRun } from './runs.ts';
 
 const DOUBTS_SHOWN = 50;
 
-export interface Subject {
+export interface SharedReport {
   report(): Promise<PublicReport>;
   brokenLinks(query: PageQuery): Promise<Page<PublicLink>>;
 }
@@ -28,7 +28,7 @@ function totalsOf(summary: Summary | null | undefined): Pick<PublicReport, 'comp
   return { complete, health, pages, checked };
 }
 
-function monitorSubject(context: Context, monitor: MonitorRow): Subject {
+function sharedMonitor(context: Context, monitor: MonitorRow): SharedReport {
   const { db } = context;
   async function links(group: Group[], query: PageQuery): Promise<Page<PublicLink>> {
     const { items, next } = await pageOf(findingsOf(db, monitor.id, { group }).selectAll(), ORDERS.widespread, query);
@@ -60,12 +60,12 @@ function monitorSubject(context: Context, monitor: MonitorRow): Subject {
 }
 
 function scanStatus({ state, error }: ScanRow, broken: number): MonitorStatus {
-  if (ACTIVE.includes(state)) return 'new';
+  if (ACTIVE_STATES.includes(state)) return 'new';
   if (broken > 0) return 'broken';
   return error === null ? 'ok' : 'cannot-check';
 }
 
-function scanSubject(scan: ScanRow): Subject {
+function sharedScan(scan: ScanRow): SharedReport {
   const { links = [], summary, notChecked = [] } = fromJson(scan.report) ?? {};
   const broken = links.filter(({ verdict }) => verdict === 'broken');
   const doubts = links.filter(({ verdict }) => verdict === 'blocked' || verdict === 'unverified');
@@ -92,7 +92,7 @@ function scanSubject(scan: ScanRow): Subject {
   };
 }
 
-export async function subjectOf(context: Context, { workspaceId, monitorId, scanId }: ShareRow): Promise<Subject> {
-  if (monitorId) return monitorSubject(context, await getMonitor(context.db, workspaceId as string, monitorId));
-  return scanSubject(await getScan(context.db, workspaceId, scanId as string));
+export async function sharedReportOf(context: Context, { workspaceId, monitorId, scanId }: ShareRow): Promise<SharedReport> {
+  if (monitorId) return sharedMonitor(context, await getMonitor(context.db, workspaceId as string, monitorId));
+  return sharedScan(await getScan(context.db, workspaceId, scanId as string));
 }

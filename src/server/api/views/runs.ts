@@ -1,12 +1,15 @@
-import { ACTIVE, type PartState } from '../../store/schema/enums.ts';
+import { ACTIVE_STATES, type RegionRunState } from '../../store/schema/enums.ts';
 import { fromJson } from '../../store/schema/json.ts';
 import type { RegionRun, RunRow } from '../../store/schema/runs.ts';
 import { iso, isoOrNull } from '../../store/time.ts';
 import type { Run, RunBrief } from '../schemas/runs.ts';
 
-function showParts({ regions, state }: RunRow): RegionRun[] {
-  const wasCut = (part: RegionRun): boolean => state === 'cancelled' && (ACTIVE as PartState[]).includes(part.state);
-  return (fromJson(regions) ?? []).map((part) => (wasCut(part) ? { ...part, state: 'cancelled', progress: null } : part));
+function showRegionRuns({ regions, state }: RunRow): RegionRun[] {
+  const wasCancelled = (regionRun: RegionRun): boolean =>
+    state === 'cancelled' && (ACTIVE_STATES as RegionRunState[]).includes(regionRun.state);
+  return (fromJson(regions) ?? []).map((regionRun) =>
+    wasCancelled(regionRun) ? { ...regionRun, state: 'cancelled', progress: null } : regionRun,
+  );
 }
 
 export const showRunBrief = (row: RunRow): RunBrief => ({
@@ -17,7 +20,7 @@ export const showRunBrief = (row: RunRow): RunBrief => ({
   summary: fromJson(row.summary),
   sentence: row.sentence,
   progress: fromJson(row.progress),
-  regions: showParts(row),
+  regions: showRegionRuns(row),
   added: row.added,
   fixed: row.fixed,
   leftOut: row.leftOut,

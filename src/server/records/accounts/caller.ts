@@ -1,13 +1,13 @@
 import type { Role } from '../../store/schema/enums.ts';
 
 export interface Caller {
-  /** For timelines. */
+  /** Shown in incident timelines. */
   name: string;
   userId: string | null;
   /** An administrator is an owner of every workspace. */
   admin: boolean;
   /** The cookie of a person who is signed in. */
   session?: string;
-  /** What an API token is good for. */
+  /** The workspace and role of an API token. */
   token?: { id: string; workspaceId: string; role: Role };
 }

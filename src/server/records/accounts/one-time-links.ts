@@ -1,42 +1,42 @@
 // Links that work once: the first administrator's, invitations and password resets.
 import type { Context } from '../../store/context.ts';
 import { newId, newToken, sha256 } from '../../store/ids.ts';
-import type { PassRow } from '../../store/schema/accounts.ts';
+import type { OneTimeLinkRow } from '../../store/schema/accounts.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import { DAY } from '../../store/time.ts';
 import type { Caller } from './caller.ts';
 
 const KINDS = {
-  setup: { path: 'setup', lasts: 7 * DAY },
-  invitation: { path: 'invite', lasts: 7 * DAY },
-  reset: { path: 'reset', lasts: DAY },
+  setup: { path: 'setup', lifetime: 7 * DAY },
+  invitation: { path: 'invite', lifetime: 7 * DAY },
+  reset: { path: 'reset', lifetime: DAY },
 };
 
-type Holder = Partial<Pick<PassRow, 'workspaceId' | 'email' | 'role'>>;
+type Recipient = Partial<Pick<OneTimeLinkRow, 'workspaceId' | 'email' | 'role'>>;
 
 /** Replaces any earlier one for the same purpose. The token is in the fragment, which reaches no log. */
-export async function issuePass(
+export async function createOneTimeLink(
   { db, now, config }: Context,
-  kind: PassRow['kind'],
-  holder: Holder = {},
-  maker?: Caller,
-): Promise<PassRow & { link: string }> {
+  kind: OneTimeLinkRow['kind'],
+  holder: Recipient = {},
+  creator?: Caller,
+): Promise<OneTimeLinkRow & { link: string }> {
   const token = newToken();
   const { workspaceId = null, email = null, role = null } = holder;
-  const madeBy = { userId: maker?.userId ?? null, tokenId: maker?.token?.id ?? null };
-  const expiresAt = now() + KINDS[kind].lasts;
-  const pass = { id: newId(), kind, hash: sha256(token), workspaceId, email, role, ...madeBy, expiresAt };
+  const createdBy = { userId: creator?.userId ?? null, tokenId: creator?.token?.id ?? null };
+  const expiresAt = now() + KINDS[kind].lifetime;
+  const row = { id: newId(), kind, hash: sha256(token), workspaceId, email, role, ...createdBy, expiresAt };
   await db.transaction().execute(async (trx) => {
     await trx
       .deleteFrom('passes')
       .where((eb) => eb.and({ kind, workspaceId, email }))
       .execute();
-    await trx.insertInto('passes').values(pass).execute();
+    await trx.insertInto('passes').values(row).execute();
   });
-  return { ...pass, link: `${config.publicUrl}/${KINDS[kind].path}#${token}` };
+  return { ...row, link: `${config.publicUrl}/${KINDS[kind].path}#${token}` };
 }
 
-/** For an owner who stops being one. An invitation whose maker was not recorded may be theirs, so it ends too. */
+/** For an owner who loses the role. Invitations with no recorded creator may be theirs, so those are deleted too. */
 export async function withdrawInvitations(trx: Db, workspaceId: string, userId: string): Promise<void> {
   await trx
     .deleteFrom('passes')

@@ -16,7 +16,7 @@ export async function hashPassword(password: string, cost: ScryptCost = COST): P
   return ['scrypt', cost.N, cost.r, cost.p, salt, (await derive(password, salt, cost)).toString('hex')].join('$');
 }
 
-/** Takes as long without a hash, so that the time does not tell who has an account. */
+/** Takes as long without a hash, so that timing does not reveal who has an account. */
 export async function passwordMatches(password: string, hash: string | undefined, cost?: ScryptCost): Promise<boolean> {
   if (!hash) return hashPassword(password, cost).then(() => false);
   const [, N, r, p, salt = '', key = ''] = hash.split('$');

@@ -1,11 +1,11 @@
-// Puts a change into words. Pure.
+// Composes an alert's text. Pure.
 import { counted, grouped, oneLine } from '../../../util/plain-text.ts';
 import type { Context } from '../../store/context.ts';
 import type { Alert, AlertEvent, AlertLink, IncidentRow } from '../../store/schema/alerts.ts';
 import type { Group, IncidentCause } from '../../store/schema/enums.ts';
 import type { FindingRow } from '../../store/schema/findings.ts';
 import { fromJson } from '../../store/schema/json.ts';
-import type { MonitorRow, Trouble } from '../../store/schema/monitors.ts';
+import type { MonitorProblem, MonitorRow } from '../../store/schema/monitors.ts';
 import { iso } from '../../store/time.ts';
 import { startOf } from '../monitors/settings.ts';
 
@@ -16,34 +16,34 @@ export interface BrokenLinks {
   named: { finding: FindingRow; page: string | null }[];
 }
 
-export interface News {
+export interface AlertFacts {
   event: AlertEvent;
   counts: Record<Group, number>;
   firstRun?: boolean;
   sentence?: string;
-  trouble?: Trouble | null;
-  troubleEnded?: boolean;
+  trouble?: MonitorProblem | null;
+  problemEnded?: boolean;
   broken?: BrokenLinks;
   recovered?: string[];
   leftOut?: string[];
 }
 
-type Setting = Pick<Context, 'now'> & { config: { publicUrl: string } };
+type AlertContext = Pick<Context, 'now'> & { config: { publicUrl: string } };
 
-/** At most `most` UTF-16 units, and never half a character. */
-export function clip(text: string, most: number): string {
-  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+/** At most `limit` UTF-16 units, and never half a character. */
+export function truncate(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
-const line = (text: string, most = 300): string => oneLine(clip(text, most));
+const line = (text: string, limit = 300): string => oneLine(truncate(text, limit));
 
-export function causeOf(monitor: MonitorRow, { trouble, broken }: News): IncidentCause {
+export function causeOf(monitor: MonitorRow, { trouble, broken }: AlertFacts): IncidentCause {
   if (trouble) return trouble.kind === 'start-unanswered' ? 'start-page' : 'cannot-check';
   return broken?.named.some(({ finding }) => finding.url === startOf(monitor)) ? 'start-page' : 'broken-links';
 }
 
-function headlineOf(monitor: MonitorRow, incident: IncidentRow | undefined, news: News): string {
-  const { event, broken, recovered = [], trouble } = news;
+function headlineOf(monitor: MonitorRow, incident: IncidentRow | undefined, facts: AlertFacts): string {
+  const { event, broken, recovered = [], trouble } = facts;
   const count = broken?.count ?? 0;
   const allFlap = count > 0 && broken?.named.filter(({ finding }) => finding.flapping).length === count;
   const state = {
@@ -52,17 +52,17 @@ function headlineOf(monitor: MonitorRow, incident: IncidentRow | undefined, news
     'broken-links': counted(count, allFlap ? 'flapping link' : 'broken link'),
   };
   const headlines: Record<AlertEvent, string> = {
-    'incident.opened': state[causeOf(monitor, news)],
-    'incident.escalated': `${state[causeOf(monitor, news)]}, not acknowledged`,
+    'incident.opened': state[causeOf(monitor, facts)],
+    'incident.escalated': `${state[causeOf(monitor, facts)]}, not acknowledged`,
     'incident.acknowledged': `acknowledged by ${incident?.acknowledgedBy}`,
-    'incident.resolved': news.leftOut?.length ? `resolved, ${counted(news.leftOut.length, 'link')} left out` : 'resolved',
+    'incident.resolved': facts.leftOut?.length ? `resolved, ${counted(facts.leftOut.length, 'link')} left out` : 'resolved',
     'link.broke':
-      !trouble && causeOf(monitor, news) === 'start-page'
+      !trouble && causeOf(monitor, facts) === 'start-page'
         ? state['start-page']
         : counted(count, allFlap ? 'flapping link' : 'new broken link'),
     'link.recovered': `${counted(recovered.length, 'link')} fixed`,
     'domain.gone': `${counted(count, 'link leads', 'links lead')} to a domain that is gone`,
-    'monitor.trouble': state[causeOf(monitor, news)],
+    'monitor.trouble': state[causeOf(monitor, facts)],
     'monitor.recovered': 'can be checked again',
     'monitor.summary': 'no broken links',
     test: 'test',
@@ -72,7 +72,7 @@ function headlineOf(monitor: MonitorRow, incident: IncidentRow | undefined, news
 
 function textOf(
   incident: IncidentRow | undefined,
-  { event, firstRun, sentence, trouble, troubleEnded, counts, recovered = [], leftOut = [] }: News,
+  { event, firstRun, sentence, trouble, problemEnded, counts, recovered = [], leftOut = [] }: AlertFacts,
 ): string[] {
   const ongoing = ['link.broke', 'link.recovered', 'domain.gone', 'monitor.recovered'].includes(event);
   const remaining =
@@ -85,7 +85,7 @@ function textOf(
   return [
     firstRun && 'This sums up the first run. From now on you will hear only of changes.',
     event === 'incident.resolved' && resolution,
-    troubleEnded && ongoing && event !== 'monitor.recovered' && 'The site can be checked again.',
+    problemEnded && ongoing && event !== 'monitor.recovered' && 'The site can be checked again.',
     trouble?.message !== sentence && trouble?.message,
     sentence,
     ongoing && `${grouped(counts.broken)} ${counts.broken === 1 ? 'is' : 'are'} broken in all.`,
@@ -105,7 +105,7 @@ function linkOf({ finding, page }: BrokenLinks['named'][number]): AlertLink {
   };
 }
 
-export const testAlert = ({ config, now }: Setting): Alert => ({
+export const testAlert = ({ config, now }: AlertContext): Alert => ({
   event: 'test',
   timestamp: iso(now()),
   title: 'A test from Linkproof',
@@ -123,17 +123,17 @@ export const testAlert = ({ config, now }: Setting): Alert => ({
 });
 
 export function composeAlert(
-  { config, now }: Setting,
+  { config, now }: AlertContext,
   monitor: MonitorRow,
   incident: IncidentRow | undefined,
-  news: News,
+  facts: AlertFacts,
 ): Alert {
-  const { event, counts, firstRun = false, broken, recovered = [], leftOut = [] } = news;
+  const { event, counts, firstRun = false, broken, recovered = [], leftOut = [] } = facts;
   return {
     event,
     timestamp: iso(now()),
-    title: line(`${clip(monitor.name, 80)}: ${headlineOf(monitor, incident, news)}`, 150),
-    text: textOf(incident, news),
+    title: line(`${truncate(monitor.name, 80)}: ${headlineOf(monitor, incident, facts)}`, 150),
+    text: textOf(incident, facts),
     link: `${config.publicUrl}/monitors/${monitor.id}`,
     firstRun,
     monitor: { id: monitor.id, name: monitor.name, url: startOf(monitor), counts },
@@ -155,10 +155,10 @@ function describeLink({ url, evidence, page, pageCount, flapping }: AlertLink): 
 }
 
 /**
- * The alert's body as paragraphs of plain text. Links are left out from the end, and counted instead, until `size` of
- * the whole is within `most`.
+ * The alert's body as paragraphs of plain text. Links are left out from the end, and counted instead, until `size` of the whole
+ * is within `limit`.
  */
-export function paragraphsOf(alert: Alert, most: number, size = (text: string): number => text.length): string[] {
+export function paragraphsOf(alert: Alert, limit: number, size = (text: string): number => text.length): string[] {
   const more = (count: number, what: string): string[] => (count > 0 ? [`… and ${grouped(count)} more ${what}.`] : []);
   for (let shown = LINKS_NAMED; ; shown--) {
     const broken = alert.broken.slice(0, shown);
@@ -173,6 +173,6 @@ export function paragraphsOf(alert: Alert, most: number, size = (text: string): 
       ...(leftOut.length > 0 ? [['Left out, and no longer checked:', ...leftOut].join('\n')] : []),
       ...more((alert.leftOutCount ?? 0) - leftOut.length, 'left out'),
     ];
-    if (shown === 0 || size(paragraphs.join('\n\n')) <= most) return paragraphs;
+    if (shown === 0 || size(paragraphs.join('\n\n')) <= limit) return paragraphs;
   }
 }

@@ -1,5 +1,5 @@
 import type { AlertEvent } from '../../store/schema/alerts.ts';
 
-/** Whether the event asks somebody to act. */
-export const isBadNews = (event: AlertEvent): boolean =>
+/** Whether somebody has to act on the event. */
+export const needsAction = (event: AlertEvent): boolean =>
   ['incident.opened', 'incident.escalated', 'link.broke', 'domain.gone', 'monitor.trouble'].includes(event);

@@ -11,7 +11,7 @@ export interface Destination {
   secret?: string;
 }
 
-export interface Sending<To extends Destination = Destination> {
+export interface SendRequest<To extends Destination = Destination> {
   /** The same for every attempt, so that a receiver can tell a repeat. */
   id: string;
   alert: Alert;
@@ -24,7 +24,7 @@ export interface Sending<To extends Destination = Destination> {
   heldBack?: string[];
 }
 
-export interface Failure {
+export interface SendFailure {
   error: string;
   /** Trying again cannot help. */
   final: boolean;
@@ -60,5 +60,5 @@ export interface ChannelDefinition<To extends Destination = Destination> {
   /** Why this server cannot use such a channel, if it cannot. */
   whyUnavailable?(config: Config): string | undefined;
   /** Resolves to undefined once the alert is accepted. */
-  send(sending: Sending<To>): Promise<Failure | undefined>;
+  send(sending: SendRequest<To>): Promise<SendFailure | undefined>;
 }

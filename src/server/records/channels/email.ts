@@ -7,7 +7,7 @@ import type { Recipients } from '../../store/schema/alerts.ts';
 import { SECOND } from '../../store/time.ts';
 import { emailAddress } from '../accounts/email-address.ts';
 import { paragraphsOf } from '../alerts/compose.ts';
-import type { ChannelDefinition, Failure, Sending } from './definition.ts';
+import type { ChannelDefinition, SendFailure, SendRequest } from './definition.ts';
 
 const TIMEOUTS = { connectionTimeout: 15 * SECOND, greetingTimeout: 30 * SECOND, socketTimeout: 60 * SECOND };
 
@@ -19,7 +19,7 @@ interface SmtpError extends Error {
   rejectedErrors?: SmtpError[];
 }
 
-/** A refused sign-in is the operator's to mend, so the alert waits for that. */
+/** A failed SMTP login is not permanent: the alert is retried until the operator fixes it. */
 const isPermanent = ({ code, responseCode = 0 }: SmtpError): boolean =>
   responseCode >= 500 && responseCode !== 530 && code !== 'EAUTH';
 
@@ -27,7 +27,7 @@ export const stillToSend = (to: readonly string[], recipients?: Recipients | nul
   to.filter((address) => !recipients?.accepted.includes(address) && !recipients?.refused.includes(address));
 
 /** Resolves to the error of each address that did not get the mail. */
-async function transmit({ id, alert, config }: Sending, to: string[]): Promise<Map<string, SmtpError>> {
+async function transmit({ id, alert, config }: SendRequest, to: string[]): Promise<Map<string, SmtpError>> {
   const { hostname } = new URL(config.publicUrl);
   const transport = createTransport({ url: await smtpUrlWithTls(config.smtp as string), ...TIMEOUTS });
   // Nodemailer quotes an unusual local part. A channel's addresses hold no quotes of their own.
@@ -54,11 +54,11 @@ async function transmit({ id, alert, config }: Sending, to: string[]): Promise<M
 }
 
 /** Each attempt goes only to the addresses that have neither got the mail nor been refused for good. */
-async function send(sending: Sending<{ to: string[] }>): Promise<Failure | undefined> {
-  const { destination, config, recipients: before, heldBack = [] } = sending;
+async function send(request: SendRequest<{ to: string[] }>): Promise<SendFailure | undefined> {
+  const { destination, config, recipients: before, heldBack = [] } = request;
   if (!config.smtp) return { error: 'This server has no mail server to send through: start it with --smtp.', final: false };
   const to = stillToSend(destination.to, before).filter((address) => !heldBack.includes(address));
-  const errors = to.length > 0 ? await transmit(sending, to) : new Map<string, SmtpError>();
+  const errors = to.length > 0 ? await transmit(request, to) : new Map<string, SmtpError>();
   const recipients = {
     accepted: [...(before?.accepted ?? []), ...to.filter((address) => !errors.has(address))],
     refused: [...(before?.refused ?? []), ...[...errors].flatMap(([address, error]) => (isPermanent(error) ? address : []))],

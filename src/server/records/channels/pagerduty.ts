@@ -3,8 +3,8 @@
 import { z } from 'zod';
 import type { Alert } from '../../store/schema/alerts.ts';
 import { paragraphsOf } from '../alerts/compose.ts';
-import { isBadNews } from '../alerts/events.ts';
-import type { ChannelDefinition, Failure, Sending } from './definition.ts';
+import { needsAction } from '../alerts/events.ts';
+import type { ChannelDefinition, SendFailure, SendRequest } from './definition.ts';
 import { type Endpoint, endpointUrl, post } from './post.ts';
 
 const US_URL = 'https://events.pagerduty.com/v2/enqueue';
@@ -38,12 +38,12 @@ function eventsOf(id: string, alert: Alert): object[] {
   if (alert.event === 'incident.acknowledged') return [{ event_action: 'acknowledge', dedup_key: keyOf(episode) }];
   // Each episode's alert takes the place of the one before. A key that PagerDuty does not know is no error.
   const earlier = episode > 1 ? [resolve(keyOf(episode - 1))] : [];
-  return isBadNews(alert.event) ? [trigger(alert, keyOf(episode)), ...earlier] : [resolve(keyOf(episode))];
+  return needsAction(alert.event) ? [trigger(alert, keyOf(episode)), ...earlier] : [resolve(keyOf(episode))];
 }
 
-async function send(sending: Sending<Service>): Promise<Failure | undefined> {
-  for (const event of eventsOf(sending.id, sending.alert)) {
-    const failure = await post(sending, { body: JSON.stringify({ routing_key: sending.destination.routingKey, ...event }) });
+async function send(request: SendRequest<Service>): Promise<SendFailure | undefined> {
+  for (const event of eventsOf(request.id, request.alert)) {
+    const failure = await post(request, { body: JSON.stringify({ routing_key: request.destination.routingKey, ...event }) });
     if (failure) return failure;
   }
   return undefined;

@@ -6,7 +6,7 @@ import { webUrl } from '../../../model/settings/values.ts';
 import { oneLine } from '../../../util/plain-text.ts';
 import { VERSION } from '../../../util/version.ts';
 import { SECOND } from '../../store/time.ts';
-import type { ChannelDefinition, Failure, Sending } from './definition.ts';
+import type { ChannelDefinition, SendFailure, SendRequest } from './definition.ts';
 
 const TIMEOUT = 15 * SECOND;
 
@@ -22,20 +22,20 @@ export const webhookUrlInput = (hint: string): Pick<ChannelDefinition, 'fields' 
   form: [{ name: 'url', label: 'Webhook URL', kind: 'url', hint }],
 });
 
-export interface Answer {
+export interface ServiceResponse {
   status: number;
   headers: Record<string, string>;
   text: string;
 }
 
-function retryAfter({ headers }: Answer, now: number): number | undefined {
+function retryAfter({ headers }: ServiceResponse, now: number): number | undefined {
   const value = headers['retry-after'] ?? '';
   const wait = /^[\d.]+$/.test(value) ? Number(value) * SECOND : Date.parse(value) - now;
   return wait > 0 ? wait : undefined;
 }
 
 /** An error page may repeat the address that was asked for, which is the channel's secret. */
-function withoutSecrets(text: string, { destination }: Sending): string {
+function withoutSecrets(text: string, { destination }: SendRequest): string {
   const parts = Object.values(destination).flatMap((secret) =>
     String(secret ?? '')
       .replace(/^\w+:\/\//, '')
@@ -45,14 +45,14 @@ function withoutSecrets(text: string, { destination }: Sending): string {
 }
 
 /** Any 2xx is success. Of the 4xx, only a timeout and a rate limit are worth another try. */
-export function failureOf(answer: Answer, sending: Sending): Failure | undefined {
-  const { status, text } = answer;
+export function failureFromResponse(response: ServiceResponse, request: SendRequest): SendFailure | undefined {
+  const { status, text } = response;
   if (status >= 200 && status < 300) return undefined;
-  const said = oneLine(withoutSecrets(text, sending).slice(0, 200)).trim();
+  const excerpt = oneLine(withoutSecrets(text, request).slice(0, 200)).trim();
   return {
-    error: `The service answered ${[status, STATUS_CODES[status]].join(' ').trim()}${said ? `: ${said}` : '.'}`,
+    error: `The service answered ${[status, STATUS_CODES[status]].join(' ').trim()}${excerpt ? `: ${excerpt}` : '.'}`,
     final: status >= 400 && status < 500 && status !== 408 && status !== 429,
-    waitMs: retryAfter(answer, sending.now),
+    waitMs: retryAfter(response, request.now),
   };
 }
 
@@ -60,18 +60,18 @@ export interface Post {
   body: string;
   url?: string;
   headers?: Record<string, string>;
-  judge?: typeof failureOf;
+  judge?: typeof failureFromResponse;
 }
 
 /** Posts JSON through the same address guard as a crawl. */
 export async function post(
-  sending: Sending<Endpoint>,
-  { body, url = sending.destination.url, headers, judge = failureOf }: Post,
-): Promise<Failure | undefined> {
+  request: SendRequest<Endpoint>,
+  { body, url = request.destination.url, headers, judge = failureFromResponse }: Post,
+): Promise<SendFailure | undefined> {
   const target = new URL(url);
   const user = target.username || target.password ? percentDecode(`${target.username}:${target.password}`) : undefined;
   target.username = target.password = '';
-  const answer = await send({
+  const response = await send({
     url: target.href,
     method: 'POST',
     headers: {
@@ -81,9 +81,9 @@ export async function post(
       ...headers,
     },
     body,
-    allowNetwork: sending.allowNetwork,
+    allowNetwork: request.allowNetwork,
     timeoutMs: TIMEOUT,
   });
-  if (!('failure' in answer)) return judge(answer, sending);
-  return { error: answer.evidence, final: answer.failure === 'private-address' || answer.failure === 'unsafe-port' };
+  if (!('failure' in response)) return judge(response, request);
+  return { error: response.evidence, final: response.failure === 'private-address' || response.failure === 'unsafe-port' };
 }

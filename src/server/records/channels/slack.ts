@@ -1,15 +1,19 @@
 // An incoming webhook. A header holds 150 characters, and a section 3,000.
-import { clip, paragraphsOf } from '../alerts/compose.ts';
-import type { ChannelDefinition, Failure, Sending } from './definition.ts';
+import { paragraphsOf, truncate } from '../alerts/compose.ts';
+import type { ChannelDefinition, SendFailure, SendRequest } from './definition.ts';
 import { type Endpoint, post, webhookUrlInput } from './post.ts';
 
-/** These three make mentions and links, in any kind of text. */
+/** Slack builds mentions and links from these three characters, even in plain text. */
 const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
-const plain = (text: string, most: number): object => ({ type: 'plain_text', text: clip(escaped(text), most), emoji: false });
+const plain = (text: string, limit: number): object => ({
+  type: 'plain_text',
+  text: truncate(escaped(text), limit),
+  emoji: false,
+});
 
-function send(sending: Sending<Endpoint>): Promise<Failure | undefined> {
-  const { alert } = sending;
+function send(request: SendRequest<Endpoint>): Promise<SendFailure | undefined> {
+  const { alert } = request;
   const body = paragraphsOf(alert, 3000, (text) => escaped(text).length).join('\n\n');
   const message = {
     text: escaped(alert.title),
@@ -22,7 +26,7 @@ function send(sending: Sending<Endpoint>): Promise<Failure | undefined> {
       { type: 'context', elements: [{ type: 'mrkdwn', text: `<${escaped(alert.link)}|Open in Linkproof>`, verbatim: true }] },
     ],
   };
-  return post(sending, { body: JSON.stringify(message) });
+  return post(request, { body: JSON.stringify(message) });
 }
 
 export const slack: ChannelDefinition<Endpoint> = {

@@ -1,7 +1,7 @@
 // An Adaptive Card, which is the form that a Workflows webhook takes. A message holds 28 KB, counted as UTF-16.
 import { paragraphsOf } from '../alerts/compose.ts';
-import type { ChannelDefinition, Failure, Sending } from './definition.ts';
-import { type Endpoint, failureOf, post, webhookUrlInput } from './post.ts';
+import type { ChannelDefinition, SendFailure, SendRequest } from './definition.ts';
+import { type Endpoint, failureFromResponse, post, webhookUrlInput } from './post.ts';
 
 /** A TextRun, unlike a TextBlock, is never read as Markdown. Both expand {{DATE()}} and {{TIME()}}. */
 const literal = (text: string, style: object = {}): object => ({
@@ -10,8 +10,8 @@ const literal = (text: string, style: object = {}): object => ({
   ...style,
 });
 
-function send(sending: Sending<Endpoint>): Promise<Failure | undefined> {
-  const { alert } = sending;
+function send(request: SendRequest<Endpoint>): Promise<SendFailure | undefined> {
+  const { alert } = request;
   const lines = paragraphsOf(alert, 6000, (text) => JSON.stringify(text).length).flatMap((paragraph) =>
     paragraph
       .split('\n')
@@ -24,15 +24,15 @@ function send(sending: Sending<Endpoint>): Promise<Failure | undefined> {
     body: [{ type: 'RichTextBlock', inlines: [literal(alert.title, { weight: 'bolder', size: 'medium' })] }, ...lines],
     actions: [{ type: 'Action.OpenUrl', title: 'Open in Linkproof', url: alert.link }],
   };
-  return post(sending, {
+  return post(request, {
     body: JSON.stringify({
       type: 'message',
       attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', contentUrl: null, content: card }],
     }),
-    judge(answer) {
+    judge(response) {
       // The older connectors answer 200, and put the real status in the text.
-      const status = answer.text.match(/Teams endpoint returned HTTP error (\d{3})/)?.[1];
-      return failureOf(status ? { ...answer, status: Number(status) } : answer, sending);
+      const status = response.text.match(/Teams endpoint returned HTTP error (\d{3})/)?.[1];
+      return failureFromResponse(status ? { ...response, status: Number(status) } : response, request);
     },
   });
 }

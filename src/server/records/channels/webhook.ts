@@ -2,8 +2,8 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { SECOND } from '../../store/time.ts';
-import type { ChannelDefinition, Failure, Sending } from './definition.ts';
-import { type Endpoint, endpointUrl, failureOf, post, webhookUrlInput } from './post.ts';
+import type { ChannelDefinition, SendFailure, SendRequest } from './definition.ts';
+import { type Endpoint, endpointUrl, failureFromResponse, post, webhookUrlInput } from './post.ts';
 
 const PREFIX = 'whsec_';
 
@@ -16,21 +16,21 @@ export function signature(secret: string, id: string, timestamp: string, body: s
   return `v1,${createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64')}`;
 }
 
-function send(sending: Sending<SignedEndpoint>): Promise<Failure | undefined> {
-  const { id, alert, destination, now } = sending;
+function send(request: SendRequest<SignedEndpoint>): Promise<SendFailure | undefined> {
+  const { id, alert, destination, now } = request;
   const body = JSON.stringify({ id, ...alert });
   const timestamp = String(Math.floor(now / SECOND));
-  return post(sending, {
+  return post(request, {
     body,
     headers: {
       'webhook-id': id,
       'webhook-timestamp': timestamp,
       'webhook-signature': signature(destination.secret, id, timestamp, body),
     },
-    judge(answer) {
-      // A receiver that is being deployed answers all sorts of things. Only 410 Gone asks for no more tries.
-      const failure = failureOf(answer, sending);
-      return failure && { ...failure, final: answer.status === 410 };
+    judge(response) {
+      // A receiver may answer with any error during a deployment, so only 410 Gone ends the retries.
+      const failure = failureFromResponse(response, request);
+      return failure && { ...failure, final: response.status === 410 };
     },
   });
 }

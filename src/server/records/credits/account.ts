@@ -2,7 +2,7 @@
 import type { Context } from '../../store/context.ts';
 import { idOf, newId } from '../../store/ids.ts';
 import { saveRows } from '../../store/rows.ts';
-import type { BalanceRow, LedgerRow, ReservationRow } from '../../store/schema/credits.ts';
+import type { BalanceRow, CreditLedgerRow, ReservationRow } from '../../store/schema/credits.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import { iso } from '../../store/time.ts';
 import { balanceOf, monthOf, nextMonth } from './rules.ts';
@@ -20,11 +20,11 @@ export function lockMonth(trx: Db, workspaceId: string, month: string): Promise<
     .executeTakeFirstOrThrow();
 }
 
-/** Books a positive or negative number of credits, and brings `balance` up to date. */
-export async function book(
+/** Records a positive or negative number of credits, and updates `balance`. */
+export async function addLedgerEntry(
   trx: Db,
   balance: BalanceRow,
-  kind: LedgerRow['kind'],
+  kind: CreditLedgerRow['kind'],
   credits: number,
   at: number,
   { subject = '', runId = null, monitorId = null }: Partial<ReservationRow> = {},
@@ -45,7 +45,7 @@ export async function openMonth(trx: Db, workspaceId: string, now: number): Prom
   const balance = await lockMonth(trx, workspaceId, monthOf(now));
   const allowance = await allowanceOf(trx, workspaceId);
   if (allowance === undefined) return undefined;
-  if (allowance !== balance.granted) await book(trx, balance, 'allowance', allowance - balance.granted, now);
+  if (allowance !== balance.granted) await addLedgerEntry(trx, balance, 'allowance', allowance - balance.granted, now);
   return balance;
 }
 

@@ -1,37 +1,37 @@
-// A run reserves credits at its start, pays for links as they are settled, and is settled itself once, however it ends.
+// A run reserves credits at its start and pays for links as they get verdicts. Its reservation is settled once, however it ends.
 import type { Context } from '../../store/context.ts';
 import { idOf } from '../../store/ids.ts';
 import { saveRows } from '../../store/rows.ts';
 import type { BalanceRow, ReservationRow } from '../../store/schema/credits.ts';
 import type { Db } from '../../store/schema/tables.ts';
-import { allowanceOf, book, lockMonth, openMonth } from './account.ts';
-import { balanceOf, roomOf, spend } from './rules.ts';
+import { addLedgerEntry, allowanceOf, lockMonth, openMonth } from './account.ts';
+import { affordableLinks, balanceOf, spend } from './rules.ts';
 
-type Order = Omit<ReservationRow, 'month' | 'reserved' | 'used' | 'settledAt'>;
+type ReservationRequest = Omit<ReservationRow, 'month' | 'reserved' | 'used' | 'settledAt'>;
 
 export const reservationOf = (db: Db, id: string): Promise<ReservationRow | undefined> =>
   db.selectFrom('reservations').selectAll().where('id', '=', id).executeTakeFirst();
 
 /** Undefined without an allowance. A second call with the same id gives the first one's reservation. */
-export async function reserve({ db, now }: Context, order: Order): Promise<ReservationRow | undefined> {
-  if ((await allowanceOf(db, order.workspaceId)) === undefined) return undefined;
+export async function reserve({ db, now }: Context, request: ReservationRequest): Promise<ReservationRow | undefined> {
+  if ((await allowanceOf(db, request.workspaceId)) === undefined) return undefined;
   return db.transaction().execute(async (trx) => {
-    const balance = await openMonth(trx, order.workspaceId, now());
+    const balance = await openMonth(trx, request.workspaceId, now());
     if (!balance) return undefined;
-    const reserved = Math.min(order.estimate, Math.max(0, balanceOf(balance)));
+    const reserved = Math.min(request.estimate, Math.max(0, balanceOf(balance)));
     const made = await trx
       .insertInto('reservations')
-      .values({ ...order, month: balance.month, reserved, used: 0, settledAt: null })
+      .values({ ...request, month: balance.month, reserved, used: 0, settledAt: null })
       .onConflict((conflict) => conflict.doNothing())
       .returningAll()
       .executeTakeFirst();
-    if (made) await book(trx, balance, 'reserve', reserved, now(), made);
-    return made ?? reservationOf(trx, order.id);
+    if (made) await addLedgerEntry(trx, balance, 'reserve', reserved, now(), made);
+    return made ?? reservationOf(trx, request.id);
   });
 }
 
 /** Undefined if it has been settled, or its workspace is gone. */
-async function whileOpen<Result>(
+async function withOpenReservation<Result>(
   db: Db,
   id: string,
   work: (trx: Db, reservation: ReservationRow, balance: BalanceRow) => Promise<Result>,
@@ -59,7 +59,7 @@ export function pay(
   id: string,
   urls: readonly string[],
 ): Promise<{ paid: Set<string>; room: number } | undefined> {
-  return whileOpen(db, id, async (trx, reservation, balance) => {
+  return withOpenReservation(db, id, async (trx, reservation, balance) => {
     const paid = await paidAmong(trx, id, urls);
     const unpaid = [...new Set(urls)].filter((url) => !paid.has(url));
     const { given, used, reserved } = spend(reservation, balanceOf(balance), unpaid.length);
@@ -69,16 +69,17 @@ export function pay(
       'charges',
       bought.map((url) => ({ id: idOf(id, url), reservationId: id })),
     );
-    if (reserved > reservation.reserved) await book(trx, balance, 'reserve', reserved - reservation.reserved, now(), reservation);
+    if (reserved > reservation.reserved)
+      await addLedgerEntry(trx, balance, 'reserve', reserved - reservation.reserved, now(), reservation);
     if (given > 0) await trx.updateTable('reservations').set({ used, reserved }).where('id', '=', id).execute();
-    return { paid: new Set([...paid, ...bought]), room: roomOf({ ...reservation, used, reserved }, balanceOf(balance)) };
+    return { paid: new Set([...paid, ...bought]), room: affordableLinks({ ...reservation, used, reserved }, balanceOf(balance)) };
   });
 }
 
 export async function settleReservation({ db, now }: Context, id: string): Promise<void> {
-  await whileOpen(db, id, async (trx, reservation, balance) => {
-    await book(trx, balance, 'release', reservation.reserved, now(), reservation);
-    await book(trx, balance, 'charge', reservation.used, now(), reservation);
+  await withOpenReservation(db, id, async (trx, reservation, balance) => {
+    await addLedgerEntry(trx, balance, 'release', reservation.reserved, now(), reservation);
+    await addLedgerEntry(trx, balance, 'charge', reservation.used, now(), reservation);
     await trx.updateTable('reservations').set({ settledAt: now() }).where('id', '=', id).execute();
     await trx.deleteFrom('charges').where('reservationId', '=', id).execute();
   });

@@ -3,13 +3,13 @@ import { saveRows } from '../../store/rows.ts';
 import type { Alert, ChannelRow, DeliveryRow } from '../../store/schema/alerts.ts';
 import { toJson } from '../../store/schema/json.ts';
 import type { Db } from '../../store/schema/tables.ts';
-import { isBadNews } from '../alerts/events.ts';
+import { needsAction } from '../alerts/events.ts';
 import { definitionOf } from '../channels/index.ts';
 
 /** To people, an acknowledgement is not worth a message. */
 function wants(channel: ChannelRow, { event }: Alert): boolean {
   if (!definitionOf(channel).mirrorsIncidents) return event !== 'incident.acknowledged';
-  return isBadNews(event) || event === 'incident.acknowledged' || event === 'incident.resolved';
+  return needsAction(event) || event === 'incident.acknowledged' || event === 'incident.resolved';
 }
 
 export const newDelivery = (channel: ChannelRow, alert: Alert, now: number): DeliveryRow => ({
@@ -38,7 +38,10 @@ export async function retryPending(db: Db, channelIds: string[], monitorId: stri
     .execute();
 }
 
-/** Stores a delivery for each channel, or each of `only` one type, in the transaction of the change that it tells of. */
+/**
+ * Stores a delivery for each channel, or each of `only` one type. Call it in the transaction of the change that caused the
+ * alert.
+ */
 export async function queueAlert(
   trx: Db,
   workspaceId: string,

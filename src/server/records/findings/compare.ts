@@ -2,15 +2,15 @@
 import type { Place, ReportLink } from '../../../model/report.ts';
 import { idOf } from '../../store/ids.ts';
 import { storable } from '../../store/rows.ts';
-import type { Closing } from '../../store/schema/enums.ts';
+import type { CloseReason } from '../../store/schema/enums.ts';
 import type { FindingRow, ReferenceRow } from '../../store/schema/findings.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import type { Coverage } from '../pages/coverage.ts';
 import { type RunLink, works } from '../pages/report.ts';
 import { withFlapping } from './flapping.ts';
-import { type Check, closed, judged, type Known, passesBySettings } from './judge.ts';
+import { applyCheck, type CheckContext, closeFinding, passesBySettings, type StoredFinding } from './judge.ts';
 
-export interface RunFacts extends Check {
+export interface RunFacts extends CheckContext {
   startedAt: number;
   coverage: Coverage;
   knownPages: ReadonlyMap<string, unknown>;
@@ -19,14 +19,14 @@ export interface RunFacts extends Check {
 const PLACES_KEPT = 20;
 
 /** Short enough for PostgreSQL to index, in any script. */
-const searchOf = (url: string, texts = ''): string =>
+const searchTextOf = (url: string, texts = ''): string =>
   storable(`${url.slice(0, 500)}\n${texts.slice(0, 800)}`)
     .toLowerCase()
     .slice(0, 800);
 
 export const isFinding = (link: ReportLink): boolean => (works(link) ? link.notes.length > 0 : link.verdict !== 'skipped');
 
-/** A link that has never failed is like one whose finding is closed. */
+/** The starting point for a link that has never failed: a closed finding. */
 export const blankFinding = (monitorId: string, link: ReportLink, lastWorked: number | null): FindingRow => ({
   id: idOf(monitorId, link.url),
   monitorId,
@@ -36,7 +36,7 @@ export const blankFinding = (monitorId: string, link: ReportLink, lastWorked: nu
   group: 'noted',
   state: 'closed',
   kind: 'link',
-  search: searchOf(link.url),
+  search: searchTextOf(link.url),
   count: 0,
   pageCount: 0,
   firstSeen: 0,
@@ -63,7 +63,7 @@ function placesByPage(places: readonly Place[]): Map<string, Omit<Place, 'page'>
   return byPage;
 }
 
-/** Sums up the open references. One link among images makes it a link. */
+/** Totals the open references. The kind is `link` if any place is a link. */
 function withTotals(finding: FindingRow, open: ReferenceRow[]): FindingRow {
   const places = open.flatMap((ref) => fromJson(ref.places));
   const texts = [...new Set(places.map(({ text }) => text))].join('\n');
@@ -72,13 +72,13 @@ function withTotals(finding: FindingRow, open: ReferenceRow[]): FindingRow {
     count: open.reduce((sum, ref) => sum + ref.count, 0),
     pageCount: open.length,
     kind: (places.find(({ kind }) => kind === 'link') ?? places[0])?.kind ?? 'link',
-    search: searchOf(finding.url, texts),
+    search: searchTextOf(finding.url, texts),
   };
 }
 
 /** The references on which the run saw the link, and the earlier ones on which it did not. */
 function matchPages(
-  before: Known,
+  before: StoredFinding,
   finding: FindingRow,
   places: readonly Place[],
   facts: RunFacts,
@@ -110,18 +110,18 @@ function matchPages(
   return { seen, unseen: [...unseen.values()] };
 }
 
-export function closeAll({ finding, refs }: Known, as: Closing, now: number, checkedAt = now): Known {
+export function closeAll({ finding, refs }: StoredFinding, as: CloseReason, now: number, checkedAt = now): StoredFinding {
   const worked = as === 'works' && { lastChecked: checkedAt, lastWorked: checkedAt };
-  return { finding: closed(finding, as, now, checkedAt), refs: refs.map((ref) => ({ ...ref, ...worked, closedAt: now })) };
+  return { finding: closeFinding(finding, as, now, checkedAt), refs: refs.map((ref) => ({ ...ref, ...worked, closedAt: now })) };
 }
 
-/** For a finding that no page holds any more. `closings` are those of its last references. */
-function closingOf(
+/** Why a finding that is on no page any more is closed. `closings` are the reasons of its last references. */
+function closeReasonOf(
   before: FindingRow,
   checked: ReportLink | undefined,
-  closings: (Closing | undefined)[],
+  closings: (CloseReason | undefined)[],
   coverage: Coverage,
-): Closing {
+): CloseReason {
   // A link that was on no page was named by the settings.
   if (closings.includes('excluded') || (!checked && closings.length === 0)) return 'excluded';
   if (!checked) return 'removed';
@@ -129,34 +129,34 @@ function closingOf(
   return wasAboutFragment && coverage.skipsFragments(checked) ? 'excluded' : 'works';
 }
 
-function compareOnce(before: Known, link: RunLink | undefined, facts: RunFacts): Known {
+function compareOnce(before: StoredFinding, link: RunLink | undefined, facts: RunFacts): StoredFinding {
   const { now, coverage } = facts;
   const wasNoted = before.finding.group === 'noted';
-  // A recheck that began after the run did knows better than the run.
-  const isNews = link && link.verdict !== 'skipped' && before.finding.lastChecked <= facts.startedAt;
-  const checked = isNews && !(works(link) && coverage.showsNotice(link)) ? link : undefined;
+  // A recheck that began after the run did is newer than the run's result.
+  const isNewer = link && link.verdict !== 'skipped' && before.finding.lastChecked <= facts.startedAt;
+  const checked = isNewer && !(works(link) && coverage.showsNotice(link)) ? link : undefined;
   if (!checked && before.finding.closedAt !== null) return { ...before, refs: [] };
   if (link && coverage.leavesOut(link)) return closeAll(before, 'excluded', now);
   if (checked && !wasNoted && before.finding.closedAt === null && passesBySettings(before.finding, checked))
     return closeAll(before, 'excluded', now);
   if (checked && !isFinding(checked) && !wasNoted) return closeAll(before, 'works', now, checked.checkedAt);
 
-  const stands = checked !== undefined && isFinding(checked);
-  const finding = stands ? judged(before.finding, checked, facts) : before.finding;
+  const isStillFinding = checked !== undefined && isFinding(checked);
+  const finding = isStillFinding ? applyCheck(before.finding, checked, facts) : before.finding;
   // A skipped link lists all its places, not only those that a note is about; a working one lists none.
   const placesUnknown = link !== undefined && !checked && (wasNoted || works(link));
   if (placesUnknown) return { ...before, refs: [] };
-  // So does one that works from every region that answered, and that stands on the earlier word of another.
-  if (stands && 'regions' in checked && !checked.foundOn) return { finding, refs: [] };
+  // Nor are places listed for a link that works from every region that answered, and fails only by another's earlier verdict.
+  if (isStillFinding && 'regions' in checked && !checked.foundOn) return { finding, refs: [] };
 
-  const { seen, unseen } = matchPages(before, finding, link && (stands || !checked) ? (link.foundOn ?? []) : [], facts);
+  const { seen, unseen } = matchPages(before, finding, link && (isStillFinding || !checked) ? (link.foundOn ?? []) : [], facts);
   const nowWorks = finding.group === 'noted' && !wasNoted;
   const closings = unseen.map((ref) => (nowWorks ? 'works' : coverage.closingOn(ref.page, finding.url)));
   const open = [...seen, ...unseen.filter((_, at) => !closings[at])];
-  // A start page is on no page, so only a complete crawl, or its own check, can show that it is not one any more.
-  const settled = before.refs.length > 0 || coverage.complete || checked !== undefined;
-  if (open.length === 0 && !stands && settled && (checked || !link))
-    return closeAll(before, closingOf(before.finding, checked, closings, coverage), now, checked?.checkedAt);
+  // A start page has no references, so only a complete crawl or its own check can close its finding.
+  const isConclusive = before.refs.length > 0 || coverage.complete || checked !== undefined;
+  if (open.length === 0 && !isStillFinding && isConclusive && (checked || !link))
+    return closeAll(before, closeReasonOf(before.finding, checked, closings, coverage), now, checked?.checkedAt);
   return {
     finding: withTotals(finding, open),
     refs: [...seen, ...unseen.filter((_, at) => closings[at]).map((ref) => ({ ...ref, closedAt: now }))],
@@ -164,5 +164,5 @@ function compareOnce(before: Known, link: RunLink | undefined, facts: RunFacts):
 }
 
 /** The finding after the run, and the references that changed. `link` is undefined when the run did not come upon it. */
-export const compare = (before: Known, link: RunLink | undefined, facts: RunFacts): Known =>
+export const compareWithRun = (before: StoredFinding, link: RunLink | undefined, facts: RunFacts): StoredFinding =>
   withFlapping(before, compareOnce(before, link, facts), facts);

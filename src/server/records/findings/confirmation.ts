@@ -4,8 +4,8 @@ import { hasTrait, type Reason } from '../../../model/reasons.ts';
 import { toMilliseconds } from '../../../model/settings/values.ts';
 import type { Verdict } from '../../../model/vocabulary.ts';
 import { hostnameOf, withoutWww } from '../../../util/url-parts.ts';
-import type { Observed } from '../../store/schema/findings.ts';
-import { failsInTwo } from '../regions/majority.ts';
+import type { ObservedLink } from '../../store/schema/findings.ts';
+import { failsInTwoRegions } from '../regions/majority.ts';
 
 export const DEFAULT_CONFIRM_AFTER = '10m';
 
@@ -16,14 +16,14 @@ export const confirmationDelay = ({ confirmAfter = DEFAULT_CONFIRM_AFTER }: { co
 const siteOf = (url: string): string => withoutWww(hostnameOf(url));
 
 /** For a link whose verdict is `broken`. `failedBefore` says that an earlier check saw it fail too. */
-export function isConfirmed({ reason, internal, url, finalUrl, regions }: Observed, failedBefore: boolean): boolean {
-  if (failedBefore || failsInTwo(regions)) return true;
+export function isConfirmed({ reason, internal, url, finalUrl, regions }: ObservedLink, failedBefore: boolean): boolean {
+  if (failedBefore || failsInTwoRegions(regions)) return true;
   if (reason === 'no-such-host' || reason === 'invalid-url' || reason === 'unwritten-page') return true;
   return internal && siteOf(finalUrl) === siteOf(url) && !hasTrait(reason, 'may-pass');
 }
 
 /** How a failure is shown until it is confirmed. */
-export const asUnconfirmed = ({ reason }: Observed): { verdict: Verdict; reason: Reason; suspected: Reason } => ({
+export const asUnconfirmed = ({ reason }: ObservedLink): { verdict: Verdict; reason: Reason; suspected: Reason } => ({
   verdict: 'unverified',
   reason: 'awaiting-confirmation',
   suspected: reason,

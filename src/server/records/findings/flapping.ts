@@ -3,16 +3,19 @@
 import type { FindingRow, Flaps } from '../../store/schema/findings.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import { DAY } from '../../store/time.ts';
-import { type Check, changed, isFailing, isFixed, type Known } from './judge.ts';
+import { type CheckContext, isFailing, isFixed, type StoredFinding, withChanges } from './judge.ts';
 
 const BREAKS_TO_FLAP = 3;
-const CHECKS_TO_SETTLE = 4;
+const CHECKS_TO_STABILIZE = 4;
 const SHORTEST_WINDOW = 7 * DAY;
 /** Long enough for three breaks of a link that changes at every other run. */
 const INTERVALS_IN_WINDOW = 8;
 
 const isBroken = (finding: FindingRow): boolean => isFailing(finding) && finding.group === 'broken';
-const settled = (known: Known): Known => ({ ...known, finding: { ...known.finding, flapping: 0, flaps: null } });
+const withoutFlapping = (known: StoredFinding): StoredFinding => ({
+  ...known,
+  finding: { ...known.finding, flapping: 0, flaps: null },
+});
 const withFlaps = (finding: FindingRow, flaps: Flaps): FindingRow => ({
   ...finding,
   flapping: flaps.streak ? 1 : 0,
@@ -21,7 +24,7 @@ const withFlaps = (finding: FindingRow, flaps: Flaps): FindingRow => ({
 
 const longestGap = (times: number[]): number => Math.max(0, ...times.slice(1).map((time, at) => time - (times[at] as number)));
 
-function whileSteady(before: FindingRow, after: Known, flaps: Flaps, { now, intervalMs }: Check): Known {
+function countBreaks(before: FindingRow, after: StoredFinding, flaps: Flaps, { now, intervalMs }: CheckContext): StoredFinding {
   const reappears = flaps.reappears || (before.closedAs === 'removed' && after.finding.closedAt === null);
   if (isBroken(before) || !isBroken(after.finding))
     return reappears === flaps.reappears ? after : { ...after, finding: withFlaps(after.finding, { ...flaps, reappears }) };
@@ -31,24 +34,24 @@ function whileSteady(before: FindingRow, after: Known, flaps: Flaps, { now, inte
   return { ...after, finding: withFlaps(after.finding, { breaks, reappears, streak }) };
 }
 
-/** `after` is what the check would make of a link that does not flap. */
-export function withFlapping(before: Known, after: Known, check: Check): Known {
+/** `after` is the finding as it would be without flap detection. */
+export function withFlapping(before: StoredFinding, after: StoredFinding, check: CheckContext): StoredFinding {
   const { now } = check;
   const [old, next] = [before.finding, after.finding];
-  if (next.closedAs === 'excluded') return settled(after);
+  if (next.closedAs === 'excluded') return withoutFlapping(after);
   const flaps = fromJson(old.flaps) ?? { breaks: [], reappears: false };
-  if (!flaps.streak) return whileSteady(old, after, flaps, check);
+  if (!flaps.streak) return countBreaks(old, after, flaps, check);
 
   const fails = isBroken(next);
-  if (!fails && (!isFixed(old, next) || (next.closedAs === 'removed' && !flaps.reappears))) return settled(after);
+  if (!fails && (!isFixed(old, next) || (next.closedAs === 'removed' && !flaps.reappears))) return withoutFlapping(after);
   // It was not checked, or the check could not tell.
   if (fails && (next.lastChecked === old.lastChecked || next.doubt !== null)) return after;
 
-  const goesOn = flaps.streak.fails === fails;
-  const streak = { fails, checks: goesOn ? flaps.streak.checks + 1 : 1, since: goesOn ? flaps.streak.since : now };
-  const breaks = fails && !goesOn ? [...flaps.breaks, now].slice(-BREAKS_TO_FLAP) : flaps.breaks;
-  if (streak.checks >= CHECKS_TO_SETTLE && now - streak.since >= longestGap(breaks)) return settled(after);
+  const continues = flaps.streak.fails === fails;
+  const streak = { fails, checks: continues ? flaps.streak.checks + 1 : 1, since: continues ? flaps.streak.since : now };
+  const breaks = fails && !continues ? [...flaps.breaks, now].slice(-BREAKS_TO_FLAP) : flaps.breaks;
+  if (streak.checks >= CHECKS_TO_STABILIZE && now - streak.since >= longestGap(breaks)) return withoutFlapping(after);
   const { lastChecked, lastWorked } = next;
-  const heldOpen = changed(old, { lastChecked, lastWorked, recheckAt: null, doubt: null, doubtSince: null });
+  const heldOpen = withChanges(old, { lastChecked, lastWorked, recheckAt: null, doubt: null, doubtSince: null });
   return { finding: withFlaps(fails ? next : heldOpen, { ...flaps, breaks, streak }), refs: fails ? after.refs : [] };
 }

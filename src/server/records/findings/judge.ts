@@ -1,25 +1,25 @@
-// What one more check of a link does to its finding. Pure.
+// Applies one more check of a link to its finding. Pure.
 
 import { hasTrait, verdictOf } from '../../../model/reasons.ts';
 import type { Settings } from '../../../model/settings/schema.ts';
-import type { Closing, FindingState, Group } from '../../store/schema/enums.ts';
-import type { FindingRow, Observed, ReferenceRow } from '../../store/schema/findings.ts';
+import type { CloseReason, FindingState, Group } from '../../store/schema/enums.ts';
+import type { FindingRow, ObservedLink, ReferenceRow } from '../../store/schema/findings.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import { DAY } from '../../store/time.ts';
 import { type RunLink, works } from '../pages/report.ts';
 import { brokenOnlyFrom } from '../regions/majority.ts';
 import { isConfirmed } from './confirmation.ts';
 
-export interface Check {
+export interface CheckContext {
   now: number;
   confirmAfterMs: number;
   /** Whether the own site's dropped connections are failures. */
-  dropsCount: boolean;
+  lostConnectionsFail: boolean;
   /** The time between the monitor's runs. */
   intervalMs: number;
 }
 
-const LONG_ENOUGH = 7 * DAY;
+const DOUBT_LIMIT = 7 * DAY;
 
 /** Broken or likely broken, and not closed. */
 export const isFailing = (finding: FindingRow | undefined): boolean =>
@@ -32,25 +32,28 @@ export const isFixed = (before: FindingRow, after: FindingRow): boolean =>
   (after.closedAt !== null || after.group === 'noted' || isDisputed(fromJson(after.observed)));
 
 /** It answers as it did, or with a failure, and passes only because a rule or the policy now says so. */
-export const passesBySettings = (before: FindingRow, link: Observed): boolean =>
+export const passesBySettings = (before: FindingRow, link: ObservedLink): boolean =>
   works(link) &&
   link.reason !== 'ok' &&
   (verdictOf(link.reason) !== 'redirect' || (isFailing(before) && link.reason === before.reason));
 
-/** A host that keeps asking for a pause gets no request. */
-const wasRequested = ({ reason, status }: Observed): boolean => reason !== 'rate-limited' || status !== null;
+/** No request is made to a host that keeps rate-limiting. */
+const wasRequested = ({ reason, status }: ObservedLink): boolean => reason !== 'rate-limited' || status !== null;
 
 export const isProbablyDead = ({ doubt, doubtSince, lastChecked }: FindingRow): boolean =>
-  doubt !== null && hasTrait(doubt, 'silent') && lastChecked - (doubtSince as number) >= LONG_ENOUGH;
+  doubt !== null && hasTrait(doubt, 'silent') && lastChecked - (doubtSince as number) >= DOUBT_LIMIT;
 
-/** A masked secret or an invalid URL cannot be requested from here, and a note or a wiki's red link is about the page that holds the link. */
+/**
+ * A masked or invalid URL cannot be requested. A note or a wiki's red link depends on the page that holds it, so it needs a
+ * crawl.
+ */
 export const canRecheck = (finding: Pick<FindingRow, 'closedAt' | 'group' | 'url' | 'reason'>): boolean =>
   finding.closedAt === null &&
   finding.group !== 'noted' &&
   !finding.url.includes('***') &&
   !['invalid-url', 'unwritten-page'].includes(finding.reason);
 
-export const dropsCountUnder = ({ policy, rules = [] }: Settings): boolean =>
+export const lostConnectionsFailUnder = ({ policy, rules = [] }: Settings): boolean =>
   policy !== 'gone' && !rules.some(({ reason }) => reason === 'connection-lost');
 
 function stateOf({ closedAt, ignoredReason, snoozedUntil }: FindingRow): FindingState {
@@ -59,14 +62,14 @@ function stateOf({ closedAt, ignoredReason, snoozedUntil }: FindingRow): Finding
   return snoozedUntil === null ? 'open' : 'snoozed';
 }
 
-/** Every change to a finding goes through here, which keeps its state true. A snooze or an ignore outlasts a closing. */
-export function changed(finding: FindingRow, fields: Partial<FindingRow>): FindingRow {
+/** Every change to a finding goes through here, to keep `state` in step. A snooze or an ignore survives a closing. */
+export function withChanges(finding: FindingRow, fields: Partial<FindingRow>): FindingRow {
   const next = { ...finding, ...fields };
   return { ...next, state: stateOf(next) };
 }
 
-export const closed = (finding: FindingRow, closedAs: Closing, now: number, checkedAt = now): FindingRow =>
-  changed(finding, {
+export const closeFinding = (finding: FindingRow, closedAs: CloseReason, now: number, checkedAt = now): FindingRow =>
+  withChanges(finding, {
     closedAt: now,
     closedAs,
     recheckAt: null,
@@ -76,46 +79,57 @@ export const closed = (finding: FindingRow, closedAs: Closing, now: number, chec
     ...(closedAs === 'works' && { lastChecked: checkedAt, lastWorked: checkedAt }),
   });
 
-/** Broken from some regions, but not from most. That is an answer, though its verdict is `unverified`. */
-export const isDisputed = ({ verdict, regions }: Observed): boolean => verdict !== 'broken' && brokenOnlyFrom(regions).length > 0;
+/** Broken from a minority of regions. Its verdict is `unverified`, but it is not a doubt. */
+export const isDisputed = ({ verdict, regions }: ObservedLink): boolean =>
+  verdict !== 'broken' && brokenOnlyFrom(regions).length > 0;
 
-function groupOf(before: FindingRow, link: Observed): Group {
+function groupOf(before: FindingRow, link: ObservedLink): Group {
   if (link.verdict === 'broken') return isConfirmed(link, isFailing(before)) ? 'broken' : 'awaiting';
   return link.verdict === 'blocked' || link.verdict === 'unverified' ? link.verdict : 'noted';
 }
 
-function doubtOf(before: FindingRow, link: Observed, now: number): Pick<FindingRow, 'doubt' | 'doubtSince'> {
+function doubtOf(before: FindingRow, link: ObservedLink, now: number): Pick<FindingRow, 'doubt' | 'doubtSince'> {
   const { reason, verdict } = link;
   // A verdict that the user's policy chose is no doubt.
   const unsure = (verdict === 'blocked' || verdict === 'unverified') && verdictOf(reason) === verdict;
   if (!unsure || isDisputed(link)) return { doubt: null, doubtSince: null };
-  const goesOn =
+  const continues =
     before.doubt !== null &&
     verdictOf(before.doubt) === verdict &&
     hasTrait(before.doubt, 'silent') === hasTrait(reason, 'silent');
-  return { doubt: reason, doubtSince: goesOn ? before.doubtSince : now };
+  return { doubt: reason, doubtSince: continues ? before.doubtSince : now };
 }
 
 /** For a link that fails or has a note. `before` is closed when the finding is new. */
-export function judged(before: FindingRow, link: RunLink, { now, confirmAfterMs, dropsCount }: Check): FindingRow {
+export function applyCheck(
+  before: FindingRow,
+  link: RunLink,
+  { now, confirmAfterMs, lostConnectionsFail }: CheckContext,
+): FindingRow {
   const { foundOn: _places, count: _count, pageCount: _pages, read: _read, change: _change, checkedAt = now, ...observed } = link;
-  if (dropsCount && link.internal && link.reason === 'connection-lost' && link.verdict === 'unverified' && !isDisputed(link))
+  if (
+    lostConnectionsFail &&
+    link.internal &&
+    link.reason === 'connection-lost' &&
+    link.verdict === 'unverified' &&
+    !isDisputed(link)
+  )
     observed.verdict = 'broken';
   const doubt = doubtOf(before, observed, now);
   const checked = { ...doubt, lastChecked: wasRequested(observed) ? checkedAt : before.lastChecked || now, recheckAt: null };
 
-  // Silence or a wall is no sign that a broken link works again. Only a wall that lasts takes the old verdict's place.
-  const wallLasts = observed.verdict === 'blocked' && now - (doubt.doubtSince ?? now) >= LONG_ENOUGH;
-  if (isFailing(before) && before.group === 'broken' && doubt.doubt && !wallLasts) return changed(before, checked);
+  // A timeout or a block does not show that a broken link works again. Only a lasting block replaces the verdict.
+  const staysBlocked = observed.verdict === 'blocked' && now - (doubt.doubtSince ?? now) >= DOUBT_LIMIT;
+  if (isFailing(before) && before.group === 'broken' && doubt.doubt && !staysBlocked) return withChanges(before, checked);
 
-  // A failure on our own side is no second check, and neither is a request that was not made.
+  // A local failure, or a request that was not made, does not count as a second check.
   if (isFailing(before) && (observed.reason === 'local-failure' || !wasRequested(observed)) && doubt.doubt) {
-    return changed(before, { ...checked, recheckAt: canRecheck(before) ? now + confirmAfterMs : null });
+    return withChanges(before, { ...checked, recheckAt: canRecheck(before) ? now + confirmAfterMs : null });
   }
 
   const group = groupOf(before, observed);
   const fails = group === 'broken' || group === 'awaiting';
-  const next = changed(before, {
+  const next = withChanges(before, {
     ...checked,
     observed: toJson(observed),
     reason: observed.reason,
@@ -126,12 +140,12 @@ export function judged(before: FindingRow, link: RunLink, { now, confirmAfterMs,
     firstSeen: before.closedAt !== null || (before.group === 'noted') !== (group === 'noted') ? now : before.firstSeen,
     lastWorked: group === 'noted' ? checkedAt : before.lastWorked,
   });
-  // The regions may only seem to disagree: one had a bad moment, or the others answered from memory.
+  // A new disagreement is rechecked: one region may have failed briefly, or the others used remembered answers.
   const newlyDisputed = isDisputed(observed) && (before.closedAt !== null || !isDisputed(fromJson(before.observed)));
   return (group === 'awaiting' || newlyDisputed) && canRecheck(next) ? { ...next, recheckAt: now + confirmAfterMs } : next;
 }
 
-export interface Known {
+export interface StoredFinding {
   finding: FindingRow;
   /** Its open references. */
   refs: ReferenceRow[];

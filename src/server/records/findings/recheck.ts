@@ -4,27 +4,27 @@ import { type RunLink, type RunReport, works } from '../pages/report.ts';
 import { isLoss } from '../pages/site-loss.ts';
 import { closeAll } from './compare.ts';
 import { withFlapping } from './flapping.ts';
-import { type Check, changed, judged, type Known, passesBySettings } from './judge.ts';
+import { applyCheck, type CheckContext, passesBySettings, type StoredFinding, withChanges } from './judge.ts';
 
-function recheckedOnce(before: Known, link: RunLink | undefined, check: Check): Known {
+function applyRecheckIgnoringFlaps(before: StoredFinding, link: RunLink | undefined, check: CheckContext): StoredFinding {
   const { finding, refs } = before;
   if (!link || link.verdict === 'skipped') {
     return {
-      finding: changed(finding, { recheckAt: finding.group === 'awaiting' ? check.now + check.confirmAfterMs : null }),
+      finding: withChanges(finding, { recheckAt: finding.group === 'awaiting' ? check.now + check.confirmAfterMs : null }),
       refs: [],
     };
   }
   if (works(link)) return closeAll(before, passesBySettings(finding, link) ? 'excluded' : 'works', check.now, link.checkedAt);
   const { internal, suggestions } = fromJson(finding.observed);
-  const next = judged(finding, { ...link, internal, suggestions: link.suggestions ?? suggestions }, check);
+  const next = applyCheck(finding, { ...link, internal, suggestions: link.suggestions ?? suggestions }, check);
   return { finding: next, refs: refs.map((ref) => ({ ...ref, lastChecked: next.lastChecked })) };
 }
 
 /** The finding after a check of its link alone, which says nothing of its pages. Pure. */
-export const rechecked = (before: Known, link: RunLink | undefined, check: Check): Known =>
-  withFlapping(before, recheckedOnce(before, link, check), check);
+export const applyRecheck = (before: StoredFinding, link: RunLink | undefined, check: CheckContext): StoredFinding =>
+  withFlapping(before, applyRecheckIgnoringFlaps(before, link, check), check);
 
-/** By URL. While a holding page or a remnant stands in for the site, an own link that answers is not known to work. */
+/** By URL. While the site is lost, an internal link that answers is left out, because a holding page may be what answers. */
 export function checkedLinks(monitor: MonitorRow, report: RunReport): Map<string, RunLink> {
   const siteIsLost = isLoss(fromJson(monitor.trouble));
   return new Map(report.links.flatMap((link) => (siteIsLost && link.internal && works(link) ? [] : [[link.url, link]])));

@@ -14,12 +14,12 @@ import { settingsInForce } from '../monitors/settings.ts';
 import { type Coverage, coverageOf } from '../pages/coverage.ts';
 import { memoryOf } from '../pages/links.ts';
 import type { RunReport } from '../pages/report.ts';
-import { blankFinding, compare, isFinding, type RunFacts } from './compare.ts';
+import { blankFinding, compareWithRun, isFinding, type RunFacts } from './compare.ts';
 import { confirmationDelay } from './confirmation.ts';
-import { type Check, dropsCountUnder, isFailing, isFixed, type Known } from './judge.ts';
+import { type CheckContext, isFailing, isFixed, lostConnectionsFailUnder, type StoredFinding } from './judge.ts';
 
 /** The URLs that an alert called broken, and that no longer are or are no longer checked. */
-export interface Ended {
+export interface EndedLinks {
   recovered: string[];
   leftOut: string[];
 }
@@ -27,14 +27,14 @@ export interface Ended {
 export interface Recorded extends Record<Change, number> {
   awaiting: number;
   flapping: number;
-  ended: Ended;
+  ended: EndedLinks;
   coverage: Coverage;
 }
 
-export const checkOf = (monitor: MonitorRow, report: Report, now: number): Check => ({
+export const checkContextOf = (monitor: MonitorRow, report: Report, now: number): CheckContext => ({
   now,
   confirmAfterMs: confirmationDelay(monitor),
-  dropsCount: !report.problem && dropsCountUnder(settingsInForce(monitor)),
+  lostConnectionsFail: !report.problem && lostConnectionsFailUnder(settingsInForce(monitor)),
   intervalMs: intervalOf(monitor, now),
 });
 
@@ -44,22 +44,22 @@ function changeOf(before: FindingRow, after: FindingRow): Change | undefined {
   return isFixed(before, after) ? 'fixed' : undefined;
 }
 
-export function noteEnd(ended: Ended, before: FindingRow, after: FindingRow): void {
+export function collectEnded(ended: EndedLinks, before: FindingRow, after: FindingRow): void {
   const change = before.announced === 1 && before.group === 'broken' && changeOf(before, after);
   if (change === 'fixed') ended.recovered.push(after.url);
   if (change === 'leftOut') ended.leftOut.push(after.url);
 }
 
-export async function loadKnown(trx: Db, ids: string[]): Promise<Map<string, Known>> {
+export async function loadFindings(trx: Db, ids: string[]): Promise<Map<string, StoredFinding>> {
   const findings = await trx.selectFrom('findings').selectAll().where('id', 'in', ids).execute();
-  const known = new Map<string, Known>(findings.map((finding) => [finding.id, { finding, refs: [] }]));
+  const known = new Map<string, StoredFinding>(findings.map((finding) => [finding.id, { finding, refs: [] }]));
   const refs = await trx.selectFrom('refs').selectAll().where('findingId', 'in', ids).where('closedAt', 'is', null).execute();
   for (const ref of refs) known.get(ref.findingId)?.refs.push(ref);
   return known;
 }
 
-/** The one way to store findings, because their references have to follow. */
-export async function saveKnown(trx: Db, known: Known[]): Promise<void> {
+/** Always store findings through this, because their references copy some of their columns. */
+export async function saveFindings(trx: Db, known: StoredFinding[]): Promise<void> {
   if (known.length === 0) return;
   const findings = known.map(({ finding }) => finding);
   await saveRows(trx, 'findings', findings);
@@ -86,7 +86,7 @@ export async function recordReport(trx: Db, monitor: MonitorRow, run: RunRow, re
   const memory = await memoryOf(trx, monitor);
   const knownPages = memory.pages;
   const coverage = coverageOf(report, memory, now);
-  const facts: RunFacts = { ...checkOf(monitor, report, now), startedAt: run.startedAt as number, coverage, knownPages };
+  const facts: RunFacts = { ...checkContextOf(monitor, report, now), startedAt: run.startedAt as number, coverage, knownPages };
   const links = new Map(report.links.map((link) => [idOf(monitor.id, link.url), link]));
   const open = await trx
     .selectFrom('findings')
@@ -107,7 +107,7 @@ export async function recordReport(trx: Db, monitor: MonitorRow, run: RunRow, re
     coverage,
   };
   for (const batch of batches([...ids])) {
-    const known = await loadKnown(trx, batch);
+    const known = await loadFindings(trx, batch);
     const history = await trx.selectFrom('links').select(['id', 'lastWorked']).where('id', 'in', batch).execute();
     const lastWorked = new Map(history.map((row) => [row.id, row.lastWorked]));
     const changes: ChangeRow[] = [];
@@ -116,15 +116,15 @@ export async function recordReport(trx: Db, monitor: MonitorRow, run: RunRow, re
       const before = known.get(id) ?? { finding: blankFinding(monitor.id, link as ReportLink, null), refs: [] };
       // It went on working after its finding was closed.
       before.finding.lastWorked = Math.max(before.finding.lastWorked ?? 0, lastWorked.get(id) ?? 0) || null;
-      const after = compare(before, link, facts);
+      const after = compareWithRun(before, link, facts);
       const change = changeOf(before.finding, after.finding);
       if (change) changes.push({ id: idOf(run.id, id), runId: run.id, findingId: id, change });
-      noteEnd(recorded.ended, before.finding, after.finding);
+      collectEnded(recorded.ended, before.finding, after.finding);
       if (isFailing(after.finding) && after.finding.group === 'awaiting') recorded.awaiting++;
       if (after.finding.state === 'open' && after.finding.flapping) recorded.flapping++;
       return after;
     });
-    await saveKnown(trx, results);
+    await saveFindings(trx, results);
     await saveRows(trx, 'changes', changes);
     for (const { change } of changes) recorded[change]++;
   }

@@ -9,7 +9,10 @@ export const referencesOf = (db: Db, { id, closedAt }: FindingRow) =>
     .where('findingId', '=', id)
     .where('closedAt', closedAt === null ? 'is' : '=', closedAt);
 
-/** The first `most` references of each. Those on few pages share one query, and each of the others costs no more than it shows. */
+/**
+ * The first `most` references of each finding. Findings on few pages share one query; each of the others gets its own, with a
+ * limit.
+ */
 export async function firstReferences(db: Db, rows: FindingRow[], most: number): Promise<Map<string, ReferenceRow[]>> {
   const refs = new Map<string, ReferenceRow[]>(rows.map((row) => [row.id, []]));
   const isSmall = (row: FindingRow): boolean => row.closedAt === null && row.pageCount <= most;

@@ -3,25 +3,32 @@ import { toMilliseconds } from '../../../model/settings/values.ts';
 import { batches } from '../../store/rows.ts';
 import type { FindingRow } from '../../store/schema/findings.ts';
 import type { Db } from '../../store/schema/tables.ts';
-import { canRecheck, changed } from './judge.ts';
-import { saveKnown } from './record.ts';
+import { canRecheck, withChanges } from './judge.ts';
+import { saveFindings } from './record.ts';
 
-/** Undefined when the action does not apply. What comes back from being set aside is news again. Pure. */
-export function triaged(finding: FindingRow, triage: Triage, now: number): FindingRow | undefined {
+/**
+ * Undefined when the action does not apply. A snooze or an ignore clears `announced`, so that a reopened finding alerts again.
+ * Pure.
+ */
+export function withTriage(finding: FindingRow, triage: Triage, now: number): FindingRow | undefined {
   switch (triage.action) {
     case 'recheck':
-      return canRecheck(finding) ? changed(finding, { recheckAt: now }) : undefined;
+      return canRecheck(finding) ? withChanges(finding, { recheckAt: now }) : undefined;
     case 'snooze':
-      return changed(finding, { snoozedUntil: now + Math.round(toMilliseconds(triage.for)), ignoredReason: null, announced: 0 });
+      return withChanges(finding, {
+        snoozedUntil: now + Math.round(toMilliseconds(triage.for)),
+        ignoredReason: null,
+        announced: 0,
+      });
     case 'ignore':
-      return changed(finding, { snoozedUntil: null, ignoredReason: triage.reason, announced: 0 });
+      return withChanges(finding, { snoozedUntil: null, ignoredReason: triage.reason, announced: 0 });
     case 'reopen':
-      return changed(finding, { snoozedUntil: null, ignoredReason: null });
+      return withChanges(finding, { snoozedUntil: null, ignoredReason: null });
   }
 }
 
 /** Resolves to the number of findings that the action applied to, or to undefined if one of them is not the monitor's. */
-export async function applyTo(
+export async function triageFindings(
   trx: Db,
   monitorId: string,
   ids: string[],
@@ -34,8 +41,8 @@ export async function applyTo(
       (row) => row.monitorId === monitorId,
     );
     if (findings.length < batch.length) return undefined;
-    const results = findings.flatMap((finding) => triaged(finding, triage, now) ?? []);
-    await saveKnown(
+    const results = findings.flatMap((finding) => withTriage(finding, triage, now) ?? []);
+    await saveFindings(
       trx,
       results.map((finding) => ({ finding, refs: [] })),
     );

@@ -54,8 +54,10 @@ export async function brokenLinksOf(db: Db, monitor: MonitorRow, which: 'all' | 
   return { count, named: worst.map((finding) => ({ finding, page: refs.get(finding.id)?.[0]?.page ?? null })) };
 }
 
-/** Those that have heard of the incident, but for any that the monitor has dropped. A pager stays, or its alert would never end. */
-async function stillTold(db: Db, monitor: MonitorRow, incident: IncidentRow): Promise<string[]> {
+/**
+ * The channels alerted so far, without those that the monitor has dropped. A pager stays, or its alert would never be resolved.
+ */
+async function stillNotified(db: Db, monitor: MonitorRow, incident: IncidentRow): Promise<string[]> {
   const named = [...fromJson(monitor.channels), ...(await stepsOf(db, monitor)).flatMap(({ channels }) => channels)];
   const channels = await db
     .selectFrom('channels')
@@ -67,8 +69,8 @@ async function stillTold(db: Db, monitor: MonitorRow, incident: IncidentRow): Pr
 }
 
 /**
- * Saves the incident, adds the alert to its timeline, and queues it for `channels` and for those that have heard of
- * the incident before. An escalation's step goes to its own channels alone. Resolves to all that have now heard.
+ * Saves the incident, adds the alert to its timeline, and queues it for `channels` and for those that were alerted before. An
+ * escalation's step goes only to its own channels. Resolves to all the channels alerted so far.
  */
 export async function announce(
   context: Context,
@@ -78,7 +80,7 @@ export async function announce(
   alert: Alert,
   channels = fromJson(monitor.channels),
 ): Promise<string[]> {
-  const told = [...new Set([...(incident ? await stillTold(trx, monitor, incident) : []), ...channels])];
+  const told = [...new Set([...(incident ? await stillNotified(trx, monitor, incident) : []), ...channels])];
   if (incident) {
     await saveRows(trx, 'incidents', [{ ...incident, title: incident.title || alert.title, told: toJson(told) }]);
     const text = [`${alert.title}.`, ...alert.text].join(' ');

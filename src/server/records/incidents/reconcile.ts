@@ -1,4 +1,4 @@
-// Brings a monitor's status and incident in line with its findings, and queues the message that this calls for.
+// Updates a monitor's status and incident from its findings, and queues the alert for the change.
 import { sql } from 'kysely';
 import type { Context } from '../../store/context.ts';
 import { newId } from '../../store/ids.ts';
@@ -6,12 +6,12 @@ import type { Alert, IncidentRow } from '../../store/schema/alerts.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import type { Db } from '../../store/schema/tables.ts';
-import { causeOf, composeAlert, type News } from '../alerts/compose.ts';
-import { isBadNews } from '../alerts/events.ts';
+import { type AlertFacts, causeOf, composeAlert } from '../alerts/compose.ts';
+import { needsAction } from '../alerts/events.ts';
 import { queueAlert } from '../deliveries/queue.ts';
 import { countFindings } from '../findings/counts.ts';
 import { activeIncident, announce, brokenLinksOf, stepTime } from './queries.ts';
-import { eventOf, linkEventBeside, type Situation, statusOf } from './rules.ts';
+import { eventOf, extraLinkEvent, type MonitorState, statusOf } from './rules.ts';
 
 export interface Changes {
   /** The URLs that an alert called broken, and that no longer are. */
@@ -22,16 +22,16 @@ export interface Changes {
   sentence?: string;
   /** The link watch found it. */
   watched?: boolean;
-  troubleEnded?: boolean;
+  problemEnded?: boolean;
 }
 
-async function situationOf(
+async function monitorStateOf(
   trx: Db,
   monitor: MonitorRow,
   hasIncident: boolean,
-  { recovered = [], troubleEnded = false }: Changes,
-): Promise<Situation> {
-  const news = await trx
+  { recovered = [], problemEnded = false }: Changes,
+): Promise<MonitorState> {
+  const facts = await trx
     .selectFrom('findings')
     .select((eb) => [
       eb.fn.countAll<number>().as('newlyBroken'),
@@ -42,12 +42,12 @@ async function situationOf(
   const { open } = await countFindings(trx, monitor.id);
   const { lastRunId, summarized, trouble } = monitor;
   return {
-    ...news,
+    ...facts,
     hasRun: lastRunId !== null,
     summarized: summarized === 1,
     hasIncident,
     trouble: fromJson(trouble),
-    troubleEnded,
+    problemEnded,
     counts: open,
     recovered: recovered.length,
   };
@@ -57,13 +57,13 @@ async function nextIncident(
   trx: Db,
   monitor: MonitorRow,
   before: IncidentRow | undefined,
-  news: News,
+  facts: AlertFacts,
   now: number,
 ): Promise<IncidentRow | undefined> {
-  if (news.event === 'incident.resolved') return before && { ...before, state: 'resolved', resolvedAt: now, escalateAt: null };
-  if (news.event === 'monitor.summary') return undefined;
-  const cause = causeOf(monitor, { ...news, broken: await brokenLinksOf(trx, monitor, 'all') });
-  if (!isBadNews(news.event)) return before && { ...before, cause };
+  if (facts.event === 'incident.resolved') return before && { ...before, state: 'resolved', resolvedAt: now, escalateAt: null };
+  if (facts.event === 'monitor.summary') return undefined;
+  const cause = causeOf(monitor, { ...facts, broken: await brokenLinksOf(trx, monitor, 'all') });
+  if (!needsAction(facts.event)) return before && { ...before, cause };
   // An escalation under way goes on. One that was acknowledged, or never began, starts over for the new break.
   if (before?.state === 'open' && before.escalates) {
     // The monitor may have been given its escalation, or more steps, since.
@@ -81,51 +81,51 @@ async function nextIncident(
     cause,
     state: 'open',
     episode: (before?.episode ?? 0) + 1,
-    escalates: news.firstRun ? 0 : 1,
+    escalates: facts.firstRun ? 0 : 1,
     step: 0,
-    escalateAt: news.firstRun ? null : await stepTime(trx, monitor, 0, now),
+    escalateAt: facts.firstRun ? null : await stepTime(trx, monitor, 0, now),
     acknowledgedAt: null,
     acknowledgedBy: null,
   };
 }
 
 /** Call it at the end of every withMonitor that changes findings. */
-export async function settle(context: Context, trx: Db, monitor: MonitorRow, changes: Changes = {}): Promise<void> {
-  const { recovered = [], leftOut, sentence, watched, troubleEnded } = changes;
+export async function reconcileMonitor(context: Context, trx: Db, monitor: MonitorRow, changes: Changes = {}): Promise<void> {
+  const { recovered = [], leftOut, sentence, watched, problemEnded } = changes;
   const before = await activeIncident(trx, monitor.id);
-  const situation = await situationOf(trx, monitor, before !== undefined, changes);
-  const { counts, trouble } = situation;
-  const event = eventOf(situation);
+  const state = await monitorStateOf(trx, monitor, before !== undefined, changes);
+  const { counts, trouble } = state;
+  const event = eventOf(state);
   await trx
     .updateTable('monitors')
     .set({
       counts: toJson(counts),
-      status: statusOf(situation),
+      status: statusOf(state),
       ...(event && { summarized: 1, trouble: trouble && toJson({ ...trouble, announced: trouble.confirmed }) }),
     })
     .where('id', '=', monitor.id)
     .execute();
   if (!event) return;
 
-  const firstRun = !situation.summarized;
+  const firstRun = !state.summarized;
   const broken = await brokenLinksOf(trx, monitor, event === 'incident.opened' ? 'all' : 'new');
-  const news: News = {
+  const facts: AlertFacts = {
     event,
     firstRun,
     sentence,
     counts,
     trouble: trouble?.confirmed ? trouble : null,
-    troubleEnded,
+    problemEnded,
     broken,
     recovered,
     leftOut,
   };
-  const incident = await nextIncident(trx, monitor, before, news, context.now());
-  const told = await announce(context, trx, monitor, incident, composeAlert(context, monitor, incident, news));
-  const linkEvent = watched && !firstRun && linkEventBeside(event, situation);
+  const incident = await nextIncident(trx, monitor, before, facts, context.now());
+  const notified = await announce(context, trx, monitor, incident, composeAlert(context, monitor, incident, facts));
+  const linkEvent = watched && !firstRun && extraLinkEvent(event, state);
   if (linkEvent) {
-    const alert = composeAlert(context, monitor, incident, { ...news, event: linkEvent });
-    await queueAlert(trx, monitor.workspaceId, told, alert, context.now(), 'webhook');
+    const alert = composeAlert(context, monitor, incident, { ...facts, event: linkEvent });
+    await queueAlert(trx, monitor.workspaceId, notified, alert, context.now(), 'webhook');
   }
   // The first summary also covers the failures that a recheck is about to confirm. Those that wait for the next run are news then.
   await trx
@@ -139,7 +139,7 @@ export async function settle(context: Context, trx: Db, monitor: MonitorRow, cha
     .execute();
 }
 
-/** Tells those who heard of a monitor's incident that it ends, because its site is no longer monitored. */
+/** Resolves a monitor's incident and notifies its channels, because its site is no longer monitored. */
 export async function abandonIncident(context: Context, trx: Db, monitor: MonitorRow, why: string): Promise<void> {
   const incident = await activeIncident(trx, monitor.id);
   if (!incident) return;

@@ -1,10 +1,10 @@
 // When an incident opens and resolves, and what is worth a message. Pure.
 import type { AlertEvent } from '../../store/schema/alerts.ts';
 import type { Group, MonitorStatus } from '../../store/schema/enums.ts';
-import type { Trouble } from '../../store/schema/monitors.ts';
+import type { MonitorProblem } from '../../store/schema/monitors.ts';
 
-/** A site that is restarting looks like this, so these wait for a second run. */
-const MAY_PASS: readonly Trouble['kind'][] = [
+/** A restarting site can cause these, so a second run has to confirm them. */
+const TRANSIENT: readonly MonitorProblem['kind'][] = [
   'start-unanswered',
   'blind',
   'site-down',
@@ -13,26 +13,26 @@ const MAY_PASS: readonly Trouble['kind'][] = [
   'network-down',
 ];
 
-export function nextTrouble(
-  before: Trouble | null,
-  problem: Pick<Trouble, 'kind' | 'message'> | undefined,
+export function nextProblem(
+  before: MonitorProblem | null,
+  problem: Pick<MonitorProblem, 'kind' | 'message'> | undefined,
   now: number,
-): Trouble | null {
+): MonitorProblem | null {
   if (!problem) return null;
-  const confirmed = before !== null || !MAY_PASS.includes(problem.kind);
+  const confirmed = before !== null || !TRANSIENT.includes(problem.kind);
   // The wait before a smaller site is accepted counts from the loss itself.
   const since = before && (problem.kind !== 'pages-lost' || before.kind === problem.kind) ? before.since : now;
   return { ...problem, since, confirmed, announced: before?.announced ?? false };
 }
 
-/** A monitor as it stands after a change. */
-export interface Situation {
+/** A monitor's state after a change. */
+export interface MonitorState {
   hasRun: boolean;
   summarized: boolean;
   hasIncident: boolean;
-  trouble: Trouble | null;
+  trouble: MonitorProblem | null;
   /** An alert said that it could not be checked, and now it can. */
-  troubleEnded: boolean;
+  problemEnded: boolean;
   /** Its open findings. */
   counts: Record<Group, number>;
   /** The broken links that no alert has named yet, and how many of those are on a domain that is gone. */
@@ -41,33 +41,33 @@ export interface Situation {
   recovered: number;
 }
 
-export function statusOf({ hasRun, trouble, counts }: Situation): MonitorStatus {
+export function statusOf({ hasRun, trouble, counts }: MonitorState): MonitorStatus {
   if (trouble) return 'cannot-check';
   if (counts.broken > 0) return 'broken';
   if (counts.awaiting > 0) return 'likely-broken';
   return hasRun ? 'ok' : 'new';
 }
 
-function linkEventOf({ newlyBroken, newlyGone, recovered }: Situation): AlertEvent | undefined {
+function linkEventOf({ newlyBroken, newlyGone, recovered }: MonitorState): AlertEvent | undefined {
   if (newlyBroken > 0) return newlyGone === newlyBroken ? 'domain.gone' : 'link.broke';
   return recovered > 0 ? 'link.recovered' : undefined;
 }
 
 /** The one message that the change calls for, if any. */
-export function eventOf(situation: Situation): AlertEvent | undefined {
-  const { hasRun, summarized, hasIncident, trouble, counts } = situation;
+export function eventOf(state: MonitorState): AlertEvent | undefined {
+  const { hasRun, summarized, hasIncident, trouble, counts } = state;
   const isDown = counts.broken > 0 || trouble?.confirmed === true;
   if (!hasIncident) {
     if (isDown) return 'incident.opened';
     // The first summary waits for pending confirmations, so that it stays the only message of the first run.
     return hasRun && !summarized && counts.awaiting === 0 && !trouble ? 'monitor.summary' : undefined;
   }
-  // Trouble that awaits its second run opens no incident, and resolves none either.
+  // An unconfirmed problem neither opens nor resolves an incident.
   if (!isDown && !trouble) return 'incident.resolved';
   if (trouble?.confirmed && !trouble.announced) return 'monitor.trouble';
-  return linkEventOf(situation) ?? (situation.troubleEnded ? 'monitor.recovered' : undefined);
+  return linkEventOf(state) ?? (state.problemEnded ? 'monitor.recovered' : undefined);
 }
 
-/** Programs that follow the link watch hear of its links also when these open or resolve an incident. */
-export const linkEventBeside = (event: AlertEvent, situation: Situation): AlertEvent | undefined =>
-  event === 'incident.opened' || event === 'incident.resolved' ? linkEventOf(situation) : undefined;
+/** Webhooks also get the watch's link event when its links open or resolve an incident. */
+export const extraLinkEvent = (event: AlertEvent, state: MonitorState): AlertEvent | undefined =>
+  event === 'incident.opened' || event === 'incident.resolved' ? linkEventOf(state) : undefined;

@@ -14,7 +14,7 @@ export const SHORTEST_INTERVAL = 3 * MINUTE;
 const cronOf = (pattern: string, timezone: string | null): Cron => new Cron(pattern, { timezone: timezone ?? 'UTC' });
 
 /** What is wrong with a cron expression, if anything. */
-export function cronFault(pattern: string, now: number): string | undefined {
+export function cronError(pattern: string, now: number): string | undefined {
   if (!/^(?:@\w+|[^\s:]+(?:\s+[^\s:]+){4})$/.test(pattern)) return 'takes five fields, such as "0 6 * * 1-5"';
   let times: number[];
   try {
@@ -35,12 +35,12 @@ export function intervalOf({ every, cron, timezone }: Schedule, now: number): nu
 }
 
 /**
- * The next time after `now`, so that times missed during downtime are not made up for. Each monitor has a place of
- * its own in its interval, which spreads those made together; a place less than half an interval away is passed over.
+ * The next time after `now`, so that runs missed during downtime are not made up for. Each monitor has its own offset in the
+ * interval, which spreads those created together. A time less than half an interval away is skipped.
  */
 export function nextRunAfter(id: string, { every, cron, timezone }: Schedule, now: number): number | null {
   if (cron) return cronOf(cron, timezone).nextRun(new Date(now))?.getTime() ?? null;
   const interval = Math.round(toMilliseconds(every as string));
-  const place = Number.parseInt(sha256(id).slice(0, 12), 16) % interval;
-  return Math.ceil((now + interval / 2 - place) / interval) * interval + place;
+  const offset = Number.parseInt(sha256(id).slice(0, 12), 16) % interval;
+  return Math.ceil((now + interval / 2 - offset) / interval) * interval + offset;
 }

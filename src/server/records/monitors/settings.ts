@@ -11,14 +11,14 @@ export const API_SETTINGS: SettingName[] = SETTING_NAMES.filter((name) => !DEFIN
 export const OPEN_SETTINGS: SettingName[] = API_SETTINGS.filter((name) => !DEFINITIONS[name].secret);
 export const SECRET_SETTINGS: SettingName[] = API_SETTINGS.filter((name) => DEFINITIONS[name].secret);
 
-/** Nobody is waiting for a monitor, so it goes easier on a site than the command does. */
-const GENTLE: Settings = { rate: 5, budget: '30m' };
+/** Nobody waits for a monitor, so it crawls more slowly than the command does. */
+const MONITOR_DEFAULTS: Settings = { rate: 5, budget: '30m' };
 
 export const pick = (settings: Settings, names: readonly SettingName[]): Settings =>
   Object.fromEntries(names.filter((name) => settings[name] !== undefined).map((name) => [name, settings[name]]));
 
 export const settingsInForce = (monitor: MonitorRow): Settings => ({
-  ...GENTLE,
+  ...MONITOR_DEFAULTS,
   ...pick(fromJson(monitor.settings), OPEN_SETTINGS),
 });
 

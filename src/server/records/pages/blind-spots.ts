@@ -5,7 +5,7 @@ import { inWords } from '../../../model/messages.ts';
 import type { Gap } from '../../../model/reasons.ts';
 import type { Report } from '../../../model/report.ts';
 import { counted } from '../../../util/plain-text.ts';
-import type { Trouble } from '../../store/schema/monitors.ts';
+import type { MonitorProblem } from '../../store/schema/monitors.ts';
 import type { RunReport } from './report.ts';
 
 const EXAMPLES = 5;
@@ -13,14 +13,14 @@ const EXAMPLES = 5;
 const countOf = ({ notChecked }: Report, gap: Gap): number => notChecked.find(({ reason }) => reason === gap)?.count ?? 0;
 
 /** For a run or a scan that was to read at least one page, and whose start URL works. */
-export function noLinksSeen(report: Report, audience: Audience): Pick<Trouble, 'kind' | 'message'> | undefined {
+export function noLinksProblem(report: Report, audience: Audience): Pick<MonitorProblem, 'kind' | 'message'> | undefined {
   const { pages } = report.summary;
   if (pages === 0) return { kind: 'no-links', message: 'The address works, but it is not an HTML page, so no link was seen.' };
   const message = inWords({ code: 'no-links-without-script' }, audience);
   return countOf(report, 'built-by-script') >= pages ? { kind: 'no-links', message } : undefined;
 }
 
-export function networkDown(report: Report): Pick<Trouble, 'kind' | 'message'> | undefined {
+export function networkDownProblem(report: Report): Pick<MonitorProblem, 'kind' | 'message'> | undefined {
   const count = countOf(report, 'network-down');
   const message = inWords({ code: 'network-down', links: count }, 'monitor');
   return count > 0 ? { kind: 'network-down', message } : undefined;

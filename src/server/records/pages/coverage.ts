@@ -1,4 +1,4 @@
-// Which pages a run can speak for, and why a link is no longer seen on them. Pure.
+// Which pages a run covered, and why a link is no longer seen on them. Pure.
 
 import { Scope } from '../../../engine/probe/scope.ts';
 import { type Gap, hasTrait, REASONS, type Reason } from '../../../model/reasons.ts';
@@ -6,7 +6,7 @@ import type { Report, ReportLink } from '../../../model/report.ts';
 import { matcher } from '../../../model/settings/patterns.ts';
 import type { Settings } from '../../../model/settings/schema.ts';
 import { originOf } from '../../../util/url-parts.ts';
-import type { Closing } from '../../store/schema/enums.ts';
+import type { CloseReason } from '../../store/schema/enums.ts';
 import type { StoredOutline } from '../../store/schema/monitors.ts';
 import { DAY } from '../../store/time.ts';
 import { type RunReport, works } from './report.ts';
@@ -30,7 +30,7 @@ export interface Coverage {
   isFormerPage(url: string): boolean;
   /** Since when each page has shown a placeholder; 0 if that is its ordinary content. */
   placeholders: ReadonlyMap<string, number>;
-  /** Those of them whose real content is still awaited. */
+  /** The pages whose placeholder is still assumed to be temporary. */
   hiddenPages: string[];
   /** The link answers with a maintenance notice, which does not show that it works. */
   showsNotice(link: ReportLink): boolean;
@@ -39,7 +39,7 @@ export interface Coverage {
   /** The run did not look for the fragments that links to it name. */
   skipsFragments(link: ReportLink): boolean;
   /** Why a link that the report does not place on this page is no longer there. Undefined if the run cannot tell. */
-  closingOn(page: string, url: string): Exclude<Closing, 'works'> | undefined;
+  closingOn(page: string, url: string): Exclude<CloseReason, 'works'> | undefined;
 }
 
 /** Of a check that read no page of the site. */
@@ -57,24 +57,24 @@ export const NO_COVERAGE: Coverage = {
 /** These end a run at a point that differs from one run to the next. */
 const STOPS: readonly Reason[] = REASONS.filter((reason) => hasTrait(reason, 'stop'));
 /** After this long, a placeholder is the page's content. */
-const PLACEHOLDER_LASTS = 7 * DAY;
+const MAX_PLACEHOLDER_AGE = 7 * DAY;
 
 export const startFailed = ({ links, start }: Report): boolean => links.some((link) => start.includes(link.url) && !works(link));
 
-/** When the whole site is down or walled off, its 404s and redirects say nothing about single pages. */
+/** When the whole site is down or blocked, its 404s and redirects say nothing about single pages. */
 export const sawSite = (report: RunReport): boolean => !report.problem && !report.loss && !startFailed(report);
 
-const lists = ({ notChecked }: Report, ...reasons: (Reason | Gap)[]): boolean =>
+const hasGap = ({ notChecked }: Report, ...reasons: (Reason | Gap)[]): boolean =>
   notChecked.some(({ reason }) => reasons.includes(reason));
 
 const isSampled = (report: Report, { level }: Settings): boolean =>
-  (level === 'quick' || level === 'surface') && lists(report, 'unread-pages');
+  (level === 'quick' || level === 'surface') && hasGap(report, 'unread-pages');
 
 /** A limit or a stop kept the run from pages that it would have read. */
 export const isCutShort = (report: Report, settings: Settings): boolean =>
   isSampled(report, settings) ||
-  lists(report, 'over-limit', ...STOPS) ||
-  (lists(report, 'unread-pages') && report.summary.pages >= (settings.maxPages ?? Number.POSITIVE_INFINITY));
+  hasGap(report, 'over-limit', ...STOPS) ||
+  (hasGap(report, 'unread-pages') && report.summary.pages >= (settings.maxPages ?? Number.POSITIVE_INFINITY));
 
 const isDead = ({ verdict, reason }: ReportLink): boolean =>
   verdict !== 'ok' && verdict !== 'skipped' && ['not-found', 'soft-404', 'unwritten-page'].includes(reason);
@@ -82,7 +82,7 @@ const isDead = ({ verdict, reason }: ReportLink): boolean =>
 const isLeftOut = ({ verdict, reason, temporary }: ReportLink): boolean =>
   verdict === 'skipped' && reason !== 'over-limit' && !STOPS.includes(reason) && !temporary;
 
-export interface SortedPages {
+export interface ClassifiedPages {
   read: Set<string>;
   /** Not found, or redirected. */
   gone: Set<string>;
@@ -97,17 +97,17 @@ export interface SortedPages {
   unfollowed: Set<string>;
 }
 
-/** What became of each URL, were it a page. */
-export function sortPages(
+/** Classifies each URL of the report as if it were a page. */
+export function classifyPages(
   report: Report,
   { settings }: SiteMemory,
   isPlaceholder: (url: string) => boolean = () => false,
-): SortedPages {
-  const pages: SortedPages = {
+): ClassifiedPages {
+  const pages: ClassifiedPages = {
     ...{ read: new Set(), gone: new Set(), movedTo: new Map(), failed: new Set() },
     ...{ unreached: new Set(), leftOut: new Set(), unfollowed: new Set() },
   };
-  const hasUnread = lists(report, 'unread-pages', 'application-view');
+  const hasUnread = hasGap(report, 'unread-pages', 'application-view');
   for (const link of report.links) {
     const { url, finalUrl } = link;
     if (isPlaceholder(finalUrl)) {
@@ -139,27 +139,27 @@ export function coverageOf(report: RunReport, memory: SiteMemory, now: number): 
   const isExcluded = matcher([...(settings.excludePage ?? []), ...(settings.ignore ?? [])]);
   const scope = new Scope(settings.exactHost, settings.within);
   const placeholders = placeholdersOf(report, memory, now);
-  const isPlaceholder = (url: string): boolean => now - (placeholders.get(url) ?? 0) < PLACEHOLDER_LASTS;
-  const { read, gone, failed, unreached, leftOut, unfollowed } = sortPages(report, memory, isPlaceholder);
-  const holdsKnownPage = (...sets: Set<string>[]): boolean =>
+  const isPlaceholder = (url: string): boolean => now - (placeholders.get(url) ?? 0) < MAX_PLACEHOLDER_AGE;
+  const { read, gone, failed, unreached, leftOut, unfollowed } = classifyPages(report, memory, isPlaceholder);
+  const hasUnreadKnownPage = (...sets: Set<string>[]): boolean =>
     sets.some((urls) => [...urls].some((url) => known.has(url) && !read.has(url)));
   const lastReadBefore = (page: string, time: number): boolean => (known.get(page) ?? 0) < time;
 
   const siteIsUp = sawSite(report);
   // A page that was not read may be the only way to others.
-  const hidesPages = lists(report, 'unread-sitemap') || holdsKnownPage(failed, unreached);
+  const hidesPages = hasGap(report, 'unread-sitemap') || hasUnreadKnownPage(failed, unreached);
   const complete = siteIsUp && report.summary.complete && !isSampled(report, settings) && !hidesPages;
-  const leavesPagesOut = holdsKnownPage(leftOut, unfollowed);
-  const endedAtLimit = siteIsUp && isCutShort(report, settings) && !lists(report, ...STOPS);
+  const leavesPagesOut = hasUnreadKnownPage(leftOut, unfollowed);
+  const endedAtLimit = siteIsUp && isCutShort(report, settings) && !hasGap(report, ...STOPS);
   const justNarrowed = endedAtLimit && [...known.values()].every((at) => at < narrowedAt);
   const origins = new Set(report.site.map(originOf));
 
   function closingOn(page: string, url: string): ReturnType<Coverage['closingOn']> {
     if (read.has(page)) {
-      const seenOtherwise = report.placeholders?.[page] === 'script' || lastReadBefore(page, viewChangedAt);
+      const viewDiffers = report.placeholders?.[page] === 'script' || lastReadBefore(page, viewChangedAt);
       // A sitemap's entries outside the folders are not listed as links.
       const outsideFolders = lastReadBefore(page, narrowedAt) && !scope.isWithin(url);
-      return seenOtherwise || outsideFolders ? 'excluded' : 'removed';
+      return viewDiffers || outsideFolders ? 'excluded' : 'removed';
     }
     if (isExcluded(page)) return 'excluded';
     if (!siteIsUp || failed.has(page)) return undefined;

@@ -3,7 +3,7 @@
 import type { Placeholder } from '../../../engine/extract/placeholder.ts';
 import type { Report, ReportLink } from '../../../model/report.ts';
 import { tally } from '../../../model/summary.ts';
-import type { Observed } from '../../store/schema/findings.ts';
+import type { ObservedLink } from '../../store/schema/findings.ts';
 import type { SiteLoss, SiteOutline } from '../../store/schema/monitors.ts';
 import { iso } from '../../store/time.ts';
 
@@ -34,4 +34,4 @@ export const listReport = (links: ReportLink[], now: number): Report => ({
   notChecked: [],
 });
 
-export const works = ({ verdict }: Observed): boolean => verdict === 'ok' || verdict === 'redirect';
+export const works = ({ verdict }: ObservedLink): boolean => verdict === 'ok' || verdict === 'redirect';

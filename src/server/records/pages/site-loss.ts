@@ -1,20 +1,20 @@
-// Whether a run saw the site that earlier runs saw, or a holding page or a remnant of it. Pure.
+// Detects a run that saw a holding page, or only a few of the pages that earlier runs saw. Pure.
 
 import { SHORT_TEXT } from '../../../engine/extract/placeholder.ts';
 import { looksLikeFile } from '../../../engine/verdict/kinds.ts';
 import { counted, grouped } from '../../../util/plain-text.ts';
-import type { SiteLoss, SiteOutline, Trouble } from '../../store/schema/monitors.ts';
+import type { MonitorProblem, SiteLoss, SiteOutline } from '../../store/schema/monitors.ts';
 import { DAY } from '../../store/time.ts';
-import { isCutShort, type SiteMemory, sortPages, startFailed } from './coverage.ts';
+import { classifyPages, isCutShort, type SiteMemory, startFailed } from './coverage.ts';
 import { type RunReport, works } from './report.ts';
 
 /** A site that stays smaller for this long has shrunk. A holding page is accepted only by a person. */
 const ACCEPTED_AFTER = 7 * DAY;
 /** To lose fewer pages is an ordinary edit, unless the start page was replaced too. */
-const FEWEST_LOST = 3;
+const MIN_PAGES_LOST = 3;
 const CONSEQUENCE = 'No finding is closed until the site is back, or is accepted as it is.';
 
-export const isLoss = (trouble: Pick<Trouble, 'kind'> | null): boolean =>
+export const isLoss = (trouble: Pick<MonitorProblem, 'kind'> | null): boolean =>
   trouble?.kind === 'holding-page' || trouble?.kind === 'pages-lost';
 
 const isNarrowed = ({ outline, narrowedAt }: SiteMemory): boolean => outline !== null && outline.at < narrowedAt;
@@ -37,13 +37,13 @@ function holdingPage(report: RunReport, now: SiteOutline, memory: SiteMemory): s
     : undefined;
 }
 
-/** Of the pages that the latest sound run read: how many there were, and how many this run lost for no reason of its own. */
+/** How many pages the latest run that saw the site read, and how many of them this run lost, not counting its own limits. */
 function countLost(report: RunReport, memory: SiteMemory, renamed: boolean): { known: number; lost: number } {
   let latest = 0;
   for (const at of memory.pages.values()) latest = Math.max(latest, at);
   const since = Math.max(memory.outline?.at ?? latest, memory.narrowedAt);
   const known = [...memory.pages].flatMap(([url, at]) => (at >= since && !looksLikeFile(url) ? url : []));
-  const { read, gone, failed, leftOut, unfollowed, movedTo } = sortPages(report, memory);
+  const { read, gone, failed, leftOut, unfollowed, movedTo } = classifyPages(report, memory);
   const isLeftOut = (page: string): boolean => leftOut.has(page) || unfollowed.has(page);
   // Pages that a limit or a setting kept the run from are not lost. Under a new title, the copies of a holding page
   // may be what was left out.
@@ -64,8 +64,8 @@ function pagesLost(report: RunReport, { start, distinct }: SiteOutline, memory: 
   const renamed = before !== undefined && start?.title !== before.title;
   const { known, lost } = countLost(report, memory, renamed);
   // Some sites list other pages each day. They keep their size and their name.
-  const turnsOver = report.summary.pages * 2 > known && distinct > 1 && !renamed;
-  if (lost * 2 > known && (lost >= FEWEST_LOST || (replaced && known > 1)) && !turnsOver)
+  const rotatesPages = report.summary.pages * 2 > known && distinct > 1 && !renamed;
+  if (lost * 2 > known && (lost >= MIN_PAGES_LOST || (replaced && known > 1)) && !rotatesPages)
     return `${grouped(lost)} of the site's ${counted(known, 'known page')} could not be read or are no longer linked.`;
   if (!replaced || distinct > 2 || memory.settings.depth === 0 || memory.viewChangedAt > (memory.outline?.at ?? 0))
     return undefined;
@@ -85,11 +85,11 @@ function lossOf(report: RunReport, memory: SiteMemory): SiteLoss | undefined {
  * After a loss, the report keeps only what is true of the real site: no link for a holding page, and otherwise the failures.
  * `trouble` is what the monitor had before this run.
  */
-export function withLoss(report: RunReport, memory: SiteMemory, trouble: Trouble | null, now: number): RunReport {
+export function withLoss(report: RunReport, memory: SiteMemory, trouble: MonitorProblem | null, now: number): RunReport {
   const loss = lossOf(report, memory);
   if (!loss) return report;
-  const goesOn = trouble?.kind === loss.kind && !report.problem;
-  if (goesOn && (trouble.accepted || (loss.kind === 'pages-lost' && now - trouble.since >= ACCEPTED_AFTER))) {
+  const continues = trouble?.kind === loss.kind && !report.problem;
+  if (continues && (trouble.accepted || (loss.kind === 'pages-lost' && now - trouble.since >= ACCEPTED_AFTER))) {
     const why = trouble.accepted ? 'on request' : 'after seven days';
     const acceptance = `The site was accepted as it is now, with ${counted(report.summary.pages, 'page')}, ${why}.`;
     return { ...report, acceptance, notices: [...report.notices, acceptance] };

@@ -6,17 +6,21 @@ import type { Db } from '../../store/schema/tables.ts';
 import { iso } from '../../store/time.ts';
 import { startFailed } from '../pages/coverage.ts';
 import type { RunReport } from '../pages/report.ts';
-import { byMajority, type Earlier, type Sighting } from './majority.ts';
+import { byMajority, type EarlierVerdicts, type RegionResult } from './majority.ts';
 
 export interface RegionReport {
   region: string;
   report: RunReport;
 }
 
-export type History = Omit<Earlier, 'answers'> & { answers: ReadonlyMap<string, RegionVerdict[]> };
+export type EarlierVerdictsByUrl = Omit<EarlierVerdicts, 'answers'> & { answers: ReadonlyMap<string, RegionVerdict[]> };
 
 /** By URL, what these regions last said of a monitor's findings. */
-export async function earlierAnswers(db: Db, monitorId: string, regions: string[]): Promise<History['answers']> {
+export async function loadEarlierVerdicts(
+  db: Db,
+  monitorId: string,
+  regions: string[],
+): Promise<EarlierVerdictsByUrl['answers']> {
   const findings = await db
     .selectFrom('findings')
     .select(['url', 'observed'])
@@ -28,17 +32,17 @@ export async function earlierAnswers(db: Db, monitorId: string, regions: string[
   return new Map(findings.map(({ url, observed }) => [url, named(fromJson(observed).regions)]));
 }
 
-const obstacleOf = ({ problem, loss }: RunReport): { message: string } | undefined => problem ?? loss;
-const sightOf = (report: RunReport): number =>
-  obstacleOf(report) ? 0 : startFailed(report) ? 1 : report.summary.complete ? 3 : 2;
+const problemOf = ({ problem, loss }: RunReport): { message: string } | undefined => problem ?? loss;
+const coverageRank = (report: RunReport): number =>
+  problemOf(report) ? 0 : startFailed(report) ? 1 : report.summary.complete ? 3 : 2;
 
-/** The region that saw most of the site speaks for the run as a whole, so it has a problem only if all have. Pure. */
-export function mergeReports(reports: [RegionReport, ...RegionReport[]], history: History): RunReport {
+/** The report that covers most of the site is the base, so the run has a problem only if every region has one. Pure. */
+export function mergeReports(reports: [RegionReport, ...RegionReport[]], history: EarlierVerdictsByUrl): RunReport {
   const bestFirst = reports.toSorted(
-    ({ report: one }, { report: other }) => sightOf(other) - sightOf(one) || other.summary.pages - one.summary.pages,
+    ({ report: one }, { report: other }) => coverageRank(other) - coverageRank(one) || other.summary.pages - one.summary.pages,
   );
   const best = (bestFirst[0] as RegionReport).report;
-  const byUrl = new Map<string, Sighting[]>();
+  const byUrl = new Map<string, RegionResult[]>();
   for (const { region, report } of bestFirst) {
     for (const link of report.links) {
       const checkedAt = link.checkedAt ? iso(link.checkedAt) : report.startedAt;
@@ -46,12 +50,12 @@ export function mergeReports(reports: [RegionReport, ...RegionReport[]], history
     }
   }
   const links = [...byUrl]
-    .map(([url, sightings]) => byMajority(sightings, { ...history, answers: history.answers.get(url) ?? [] }))
+    .map(([url, results]) => byMajority(results, { ...history, answers: history.answers.get(url) ?? [] }))
     .sort(worstFirst);
   const summaries = reports.map(({ report }) => report.summary);
   const problems = reports.flatMap(({ region, report }) => {
-    const obstacle = obstacleOf(report);
-    return obstacle && !obstacleOf(best) ? [`From ${region}: ${obstacle.message}`] : [];
+    const problem = problemOf(report);
+    return problem && !problemOf(best) ? [`From ${region}: ${problem.message}`] : [];
   });
   return {
     ...best,

@@ -1,25 +1,28 @@
-// Which regions have workers. Every process keeps a row of its own fresh.
+// Which regions have workers, from the heartbeat that each process stores.
 
 import type { WorkerRow } from '../../store/schema/regions.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import { SECOND } from '../../store/time.ts';
 
-export const BEAT = 3 * SECOND;
+export const HEARTBEAT_INTERVAL = 3 * SECOND;
 /** Time for a worker to be restarted, or to be started after its server. */
-export const PATIENCE = 30 * SECOND;
-/** Time for every process to be heard again, after the database or all of them were away. */
-export const STEADY = 4 * BEAT;
+export const WORKER_TIMEOUT = 30 * SECOND;
+/** Time for every process to store a heartbeat again, after the database or all of them were down. */
+export const RECONNECT_TIME = 4 * HEARTBEAT_INTERVAL;
 
 export const loadWorkers = (db: Db): Promise<WorkerRow[]> => db.selectFrom('workers').selectAll().execute();
 
-const isRecent = ({ seenAt }: WorkerRow, now: number): boolean => now - seenAt < PATIENCE;
+const isRecent = ({ seenAt }: WorkerRow, now: number): boolean => now - seenAt < WORKER_TIMEOUT;
 
-export const atWork = (workers: WorkerRow[], now: number): WorkerRow[] =>
+export const activeWorkers = (workers: WorkerRow[], now: number): WorkerRow[] =>
   workers.filter((worker) => worker.capacity > 0 && !worker.stopped && isRecent(worker, now));
 
-/** The regions whose answer may still come. Silence proves nothing while no process at all has been heard steadily. Pure. */
+/**
+ * The regions whose result may still come. Until some process has been connected for a while, a missing heartbeat may be an
+ * outage. Pure.
+ */
 export function awaitedRegions(workers: WorkerRow[], now: number): string[] {
-  const steady = workers.some(({ since, seenAt }) => seenAt - since >= STEADY && now - seenAt < STEADY);
-  const awaited = workers.filter((worker) => worker.capacity > 0 && (!steady || isRecent(worker, now)));
+  const isConnected = workers.some(({ since, seenAt }) => seenAt - since >= RECONNECT_TIME && now - seenAt < RECONNECT_TIME);
+  const awaited = workers.filter((worker) => worker.capacity > 0 && (!isConnected || isRecent(worker, now)));
   return [...new Set(awaited.map(({ region }) => region))];
 }

@@ -4,17 +4,17 @@ import type { Summary } from '../../../model/report.ts';
 import { oneLine } from '../../../util/plain-text.ts';
 import type { Context } from '../../store/context.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
-import type { MonitorRow, Trouble } from '../../store/schema/monitors.ts';
+import type { MonitorProblem, MonitorRow } from '../../store/schema/monitors.ts';
 import type { RunRow } from '../../store/schema/runs.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import { iso } from '../../store/time.ts';
 import { confirmationDelay } from '../findings/confirmation.ts';
 import { recordReport } from '../findings/record.ts';
-import { settle } from '../incidents/reconcile.ts';
-import { nextTrouble } from '../incidents/rules.ts';
+import { reconcileMonitor } from '../incidents/reconcile.ts';
+import { nextProblem } from '../incidents/rules.ts';
 import { withMonitor } from '../monitors/lock.ts';
 import { settingsInForce } from '../monitors/settings.ts';
-import { networkDown, noLinksSeen, withHiddenPages, withoutHealth } from '../pages/blind-spots.ts';
+import { networkDownProblem, noLinksProblem, withHiddenPages, withoutHealth } from '../pages/blind-spots.ts';
 import { sawSite, startFailed } from '../pages/coverage.ts';
 import { saveLinks } from '../pages/links.ts';
 import type { RunReport } from '../pages/report.ts';
@@ -31,17 +31,17 @@ export async function writeIfCurrent(db: Db, run: RunRow, fields: Partial<RunRow
   return (await update.executeTakeFirstOrThrow()).numUpdatedRows > 0;
 }
 
-async function noteRun(
+async function saveLastRun(
   trx: Db,
   monitor: MonitorRow,
   { id, summary }: { id: string; summary?: Summary },
-  trouble: Trouble | null,
+  trouble: MonitorProblem | null,
   now: number,
 ): Promise<MonitorRow> {
   await trx.deleteFrom('parts').where('runId', '=', id).execute();
-  // Trouble that may pass gets its second look soon, not at the next scheduled run.
-  const secondLook = trouble && !trouble.confirmed ? now + confirmationDelay(monitor) : Number.POSITIVE_INFINITY;
-  const nextRunAt = monitor.nextRunAt === null ? null : Math.min(monitor.nextRunAt, secondLook);
+  // An unconfirmed problem is checked again soon, not at the next scheduled run.
+  const confirmAt = trouble && !trouble.confirmed ? now + confirmationDelay(monitor) : Number.POSITIVE_INFINITY;
+  const nextRunAt = monitor.nextRunAt === null ? null : Math.min(monitor.nextRunAt, confirmAt);
   const { broken = null, health = null } = summary ?? {};
   const latest = { id, state: summary ? 'done' : 'failed', finishedAt: iso(now), broken, health } as const;
   const recentRuns = toJson([latest, ...fromJson(monitor.recentRuns)].slice(0, RECENT_RUNS));
@@ -53,7 +53,7 @@ export async function commitReport(context: Context, run: RunRow, crawled: RunRe
   const sentence = await withMonitor(context, run.monitorId, async (trx, monitor) => {
     const now = context.now();
     if (!(await writeIfCurrent(trx, run, { state: 'done', progress: null, finishedAt: now }))) return undefined;
-    const noLinks = sawSite(crawled) && settingsInForce(monitor).depth !== 0 ? noLinksSeen(crawled, 'monitor') : undefined;
+    const noLinks = sawSite(crawled) && settingsInForce(monitor).depth !== 0 ? noLinksProblem(crawled, 'monitor') : undefined;
     const { added, fixed, leftOut, awaiting, flapping, ended, coverage } = await recordReport(trx, monitor, run, crawled, now);
     await saveLinks(trx, monitor.id, crawled, coverage, now);
     const report = withHiddenPages(noLinks ? withoutHealth(crawled) : crawled, coverage.hiddenPages);
@@ -77,24 +77,28 @@ export async function commitReport(context: Context, run: RunRow, crawled: RunRe
     await trx.updateTable('runs').set(results).where('id', '=', run.id).execute();
     const before = fromJson(monitor.trouble);
     // A start page that fails in another way is no recovery.
-    const goesOn = !problem && startFailed(report) && (before?.confirmed || isLoss(before)) && before?.kind !== 'no-workers';
-    const trouble = goesOn
-      ? nextTrouble(before, before ?? undefined, now)
-      : nextTrouble(before, problem ?? networkDown(report), now);
-    const changes = { ...ended, sentence, troubleEnded: before?.announced && !trouble };
-    await settle(context, trx, await noteRun(trx, monitor, { id: run.id, summary }, trouble, now), changes);
+    const continues = !problem && startFailed(report) && (before?.confirmed || isLoss(before)) && before?.kind !== 'no-workers';
+    const trouble = continues
+      ? nextProblem(before, before ?? undefined, now)
+      : nextProblem(before, problem ?? networkDownProblem(report), now);
+    const changes = { ...ended, sentence, problemEnded: before?.announced && !trouble };
+    await reconcileMonitor(context, trx, await saveLastRun(trx, monitor, { id: run.id, summary }, trouble, now), changes);
     return sentence;
   });
   if (sentence) context.log.info({ run: run.id, monitor: run.monitorId, ...crawled.summary }, 'run done');
 }
 
-export async function commitFailure(context: Context, run: RunRow, cause: Pick<Trouble, 'kind' | 'message'>): Promise<void> {
+export async function commitFailure(
+  context: Context,
+  run: RunRow,
+  cause: Pick<MonitorProblem, 'kind' | 'message'>,
+): Promise<void> {
   const sentence = cause.message;
   await withMonitor(context, run.monitorId, async (trx, monitor) => {
     const now = context.now();
     if (!(await writeIfCurrent(trx, run, { state: 'failed', sentence, progress: null, finishedAt: now }))) return;
     context.log.error({ run: run.id, monitor: monitor.id, cause: sentence }, 'run failed');
-    const trouble = nextTrouble(fromJson(monitor.trouble), cause, now);
-    await settle(context, trx, await noteRun(trx, monitor, { id: run.id }, trouble, now), { sentence });
+    const trouble = nextProblem(fromJson(monitor.trouble), cause, now);
+    await reconcileMonitor(context, trx, await saveLastRun(trx, monitor, { id: run.id }, trouble, now), { sentence });
   });
 }

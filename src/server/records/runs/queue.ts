@@ -1,11 +1,11 @@
 import { newId } from '../../store/ids.ts';
 import { saveRows } from '../../store/rows.ts';
-import { ACTIVE, type Trigger } from '../../store/schema/enums.ts';
+import { ACTIVE_STATES, type Trigger } from '../../store/schema/enums.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import type { RunRow } from '../../store/schema/runs.ts';
 import type { Db } from '../../store/schema/tables.ts';
-import { partsOf, queuedPart } from './region-runs.ts';
+import { queuedRegionRun, regionRunsOf } from './region-runs.ts';
 
 type Runnable = Pick<MonitorRow, 'id' | 'regions'>;
 
@@ -19,7 +19,7 @@ export const newRun = ({ id, regions }: Runnable, trigger: Trigger, now: number)
   progress: null,
   summary: null,
   details: null,
-  regions: fromJson(regions).length > 0 ? toJson(fromJson(regions).map(queuedPart)) : null,
+  regions: fromJson(regions).length > 0 ? toJson(fromJson(regions).map(queuedRegionRun)) : null,
   sentence: null,
   added: 0,
   fixed: 0,
@@ -34,7 +34,7 @@ export const newRun = ({ id, regions }: Runnable, trigger: Trigger, now: number)
 export async function addRuns(trx: Db, monitors: Runnable[], trigger: Trigger, now: number): Promise<RunRow[]> {
   const runs = monitors.map((monitor) => newRun(monitor, trigger, now));
   await saveRows(trx, 'runs', runs);
-  await saveRows(trx, 'parts', runs.flatMap(partsOf));
+  await saveRows(trx, 'parts', runs.flatMap(regionRunsOf));
   return runs;
 }
 
@@ -44,7 +44,7 @@ export async function queueRun(trx: Db, monitorId: string, trigger: Trigger, now
     .selectFrom('runs')
     .selectAll()
     .where('monitorId', '=', monitorId)
-    .where('state', 'in', ACTIVE)
+    .where('state', 'in', ACTIVE_STATES)
     .executeTakeFirst();
   if (!active) {
     const monitors = await trx.selectFrom('monitors').select(['id', 'regions']).where('id', '=', monitorId).execute();
@@ -62,7 +62,7 @@ export async function cancelRuns(db: Db, monitorId: string, now: number, only?: 
     .updateTable('runs')
     .set({ state: 'cancelled', sentence: 'Cancelled. Nothing was changed.', progress: null, finishedAt: now })
     .where('monitorId', '=', monitorId)
-    .where('state', 'in', ACTIVE)
+    .where('state', 'in', ACTIVE_STATES)
     .$if(only !== undefined, (query) => query.where('id', '=', only as string))
     .returning('id')
     .executeTakeFirst();

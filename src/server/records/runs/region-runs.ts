@@ -1,15 +1,16 @@
-// The parts of a run whose monitor names regions. The run's row keeps a copy of how they stand, which outlasts them.
+// Each region's crawl of a run, in the `parts` table. The run's row keeps a copy of their states, which stays after they are
+// deleted.
 import { sql, type Updateable } from 'kysely';
-import { ACTIVE } from '../../store/schema/enums.ts';
+import { ACTIVE_STATES } from '../../store/schema/enums.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
-import type { PartRow, RegionRun, RunRow } from '../../store/schema/runs.ts';
+import type { RegionRun, RegionRunRow, RunRow } from '../../store/schema/runs.ts';
 import type { Db } from '../../store/schema/tables.ts';
 
-export const partId = (runId: string, region: string): string => `${runId}.${region}`;
+export const regionRunId = (runId: string, region: string): string => `${runId}.${region}`;
 /** Undefined for the id of a run. */
-export const runOfPart = (id: string): string | undefined => id.match(/^(.+)\.[^.]+$/)?.[1];
+export const runIdOf = (id: string): string | undefined => id.match(/^(.+)\.[^.]+$/)?.[1];
 
-export const queuedPart = (region: string): RegionRun => ({
+export const queuedRegionRun = (region: string): RegionRun => ({
   region,
   state: 'queued',
   summary: null,
@@ -17,9 +18,9 @@ export const queuedPart = (region: string): RegionRun => ({
   sentence: null,
 });
 
-export const partsOf = (run: RunRow): PartRow[] =>
+export const regionRunsOf = (run: RunRow): RegionRunRow[] =>
   (fromJson(run.regions) ?? []).map(({ region }) => ({
-    ...{ id: partId(run.id, region), runId: run.id, region, state: 'queued', attempt: 0, crashes: 0 },
+    ...{ id: regionRunId(run.id, region), runId: run.id, region, state: 'queued', attempt: 0, crashes: 0 },
     ...{ progress: null, summary: null, sentence: null, report: null },
   }));
 
@@ -30,13 +31,13 @@ async function copyToRun(trx: Db, runId: string, now: number): Promise<void> {
     .where('runId', '=', runId)
     .orderBy('region')
     .execute();
-  const parts = rows.map((row): RegionRun => ({ ...row, progress: fromJson(row.progress), summary: fromJson(row.summary) }));
+  const regionRuns = rows.map((row): RegionRun => ({ ...row, progress: fromJson(row.progress), summary: fromJson(row.summary) }));
   // The run is as far as its slowest region.
-  const [slowest] = parts.flatMap(({ progress }) => progress ?? []).sort((one, other) => one.checked - other.checked);
+  const [slowest] = regionRuns.flatMap(({ progress }) => progress ?? []).sort((one, other) => one.checked - other.checked);
   await trx
     .updateTable('runs')
     .set({
-      regions: toJson(parts),
+      regions: toJson(regionRuns),
       ...(slowest && { progress: toJson(slowest) }),
       state: 'running',
       startedAt: sql`coalesce("startedAt", ${now})`,
@@ -45,15 +46,15 @@ async function copyToRun(trx: Db, runId: string, now: number): Promise<void> {
     .execute();
 }
 
-/** Every change to parts goes through here, one at a time for each run. Undefined once the run has ended. */
-export function withParts<Result>(
+/** Every change to a run's region crawls goes through here, under the run's lock. Undefined once the run has ended. */
+export function withRegionRuns<Result>(
   db: Db,
   runId: string,
   now: number,
   change: (trx: Db) => Promise<Result | undefined>,
 ): Promise<Result | undefined> {
   return db.transaction().execute(async (trx) => {
-    const lock = trx.updateTable('runs').set({ heartbeatAt: now }).where('id', '=', runId).where('state', 'in', ACTIVE);
+    const lock = trx.updateTable('runs').set({ heartbeatAt: now }).where('id', '=', runId).where('state', 'in', ACTIVE_STATES);
     if (!(await lock.returning('id').executeTakeFirst())) return undefined;
     const result = await change(trx);
     if (result !== undefined) await copyToRun(trx, runId, now);
@@ -61,13 +62,18 @@ export function withParts<Result>(
   });
 }
 
-/** False, with nothing written, if the run has ended, has stopped waiting for this part, or a later attempt has claimed it. */
-export async function writePart(db: Db, part: PartRow, now: number, fields: Updateable<PartRow>): Promise<boolean> {
-  const written = await withParts(db, part.runId, now, (trx) =>
+/** False, with nothing written, if the run has ended or stopped waiting for this region, or a later attempt has claimed it. */
+export async function writeRegionRun(
+  db: Db,
+  regionRun: RegionRunRow,
+  now: number,
+  fields: Updateable<RegionRunRow>,
+): Promise<boolean> {
+  const written = await withRegionRuns(db, regionRun.runId, now, (trx) =>
     trx
       .updateTable('parts')
       .set(fields)
-      .where((eb) => eb.and({ id: part.id, attempt: part.attempt, state: 'running' }))
+      .where((eb) => eb.and({ id: regionRun.id, attempt: regionRun.attempt, state: 'running' }))
       .returning('id')
       .executeTakeFirst(),
   );

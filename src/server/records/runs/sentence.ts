@@ -14,8 +14,8 @@ export function sentenceOf(
   { summary, notChecked, problem, loss, acceptance }: RunReport,
   { awaiting = 0, flapping = 0, leftOut = 0 } = {},
 ): string {
-  const obstacle = problem ?? loss;
-  if (obstacle) return obstacle.message;
+  const blocker = problem ?? loss;
+  if (blocker) return blocker.message;
   const left = (reason: NotChecked['reason']): number => notChecked.find((entry) => entry.reason === reason)?.count ?? 0;
   const doubtful = summary.blocked + summary.unverified;
   const limit = LIMITS.find(([reason]) => left(reason) > 0);
@@ -33,4 +33,4 @@ export function sentenceOf(
     .join(' ');
 }
 
-export const failureOf = (cause: string): string => `The run failed. ${oneLine(cause).slice(0, 500)}`;
+export const failureSentence = (cause: string): string => `The run failed. ${oneLine(cause).slice(0, 500)}`;

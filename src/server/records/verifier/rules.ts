@@ -1,4 +1,4 @@
-// How long an answer holds, whom it serves, and how answers make up a chain. Pure.
+// How long an answer is valid, which requests can use it, and how answers join into a chain. Pure.
 
 import { chainCause } from '../../../engine/verdict/chain.ts';
 import { isFollowed } from '../../../engine/verdict/kinds.ts';
@@ -8,12 +8,12 @@ import type { Kind } from '../../../model/vocabulary.ts';
 import { isInDoubt } from '../../../sources/common/links.ts';
 import { isShareable, type Question } from '../../../sources/verifier/question.ts';
 import { idOf } from '../../store/ids.ts';
-import type { AnswerRow, Part, Sighting } from '../../store/schema/verifier.ts';
+import type { ChainSegment, HistoryEntry, VerifierAnswerRow } from '../../store/schema/verifier.ts';
 import { DAY, HOUR, MINUTE } from '../../store/time.ts';
 
 /** The longest that an answer is kept in use. Each asker has a limit of its own besides. */
 export const LIFETIME = { works: 3 * DAY, unsteady: HOUR, fails: 5 * MINUTE };
-const SIGHTINGS_KEPT = 20;
+const HISTORY_KEPT = 20;
 
 /** Links, frames and canonical addresses are requested alike. */
 export const requestedAs = (kind: Kind): Kind => (isFollowed(kind) ? 'link' : kind);
@@ -24,8 +24,8 @@ export const answerId = (region: string, workspaceId: string, network: readonly 
 
 export const hostId = (region: string, host: string): string => idOf(region, host);
 
-/** That a private host refuses requests is an answer of its own, and not for those who may not reach it. */
-export const quietId = ({ region, host, trusted }: AnswerRow): string => idOf(region, host, String(trusted));
+/** Kept apart by `trusted`, so that a private host's backoff is not revealed to workspaces that may not reach it. */
+export const backoffId = ({ region, host, trusted }: VerifierAnswerRow): string => idOf(region, host, String(trusted));
 
 export function lifetimeOf({ reason, doubtful, notes, redirects }: Outcome): number {
   if (reason !== 'ok') return LIFETIME.fails;
@@ -33,37 +33,35 @@ export function lifetimeOf({ reason, doubtful, notes, redirects }: Outcome): num
   return doubtful || notes.length > 0 || temporary ? LIFETIME.unsteady : LIFETIME.works;
 }
 
-export interface Wish {
+export interface AnswerRequirements {
   /** Only a request that began at this time or later will do. */
   since: number;
   browser: boolean;
 }
 
-export function serves(part: Part, checkedAt: number, { since, browser }: Wish, now: number): boolean {
-  if (browser && isInDoubt(part.outcome) && !part.hadBrowser) return false;
-  return checkedAt >= since && now - checkedAt < lifetimeOf(part.outcome);
+export function isUsable(segment: ChainSegment, checkedAt: number, { since, browser }: AnswerRequirements, now: number): boolean {
+  if (browser && isInDoubt(segment.outcome) && !segment.hadBrowser) return false;
+  return checkedAt >= since && now - checkedAt < lifetimeOf(segment.outcome);
 }
 
-export function withSighting(history: Sighting[], { reason, status, redirects }: Outcome, at: number): Sighting[] {
-  const sighting = { at, reason, status: status ?? redirects.at(-1)?.status ?? null };
+export function withHistoryEntry(history: HistoryEntry[], { reason, status, redirects }: Outcome, at: number): HistoryEntry[] {
+  const entry = { at, reason, status: status ?? redirects.at(-1)?.status ?? null };
   const [latest] = history;
-  return latest?.reason === reason && latest.status === sighting.status
-    ? history
-    : [sighting, ...history].slice(0, SIGHTINGS_KEPT);
+  return latest?.reason === reason && latest.status === entry.status ? history : [entry, ...history].slice(0, HISTORY_KEPT);
 }
 
 /** A chain so far, and what its last target gave. */
-export function joined(before: Outcome | undefined, next: Outcome): Outcome {
+export function joinSegments(before: Outcome | undefined, next: Outcome): Outcome {
   if (!before) return next;
   const redirects = [...before.redirects, ...next.redirects];
   return { ...next, redirects, dropsFragment: before.dropsFragment || next.dropsFragment, cached: before.cached && next.cached };
 }
 
 /** Working, redirecting or broken, by a chain that may be shared. Only that costs a credit. */
-export function isSettled({ url, kind }: Question, outcome: Outcome): boolean {
+export function isChargeable({ url, kind }: Question, outcome: Outcome): boolean {
   const { reason } = chainCause(url, outcome, false) ?? outcome;
   return ['ok', 'redirect', 'broken'].includes(verdictOf(reason)) && outcome.redirects.every(({ to }) => isShareable(to, kind));
 }
 
-/** Stands in for the rest of a chain. */
+/** The outcome of a redirect's target that is left for a request of its own. */
 export const NOT_FOLLOWED: Outcome = { reason: 'ok', status: null, method: 'GET', redirects: EMPTY_LIST, notes: EMPTY_LIST };

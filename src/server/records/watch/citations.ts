@@ -4,24 +4,24 @@ import { hostOf } from '../../../util/url-parts.ts';
 import type { Context } from '../../store/context.ts';
 import { idOf } from '../../store/ids.ts';
 import { batches, saveRows } from '../../store/rows.ts';
-import { ACTIVE } from '../../store/schema/enums.ts';
+import { ACTIVE_STATES } from '../../store/schema/enums.ts';
 import { toJson } from '../../store/schema/json.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import type { CitationRow, WatchRow } from '../../store/schema/watch.ts';
 import { withMonitor } from '../monitors/lock.ts';
-import { firstRounds, USUALLY_EVERY } from './rules.ts';
+import { DEFAULT_EVERY, firstRounds } from './rules.ts';
 
 const CANDIDATES = 200;
 
 /** As it is stored, or would be. */
 export async function watchOf(db: Db, monitorId: string, now: number): Promise<WatchRow> {
   const stored = await db.selectFrom('watches').selectAll().where('id', '=', monitorId).executeTakeFirst();
-  return stored ?? { id: monitorId, monitorId, every: USUALLY_EVERY, links: null, ...firstRounds(USUALLY_EVERY, now) };
+  return stored ?? { id: monitorId, monitorId, every: DEFAULT_EVERY, links: null, ...firstRounds(DEFAULT_EVERY, now) };
 }
 
 /**
- * For a check of `links`: external links of the latest crawl that worked most lately, each on a host that is not being checked.
- * One alone is not given, since its own death would read as an outage here.
+ * External links of the latest crawl that worked most recently, each on a host that is not in `links`. A single one is not
+ * returned, because its own failure would look like a network outage.
  */
 export async function controlsOf(db: Db, monitorId: string, links: readonly { url: string }[]): Promise<string[]> {
   const rows = await db
@@ -41,7 +41,7 @@ export async function controlsOf(db: Db, monitorId: string, links: readonly { ur
   return byHost.size > 1 ? [...byHost.values()] : [];
 }
 
-async function replace(trx: Db, monitorId: string, cited: Cited[]): Promise<void> {
+async function replaceCitations(trx: Db, monitorId: string, cited: Citation[]): Promise<void> {
   const stored = await trx.selectFrom('citations').selectAll().where('monitorId', '=', monitorId).execute();
   const before = new Map(stored.map((row) => [row.id, row]));
   const changed: CitationRow[] = [];
@@ -55,18 +55,23 @@ async function replace(trx: Db, monitorId: string, cited: Cited[]): Promise<void
   for (const ids of batches([...before.keys()])) await trx.deleteFrom('citations').where('id', 'in', ids).execute();
 }
 
-/** Has a monitor watched after a crawl. Without `cited`, the site was not seen, and its earlier links stay. */
-export async function watchAfter(context: Context, run: { id: string }, monitorId: string, cited?: Cited[]): Promise<void> {
+/** Without `cited`, the crawl did not see the site, and the earlier citations stay. */
+export async function updateWatchAfterCrawl(
+  context: Context,
+  run: { id: string },
+  monitorId: string,
+  cited?: Citation[],
+): Promise<void> {
   await withMonitor(context, monitorId, async (trx) => {
-    const current = trx.selectFrom('runs').select('id').where('id', '=', run.id).where('state', 'in', ACTIVE);
+    const current = trx.selectFrom('runs').select('id').where('id', '=', run.id).where('state', 'in', ACTIVE_STATES);
     if (!(await current.executeTakeFirst())) return;
     const watch = await watchOf(trx, monitorId, context.now());
-    if (cited) await replace(trx, monitorId, cited);
+    if (cited) await replaceCitations(trx, monitorId, cited);
     await saveRows(trx, 'watches', [{ ...watch, links: cited?.length ?? watch.links }]);
   });
 }
 
-export interface Cited {
+export interface Citation {
   url: string;
   kind: Kind;
   count: number;

@@ -1,16 +1,16 @@
-// When the link watch looks, and what a look does to a link that had no finding. Pure.
+// The link watch's schedule, and the finding that it makes for a link that had none. Pure.
 import type { ReportLink } from '../../../model/report.ts';
 import { toMilliseconds } from '../../../model/settings/values.ts';
 import { fromJson } from '../../store/schema/json.ts';
 import type { CitationRow, WatchRow } from '../../store/schema/watch.ts';
 import { DAY, SECOND } from '../../store/time.ts';
-import { compare } from '../findings/compare.ts';
-import type { Check, Known } from '../findings/judge.ts';
+import { compareWithRun } from '../findings/compare.ts';
+import type { CheckContext, StoredFinding } from '../findings/judge.ts';
 import { NO_COVERAGE } from '../pages/coverage.ts';
 import { works } from '../pages/report.ts';
 
-export const USUALLY_EVERY = '1d';
-/** A link that has failed for longer is looked at no sooner than the others. */
+export const DEFAULT_EVERY = '1d';
+/** A link that has failed for longer is checked only in full rounds. */
 export const FAILING_LATELY = 7 * DAY;
 
 export function periodsOf(every: string): { all: number; failing: number } {
@@ -31,11 +31,16 @@ export function firstRounds(every: string | null, now: number): Pick<WatchRow, '
 }
 
 /** The finding of a link that worked at the latest crawl. Undefined while there is nothing to say. */
-export function newlyFound(before: Known, link: ReportLink, citation: CitationRow, check: Check): Known | undefined {
+export function findingFromWatch(
+  before: StoredFinding,
+  link: ReportLink,
+  citation: CitationRow,
+  check: CheckContext,
+): StoredFinding | undefined {
   if (works(link) || link.verdict === 'skipped' || link.reason === 'local-failure') return undefined;
   const foundOn = fromJson(citation.places);
   const knownPages = new Map(foundOn.map(({ page }) => [page, true]));
   const facts = { ...check, startedAt: check.now, coverage: NO_COVERAGE, knownPages };
-  const { finding, refs } = compare(before, { ...link, foundOn }, facts);
+  const { finding, refs } = compareWithRun(before, { ...link, foundOn }, facts);
   return { finding: { ...finding, count: citation.count, pageCount: citation.pageCount }, refs };
 }

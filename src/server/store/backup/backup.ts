@@ -13,7 +13,7 @@ import { migrateWithin, refuseNewer } from '../migrations/migrate.ts';
 import { isPostgres } from '../open.ts';
 import { saveRows } from '../rows.ts';
 import { type Db, TABLE_NAMES, type Tables } from '../schema/tables.ts';
-import { keptSecret, lockKey, secretFor, unlockKey } from '../vault.ts';
+import { decryptKey, encryptKey, secretFor, secretFromFile } from '../vault.ts';
 
 const FORMAT = 'linkproof-backup';
 const FORMAT_VERSION = 1;
@@ -39,7 +39,7 @@ export async function tablesIn(db: Db): Promise<(keyof Tables)[]> {
   return TABLE_NAMES.filter((name) => present.includes(name));
 }
 
-async function* linesOf(trx: Db, header: Header, tally: { rows: number }): AsyncIterable<string> {
+async function* linesOf(trx: Db, header: Header, totals: { rows: number }): AsyncIterable<string> {
   yield `${JSON.stringify(header)}\n`;
   for (const table of await tablesIn(trx)) {
     for (let after: string | undefined = ''; after !== undefined; ) {
@@ -52,32 +52,32 @@ async function* linesOf(trx: Db, header: Header, tally: { rows: number }): Async
         .execute();
       if (after === '' && rows[0]) yield `${JSON.stringify({ table, columns: Object.keys(rows[0]) })}\n`;
       yield rows.map((row) => `${JSON.stringify(Object.values(row))}\n`).join('');
-      tally.rows += rows.length;
+      totals.rows += rows.length;
       after = rows.at(-1)?.id;
     }
   }
-  yield `${JSON.stringify(tally)}\n`;
+  yield `${JSON.stringify(totals)}\n`;
 }
 
-/** Writes one moment of the database, while a server may go on using it. A secret of the data folder goes along. */
+/** Writes a consistent snapshot, while a server may be running. The data folder's secret file is included. */
 export async function backUp(db: Db, storage: Storage, file: string): Promise<{ rows: number; carriesSecret: boolean }> {
   if (!(await tablesIn(db)).includes('meta')) throw new UsageError('That database holds nothing of Linkproof to back up.');
   const partial = `${file}.${process.pid}.partial`;
-  const secret = storage.secret ? undefined : keptSecret(storage);
-  const tally = { rows: 0 };
+  const secret = storage.secret ? undefined : secretFromFile(storage);
+  const totals = { rows: 0 };
   const snapshot = db.transaction().setAccessMode('read only');
   try {
     await (isPostgres(db) ? snapshot.setIsolationLevel('repeatable read') : snapshot).execute(async (trx) => {
       const schema = Number(await readMeta(trx, 'schema'));
       refuseNewer(schema, 'database');
-      const lines = Readable.from(linesOf(trx, { format: FORMAT, version: FORMAT_VERSION, schema, secret }, tally));
+      const lines = Readable.from(linesOf(trx, { format: FORMAT, version: FORMAT_VERSION, schema, secret }, totals));
       await pipeline(lines, createGzip(), createWriteStream(partial, { mode: 0o600, flush: true }));
     });
     renameSync(partial, file);
   } finally {
     rmSync(partial, { force: true });
   }
-  return { ...tally, carriesSecret: secret !== undefined };
+  return { ...totals, carriesSecret: secret !== undefined };
 }
 
 const damaged = (file: string): UsageError => new UsageError(`${file} is not a whole Linkproof backup. Nothing was restored.`);
@@ -102,7 +102,7 @@ async function loadRows(trx: Db, values: AsyncIterable<unknown>, file: string): 
   let section: { table: keyof Tables; columns: string[] } | undefined;
   let batch: object[] = [];
   let count = 0;
-  let promised: number | undefined;
+  let expectedRows: number | undefined;
   for await (const value of values) {
     const line = lineSchema.safeParse(value).data;
     if (!line) throw damaged(file);
@@ -115,19 +115,19 @@ async function loadRows(trx: Db, values: AsyncIterable<unknown>, file: string): 
       batch.push(Object.fromEntries(section.columns.map((column, at) => [column, line[at]])));
       count++;
     } else if ('table' in line) section = line;
-    else promised = line.rows;
+    else expectedRows = line.rows;
   }
-  if (promised !== count) throw damaged(file);
+  if (expectedRows !== count) throw damaged(file);
   return count;
 }
 
-/** Puts the key of the stored credentials under the secret of their new home. */
-async function carryKey(trx: Db, storage: Storage, header: Header): Promise<void> {
+/** Encrypts the credentials' key with the secret of the installation that is restored into. */
+async function reencryptKey(trx: Db, storage: Storage, header: Header): Promise<void> {
   const locked = await readMeta(trx, 'key');
   if (!locked) return;
-  const key = [header.secret, storage.secret].map((secret) => secret && unlockKey(locked, secret)).find(Boolean);
+  const key = [header.secret, storage.secret].map((secret) => secret && decryptKey(locked, secret)).find(Boolean);
   if (!key) throw new UsageError('This backup needs the LINKPROOF_SECRET of the server that made it. Nothing was restored.');
-  await writeMeta(trx, 'key', lockKey(key, secretFor(storage)));
+  await writeMeta(trx, 'key', encryptKey(key, secretFor(storage)));
 }
 
 /** Fills an empty database from a backup of any earlier version, all or nothing. Resolves to the number of rows. */
@@ -147,7 +147,7 @@ export async function restore(db: Db, storage: Storage, file: string): Promise<n
       }
       await migrateWithin(trx, header.schema);
       const rows = await loadRows(trx, values, file);
-      await carryKey(trx, storage, header);
+      await reencryptKey(trx, storage, header);
       await migrateWithin(trx);
       return rows;
     });

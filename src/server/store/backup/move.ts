@@ -1,4 +1,4 @@
-// A move is a backup and its restore, so it is whole or not at all. The data folder keeps its data.
+// A move is a backup and a restore, so it is atomic. The data folder keeps its data.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../../util/usage-error.ts';
@@ -8,7 +8,7 @@ import { markMoved, refuseMoved, unmarkMoved } from '../moved.ts';
 import { claimDataFolder, openDatabase } from '../open.ts';
 import { isDiskFull, isOutage } from '../outage.ts';
 import type { Db } from '../schema/tables.ts';
-import { keptSecret, secretFor, unlockKey } from '../vault.ts';
+import { decryptKey, secretFor, secretFromFile } from '../vault.ts';
 import { backUp, restore, tablesIn } from './backup.ts';
 
 async function copy(source: Db, target: Db, from: Storage, to: Storage): Promise<number> {
@@ -20,7 +20,7 @@ async function copy(source: Db, target: Db, from: Storage, to: Storage): Promise
   }
   refuseMoved(from);
   const locked = await readMeta(source, 'key');
-  if (locked && ![keptSecret(from), to.secret].some((secret) => secret && unlockKey(locked, secret))) {
+  if (locked && ![secretFromFile(from), to.secret].some((secret) => secret && decryptKey(locked, secret))) {
     throw new UsageError('Set LINKPROOF_SECRET to the one that this installation was made with. Nothing was moved.');
   }
   const file = join(from.data, 'moving.backup');

@@ -5,27 +5,27 @@ import type { Context } from '../context.ts';
 import { isOutage } from '../outage.ts';
 import { saveRows, storable } from '../rows.ts';
 import type { FailureRow } from '../schema/tables.ts';
-import { rest, SECOND } from '../time.ts';
+import { SECOND, sleepUnlessAborted } from '../time.ts';
 import { afterFailure, failureId, type Retries } from './failures.ts';
 import type { Task } from './jobs.ts';
 
 const PAUSE_AFTER_OUTAGE = 5 * SECOND;
 
-/** What a runner is handed. */
-export interface Execution {
+/** The dependencies of a runner. */
+export interface RunnerContext {
   context: Context;
   retries: Retries;
   /** Fires when the process is to end. */
   stopping: AbortSignal;
   /** A task has ended, so there is room for another. */
-  onRoom(): void;
+  onTaskEnded(): void;
 }
 
-const forget = ({ db }: Context, task: Task): Promise<unknown> =>
+const clearFailure = ({ db }: Context, task: Task): Promise<unknown> =>
   db.deleteFrom('failures').where('id', '=', failureId(task)).execute();
 
 async function recordFailure(
-  { context, retries }: Execution,
+  { context, retries }: RunnerContext,
   task: Task,
   cause: Error,
   attempt: number,
@@ -42,7 +42,7 @@ async function recordFailure(
   if (!next.gaveUp || !kind.giveUp) return;
   await kind.giveUp(context, id, error);
   // The run or scan now shows the failure itself.
-  await forget(context, task);
+  await clearFailure(context, task);
 }
 
 /**
@@ -50,12 +50,12 @@ async function recordFailure(
  * BullMQ gives its own count of attempts, and `lockLost`. Never rejects.
  */
 export async function attemptTask(
-  execution: Execution,
+  runnerContext: RunnerContext,
   task: Task,
   count?: number,
   lockLost?: AbortSignal,
 ): Promise<Error | undefined> {
-  const { context, stopping } = execution;
+  const { context, stopping } = runnerContext;
   const { db, now, log } = context;
   const ending = new AbortController();
   const { signal } = ending;
@@ -74,11 +74,12 @@ export async function attemptTask(
       if (isOutage(error) || signal.aborted) throw error;
       failure = error instanceof Error ? error : new Error(String(error));
     }
-    if (failure) await recordFailure(execution, task, failure, count ?? (before?.gaveUp === 0 ? before.attempts + 1 : 1), before);
-    else if (before && !signal.aborted) await forget(context, task);
+    if (failure)
+      await recordFailure(runnerContext, task, failure, count ?? (before?.gaveUp === 0 ? before.attempts + 1 : 1), before);
+    else if (before && !signal.aborted) await clearFailure(context, task);
   } catch (error) {
     log.warn({ err: error, job: task.kind.name, id: task.id }, 'job interrupted, and will be tried again');
-    await rest(PAUSE_AFTER_OUTAGE, signal);
+    await sleepUnlessAborted(PAUSE_AFTER_OUTAGE, signal);
   } finally {
     for (const cause of [stopping, lockLost]) cause?.removeEventListener('abort', end);
   }

@@ -18,7 +18,7 @@ import { sha256 } from '../ids.ts';
 import { openPool } from '../open.ts';
 import { isDiskFull, isOutage } from '../outage.ts';
 import { SECOND } from '../time.ts';
-import { attemptTask, type Execution } from './attempt.ts';
+import { attemptTask, type RunnerContext } from './attempt.ts';
 import type { RegisteredKind, Runner, Task } from './jobs.ts';
 
 const WORKER_OPTIONS = {
@@ -38,7 +38,7 @@ const DRAIN_POLL_MS = 20;
 /** BullMQ refuses an id that is a number or holds a colon. */
 const jobIdOf = ({ id }: Task): string => `j${sha256(id).slice(0, 32)}`;
 
-interface Shared extends Execution {
+interface SharedByWorkers extends RunnerContext {
   pool: Pool;
   backend: typeof createPostgresBackend;
   onError(error: unknown): void;
@@ -47,14 +47,14 @@ interface Shared extends Execution {
 
 /** One kind's queues and workers in this process. */
 class KindWorkers {
-  readonly #shared: Shared;
+  readonly #shared: SharedByWorkers;
   readonly #kind: RegisteredKind;
   readonly #limit: number;
   readonly #queues;
   #active = 0;
 
-  constructor(shared: Shared, kind: RegisteredKind) {
-    const { context, retries, pool: connection, backend, onError, onRoom } = shared;
+  constructor(shared: SharedByWorkers, kind: RegisteredKind) {
+    const { context, retries, pool: connection, backend, onError, onTaskEnded } = shared;
     this.#shared = shared;
     this.#kind = kind;
     this.#limit = kind.concurrency(context);
@@ -75,7 +75,7 @@ class KindWorkers {
         backend,
       );
       queue.on('error', onError);
-      worker.on('error', onError).on('completed', onRoom).on('failed', onRoom);
+      worker.on('error', onError).on('completed', onTaskEnded).on('failed', onTaskEnded);
       worker.on('lockRenewalFailed', (ids) => {
         for (const id of ids) worker.cancelJob(id);
       });
@@ -140,8 +140,8 @@ class KindWorkers {
   }
 }
 
-export async function bullmqRunner(execution: Execution, kinds: RegisteredKind[], database: string): Promise<Runner> {
-  const { context } = execution;
+export async function bullmqRunner(runnerContext: RunnerContext, kinds: RegisteredKind[], database: string): Promise<Runner> {
+  const { context } = runnerContext;
   // The workers subscribe at the same time on one connection, which pg allows only with `pipeline`.
   const pool = await openPool(database, { max: 4, pipeline: true }, `set search_path to ${DEFAULT_SCHEMA}`);
   pool.on('connect', (client) => client.setMaxListeners(0));
@@ -161,15 +161,15 @@ export async function bullmqRunner(execution: Execution, kinds: RegisteredKind[]
   }
   const noteOutage = (): void => suspend(setTimeout(() => suspend(undefined), GRACE_AFTER_OUTAGE).unref());
 
-  const shared: Shared = {
-    ...execution,
+  const shared: SharedByWorkers = {
+    ...runnerContext,
     pool,
     backend: (name, options) => new PostgresQueueBackend(connection, name, options),
     isSuspended: () => suspension !== undefined,
     onError(err: unknown): void {
       if (isOutage(err)) noteOutage();
       if (isDiskFull(err)) context.disk.noteFull();
-      if (!execution.stopping.aborted) context.log[isOutage(err) ? 'debug' : 'warn']({ err }, 'the job queue failed');
+      if (!runnerContext.stopping.aborted) context.log[isOutage(err) ? 'debug' : 'warn']({ err }, 'the job queue failed');
     },
   };
   for (const kind of kinds) if (kind.concurrency(context) > 0) workers.set(kind, new KindWorkers(shared, kind));

@@ -1,14 +1,14 @@
-// Finds the rows that want work, and hands them to the runner.
+// Finds the rows that are due, and passes them to the runner.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Context } from '../context.ts';
 import { isOutage } from '../outage.ts';
 import type { FailureRow } from '../schema/tables.ts';
-import { rest, SECOND } from '../time.ts';
+import { SECOND, sleepUnlessAborted } from '../time.ts';
 import type { RegisteredKind, Runner, Task } from './jobs.ts';
 
 const TICK = SECOND;
-/** Bursts of wake-ups, as from an import, become one look. */
-const SETTLE_MS = 20;
+/** A burst of wake-ups, as from an import, causes one poll. */
+const DEBOUNCE_MS = 20;
 
 type Failing = Pick<FailureRow, 'kind' | 'subject' | 'region' | 'retryAt'>;
 
@@ -20,14 +20,14 @@ async function dueTasks(context: Context, kind: RegisteredKind, failures: Failin
   const due = (await kind.due(context, limit + failing.length))
     .map((each): Task => (typeof each === 'string' ? { kind, id: each } : { kind, ...each }))
     .filter(({ id, region }) => isHere(region) && !failingIds.has(id));
-  // A task that failed is tried again even if its row wants no more work, which clears its record.
+  // A task that failed is tried again even if its row is no longer due, which clears its record.
   const retries = failing
     .filter(({ retryAt }) => retryAt <= context.now())
     .map(({ subject, region }): Task => ({ kind, id: subject, region: region ?? undefined }));
   return [...retries, ...due];
 }
 
-/** Looks once a tick, and as soon as the signal that `nextWake` gave fires, until `stopping` does. */
+/** Polls once a tick, and as soon as the signal from `nextWake` fires, until `stopping` does. */
 export async function dispatch(
   context: Context,
   kinds: RegisteredKind[],
@@ -37,7 +37,7 @@ export async function dispatch(
 ): Promise<void> {
   const { db, log } = context;
 
-  async function look(): Promise<void> {
+  async function fillRunner(): Promise<void> {
     const failures = await db
       .selectFrom('failures')
       .select(['kind', 'subject', 'region', 'retryAt'])
@@ -54,18 +54,18 @@ export async function dispatch(
     }
   }
 
-  for (let wasAway = false; !stopping.aborted; ) {
-    await sleep(SETTLE_MS);
+  for (let wasDown = false; !stopping.aborted; ) {
+    await sleep(DEBOUNCE_MS);
     const woken = nextWake();
     try {
-      await look();
-      if (wasAway) log.info('the database answers again');
-      wasAway = false;
+      await fillRunner();
+      if (wasDown) log.info('the database answers again');
+      wasDown = false;
     } catch (error) {
-      if (!wasAway) log.warn({ err: error }, 'the database does not answer; waiting for it');
-      wasAway = true;
+      if (!wasDown) log.warn({ err: error }, 'the database does not answer; waiting for it');
+      wasDown = true;
       runner.noteOutage?.();
     }
-    if (!stopping.aborted) await rest(TICK, woken);
+    if (!stopping.aborted) await sleepUnlessAborted(TICK, woken);
   }
 }

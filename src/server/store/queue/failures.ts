@@ -1,4 +1,4 @@
-// The record of jobs that fail: what the dashboard shows, and what keeps a failing job from taking the place of others.
+// The record of failing jobs. The dashboard shows it, and it keeps a failing job from starving others.
 
 import { idOf } from '../ids.ts';
 import type { Db, FailureRow } from '../schema/tables.ts';
@@ -10,10 +10,10 @@ export interface Retries {
   /** The wait after the first failure. It doubles with each further one. */
   backoffMs: number;
   /** The wait after the last attempt, before the job starts over. */
-  setAsideMs: number;
+  restartAfterMs: number;
 }
 
-export const RETRIES: Retries = { attempts: 5, backoffMs: 5 * SECOND, setAsideMs: 15 * MINUTE };
+export const RETRIES: Retries = { attempts: 5, backoffMs: 5 * SECOND, restartAfterMs: 15 * MINUTE };
 
 export const failureId = ({ kind, id, region = '' }: Task): string => idOf(kind.name, id, region);
 
@@ -23,11 +23,11 @@ export function afterFailure(
   retries: Retries,
   now: number,
 ): Pick<FailureRow, 'attempts' | 'gaveUp' | 'retryAt'> {
-  if (attempt >= retries.attempts) return { attempts: attempt, gaveUp: 1, retryAt: now + retries.setAsideMs };
+  if (attempt >= retries.attempts) return { attempts: attempt, gaveUp: 1, retryAt: now + retries.restartAfterMs };
   return { attempts: attempt, gaveUp: 0, retryAt: now + retries.backoffMs * 2 ** (attempt - 1) };
 }
 
-/** Starts the jobs that were given up over, because their cause may be gone. */
+/** Retries the jobs that used up their attempts, because the cause may be gone. */
 export async function retryGivenUp(
   db: Db,
   now: number,

@@ -1,19 +1,22 @@
-// Work is a row first and a job second. A kind of job says which rows want work, so a restart finds them all again.
+// Work is stored as a row before it becomes a job. Each kind of job says which rows are due, so a restart finds them again.
 import type { Context } from '../context.ts';
 import type { Db } from '../schema/tables.ts';
 
 /** An id that any process may work on, or one that has to be worked on in a region. */
-export type Due = string | { id: string; region: string };
+export type DueId = string | { id: string; region: string };
 
 export interface JobKind {
   /** How many run at once in one process. */
   concurrency(context: Context): number;
   /**
-   * Up to `limit` ids that want work now, most urgent first. Those being worked on may be among them.
-   * Every process asks, and passes over the ids of other regions than `context.config.region`: leave those out.
+   * Up to `limit` ids that are due, most urgent first. Those being worked on may be among them. Every process calls this, so
+   * leave out the ids of regions other than `context.config.region`.
    */
-  due(context: Context, limit: number): Promise<Due[]>;
-  /** May be called again for an id whose work is done, or was cut short. `stop` fires when this process is to let go of it. */
+  due(context: Context, limit: number): Promise<DueId[]>;
+  /**
+   * May be called again for an id whose work is done or was interrupted. `stop` fires when this process must stop working on
+   * it.
+   */
   work(context: Context, id: string, stop: AbortSignal): Promise<void>;
 }
 

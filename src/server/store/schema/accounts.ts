@@ -58,7 +58,7 @@ export interface TokenRow {
 }
 
 /** A link that works once. */
-export interface PassRow {
+export interface OneTimeLinkRow {
   id: string;
   kind: 'setup' | 'invitation' | 'reset';
   hash: string;

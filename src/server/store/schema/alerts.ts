@@ -29,7 +29,7 @@ export interface AlertLink {
   flapping: boolean;
 }
 
-/** One message, in no channel's form yet. Every text is one line of bounded length. It is also a webhook's body. */
+/** One message, before a channel formats it. Every text is one line of bounded length. It is also a webhook's body. */
 export interface Alert {
   event: AlertEvent;
   timestamp: string;
@@ -79,14 +79,14 @@ export interface IncidentRow {
   state: IncidentState;
   cause: IncidentCause;
   title: string;
-  /** Grows when a new break calls for attention again. */
+  /** Incremented when a new break needs attention again. */
   episode: number;
   /** False for what a first run found. */
   escalates: Flag;
   /** How many steps of the escalation have been taken, and when the next is due. */
   step: number;
   escalateAt: number | null;
-  /** The channels that have heard of it, and so hear of its end. */
+  /** The channels that were alerted, and so are told when it is resolved. */
   told: Json<string[]>;
   openedAt: number;
   acknowledgedAt: number | null;

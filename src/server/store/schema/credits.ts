@@ -10,7 +10,7 @@ export interface BalanceRow {
   reserved: number;
 }
 
-/** What one run holds and has used. It counts in the month that it began in. */
+/** The credits that one run has reserved and used. They count in the month that it began in. */
 export interface ReservationRow {
   /** A monitor's run gives it its own id, so all of its regions and attempts share it. */
   id: string;
@@ -25,12 +25,13 @@ export interface ReservationRow {
   estimate: number;
   reserved: number;
   used: number;
-  /** For a caller from outside: when it is taken to have crashed. */
+  /** For the command line and the API: when the caller is assumed to have crashed. */
   expiresAt: number | null;
   settledAt: number | null;
 }
 
-export interface LedgerRow extends Pick<ReservationRow, 'id' | 'workspaceId' | 'month' | 'subject' | 'runId' | 'monitorId'> {
+export interface CreditLedgerRow
+  extends Pick<ReservationRow, 'id' | 'workspaceId' | 'month' | 'subject' | 'runId' | 'monitorId'> {
   kind: (typeof ENTRY_KINDS)[number];
   amount: number;
   at: number;
@@ -42,5 +43,5 @@ export interface CreditTables {
   reservations: ReservationRow;
   /** The links that an open reservation has paid for. */
   charges: { id: string; reservationId: string };
-  ledger: LedgerRow;
+  ledger: CreditLedgerRow;
 }

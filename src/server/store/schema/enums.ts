@@ -10,11 +10,11 @@ export type MonitorStatus = (typeof MONITOR_STATUSES)[number];
 
 export const RUN_STATES = ['queued', 'running', 'done', 'failed', 'cancelled'] as const;
 export type RunState = (typeof RUN_STATES)[number];
-export const ACTIVE: RunState[] = ['queued', 'running'];
+export const ACTIVE_STATES: RunState[] = ['queued', 'running'];
 
-/** Of one region's part in a run. */
-export const PART_STATES = [...RUN_STATES, 'no-workers'] as const;
-export type PartState = (typeof PART_STATES)[number];
+/** Of one region's crawl of a run. */
+export const REGION_RUN_STATES = [...RUN_STATES, 'no-workers'] as const;
+export type RegionRunState = (typeof REGION_RUN_STATES)[number];
 
 /** `created` is the first run of a monitor that was added by itself. */
 export const TRIGGERS = ['manual', 'created', 'schedule', 'import', 'recovery'] as const;
@@ -28,8 +28,8 @@ export const FINDING_STATES = ['open', 'snoozed', 'ignored', 'closed'] as const;
 export type FindingState = (typeof FINDING_STATES)[number];
 
 /** It works again, no page holds it any more, or the settings leave it out. */
-export const CLOSINGS = ['works', 'removed', 'excluded'] as const;
-export type Closing = (typeof CLOSINGS)[number];
+export const CLOSE_REASONS = ['works', 'removed', 'excluded'] as const;
+export type CloseReason = (typeof CLOSE_REASONS)[number];
 
 /** What a run did to a link that is, or was, broken or likely broken. */
 export const CHANGES = ['added', 'fixed', 'leftOut'] as const;

@@ -1,13 +1,13 @@
 import type { Reason } from '../../../model/reasons.ts';
 import type { Place, ReportLink } from '../../../model/report.ts';
 import type { Kind, Verdict } from '../../../model/vocabulary.ts';
-import type { Change, Closing, FindingState, Group } from './enums.ts';
+import type { Change, CloseReason, FindingState, Group } from './enums.ts';
 import type { Flag, Json } from './json.ts';
 
 export interface Flaps {
   /** When it last broke, oldest first. */
   breaks: number[];
-  /** It has come back after it was removed from its pages, so a removal is no longer taken as final. */
+  /** It has come back after a removal from its pages, so a removal no longer closes it at once. */
   reappears: boolean;
   /** While it flaps: the latest checks that agree. */
   streak?: { fails: boolean; checks: number; since: number };
@@ -37,14 +37,16 @@ export interface RegionVerdict {
   checkedAt: string;
 }
 
-export type Observed = Omit<ReportLink, 'foundOn' | 'count' | 'pageCount' | 'read' | 'change'> & { regions?: RegionVerdict[] };
+export type ObservedLink = Omit<ReportLink, 'foundOn' | 'count' | 'pageCount' | 'read' | 'change'> & {
+  regions?: RegionVerdict[];
+};
 
 export interface FindingRow {
   id: string;
   monitorId: string;
   url: string;
-  /** The check that its group rests on. */
-  observed: Json<Observed>;
+  /** The check that decided its group. */
+  observed: Json<ObservedLink>;
   /** A copy of that check's reason, for queries. */
   reason: Reason;
   group: Group;
@@ -68,7 +70,7 @@ export interface FindingRow {
   snoozedUntil: number | null;
   ignoredReason: string | null;
   closedAt: number | null;
-  closedAs: Closing | null;
+  closedAs: CloseReason | null;
 }
 
 /** A finding on one page. It has a copy of what findings are filtered by, so that pages are counted without a join. */

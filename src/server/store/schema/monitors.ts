@@ -25,24 +25,24 @@ export interface SiteOutline {
   commonest: { signature: string; pages: number };
 }
 
-/** The run saw something else than the site that earlier runs saw, so it closes nothing. */
+/** The run did not see the site that earlier runs saw, so it closes nothing. */
 export interface SiteLoss {
   kind: 'holding-page' | 'pages-lost';
   message: string;
 }
 
 /** Why a monitor cannot check its site. */
-export interface Trouble {
+export interface MonitorProblem {
   kind: Problem['kind'] | SiteLoss['kind'] | 'no-links' | 'network-down' | 'run-failed' | 'no-workers';
   message: string;
   since: number;
   confirmed: boolean;
   announced: boolean;
-  /** Somebody has said that this loss is the site's new state. */
+  /** A user has accepted this loss as the site's new state. */
   accepted?: boolean;
 }
 
-/** Of the latest run that saw the site, which ended `at`. */
+/** The outline from the latest run that saw the site, and when that run ended. */
 export type StoredOutline = SiteOutline & { at: number };
 
 export interface RecentRun {
@@ -79,9 +79,9 @@ export interface MonitorRow {
   landings: Json<string[]>;
   /** Its open findings. */
   counts: Json<Record<Group, number>>;
-  trouble: Json<Trouble> | null;
+  trouble: Json<MonitorProblem> | null;
   outline: Json<StoredOutline> | null;
-  /** When its settings last came to reach less of the site, and to show other links on the same page. 0 for never. */
+  /** When a change of settings last narrowed the crawl, and last changed which links a page shows. 0 for never. */
   narrowedAt: number;
   viewChangedAt: number;
   /** The summary of its first run has gone out. */

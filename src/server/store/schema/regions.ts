@@ -6,18 +6,18 @@ import type { Flag, Json } from './json.ts';
 export interface WorkerRow {
   id: string;
   region: string;
-  /** How many crawls it runs at once. With 0 it is no worker of its region. */
+  /** How many crawls it runs at once. With 0 it does not count as a worker. */
   capacity: number;
-  /** It has been in touch with the database from `since` to `seenAt`. */
+  /** It has been connected to the database from `since` to `seenAt`. */
   since: number;
   seenAt: number;
   stopped: Flag;
 }
 
-export type AskedLinks = readonly ListedLink[];
+export type LinkList = readonly ListedLink[];
 
-/** Single links that a region is to check again, until whoever asked has the answer. */
-export interface AskRow {
+/** A list of links for a region to check. The requester deletes the row once it has the report. */
+export interface RegionCheckRow {
   id: string;
   monitorId: string;
   region: string;
@@ -25,7 +25,7 @@ export interface AskRow {
   /** The requests must begin then or later. */
   since: number;
   answeredAt: number | null;
-  links: Json<AskedLinks>;
+  links: Json<LinkList>;
   /** Null in an answered one whose check failed. */
   report: Json<Report> | null;
 }

@@ -1,8 +1,8 @@
 import type { Reason } from '../../../model/reasons.ts';
 import type { NotChecked, Progress, Report, Summary } from '../../../model/report.ts';
-import type { PartState, RunState, Trigger } from './enums.ts';
+import type { RegionRunState, RunState, Trigger } from './enums.ts';
 import type { Json } from './json.ts';
-import type { Trouble } from './monitors.ts';
+import type { MonitorProblem } from './monitors.ts';
 
 export interface RunProgress extends Progress {
   /** The first few broken links. */
@@ -13,13 +13,13 @@ export interface RunDetails {
   site: string[];
   notices: string[];
   notChecked: NotChecked[];
-  problem?: Pick<Trouble, 'kind' | 'message'>;
+  problem?: Pick<MonitorProblem, 'kind' | 'message'>;
 }
 
 /** A run's copy of how one region's crawl stands. */
 export interface RegionRun {
   region: string;
-  state: PartState;
+  state: RegionRunState;
   summary: Summary | null;
   progress: RunProgress | null;
   sentence: string | null;
@@ -32,7 +32,7 @@ export interface RunRow {
   trigger: Trigger;
   /** Grows with each claim. Only the latest attempt may write. */
   attempt: number;
-  /** How often it was found running, its process having died. */
+  /** How many times its process died while it ran. */
   crashes: number;
   progress: Json<RunProgress> | null;
   summary: Json<Summary> | null;
@@ -56,7 +56,7 @@ export interface ScanRow {
   url: string;
   state: RunState;
   attempt: number;
-  /** What has settled so far. */
+  /** The links checked so far. Once it is done, the report's summary. */
   progress: Json<unknown> | null;
   report: Json<Report> | null;
   error: string | null;
@@ -66,12 +66,12 @@ export interface ScanRow {
 }
 
 /** One region's crawl of a run, until the run ends. */
-export interface PartRow {
+export interface RegionRunRow {
   id: string;
   runId: string;
   region: string;
-  state: PartState;
-  /** As a run's. */
+  state: RegionRunState;
+  /** These two mean the same as in a run. */
   attempt: number;
   crashes: number;
   progress: Json<RunProgress> | null;

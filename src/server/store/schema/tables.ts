@@ -2,14 +2,14 @@
 // times are milliseconds, flags are 0 or 1, and structures are JSON text. Every table's key is `id`.
 
 import type { Kysely } from 'kysely';
-import type { MemberRow, PassRow, SessionRow, TokenRow, UserRow, WorkspaceRow } from './accounts.ts';
+import type { MemberRow, OneTimeLinkRow, SessionRow, TokenRow, UserRow, WorkspaceRow } from './accounts.ts';
 import type { ChannelRow, DeliveryRow, EscalationRow, IncidentRow, TimelineRow } from './alerts.ts';
 import type { CreditTables } from './credits.ts';
 import type { ChangeRow, FindingRow, LinkRow, ReferenceRow } from './findings.ts';
 import type { Flag } from './json.ts';
 import type { MonitorRow } from './monitors.ts';
-import type { AskRow, WorkerRow } from './regions.ts';
-import type { PartRow, RunRow, ScanRow } from './runs.ts';
+import type { RegionCheckRow, WorkerRow } from './regions.ts';
+import type { RegionRunRow, RunRow, ScanRow } from './runs.ts';
 import type { VerifierTables } from './verifier.ts';
 import type { WatchTables } from './watch.ts';
 
@@ -55,7 +55,7 @@ export interface Tables extends VerifierTables, WatchTables, CreditTables {
   members: MemberRow;
   sessions: SessionRow;
   tokens: TokenRow;
-  passes: PassRow;
+  passes: OneTimeLinkRow;
   channels: ChannelRow;
   escalations: EscalationRow;
   monitors: MonitorRow;
@@ -70,8 +70,8 @@ export interface Tables extends VerifierTables, WatchTables, CreditTables {
   scans: ScanRow;
   shares: ShareRow;
   workers: WorkerRow;
-  parts: PartRow;
-  asks: AskRow;
+  parts: RegionRunRow;
+  asks: RegionCheckRow;
   failures: FailureRow;
 }
 

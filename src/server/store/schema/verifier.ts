@@ -3,23 +3,23 @@ import type { Reason } from '../../../model/reasons.ts';
 import type { Kind } from '../../../model/vocabulary.ts';
 import type { Flag, Json } from './json.ts';
 
-/** What one request for a URL gave. A redirect's target is a link of its own, with its own host's pace. */
-export interface Part {
+/** The result of one request. A redirect's target is requested separately, under its own host's rate limit. */
+export interface ChainSegment {
   outcome: Outcome;
   /** The last redirect's target was not requested. */
   goesOn: boolean;
-  /** A browser was at hand, had the link needed one. */
+  /** A browser was available, whether or not the link needed it. */
   hadBrowser: boolean;
 }
 
-export interface Sighting {
+export interface HistoryEntry {
   at: number;
   reason: Reason;
   status: number | null;
 }
 
 /** A URL as one region sees it for one workspace. */
-export interface AnswerRow {
+export interface VerifierAnswerRow {
   id: string;
   region: string;
   host: string;
@@ -34,15 +34,15 @@ export interface AnswerRow {
   wantsBrowser: Flag;
   /** Null while nobody waits. */
   queuedAt: number | null;
-  part: Json<Part> | null;
+  part: Json<ChainSegment> | null;
   /** When its answer changed, newest first. */
-  history: Json<Sighting[]>;
+  history: Json<HistoryEntry[]>;
 }
 
 export interface VerifierTables {
-  answers: AnswerRow;
+  answers: VerifierAnswerRow;
   /** By `hostId`: when its job last answered. By `quietId`: until when it gets no request, having refused too many. */
   hosts: { id: string; answeredAt: number; quietUntil: number };
-  /** The failures that a workspace has been told of through the API, which is all that their confirmation may rest on. */
+  /** The failures that each workspace has seen through /verifications. Only its own confirm a later one. */
   suspicions: { id: string; workspaceId: string; since: number; lastSeen: number };
 }

@@ -1,11 +1,11 @@
 // Sends stored alerts. One is marked sent only after it was accepted, so a crash can repeat an alert but never lose one.
 import { networkOf } from '../../records/accounts/workspaces.ts';
-import type { Destination, Failure } from '../../records/channels/definition.ts';
+import type { Destination, SendFailure } from '../../records/channels/definition.ts';
 import { stillToSend } from '../../records/channels/email.ts';
 import { definitionOf } from '../../records/channels/index.ts';
 import { retryPending } from '../../records/deliveries/queue.ts';
 import type { Context } from '../../store/context.ts';
-import { despiteOutage } from '../../store/outage.ts';
+import { retryDuringOutage } from '../../store/outage.ts';
 import type { JobKind } from '../../store/queue/jobs.ts';
 import { storable } from '../../store/rows.ts';
 import type { ChannelRow, DeliveryRow } from '../../store/schema/alerts.ts';
@@ -16,12 +16,12 @@ import { DAY, HOUR, MINUTE, SECOND } from '../../store/time.ts';
 const BACKOFF = [5 * SECOND, 30 * SECOND, 2 * MINUTE, 10 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR, 4 * HOUR];
 const GIVE_UP_AFTER = 2 * DAY;
 
-const askedWait = ({ waitMs = 0 }: Failure): number => Math.ceil(Math.min(waitMs, HOUR));
+const requestedWait = ({ waitMs = 0 }: SendFailure): number => Math.ceil(Math.min(waitMs, HOUR));
 
-/** What an attempt makes of a delivery. `jitter` is from 0 to 1. Pure. */
+/** A delivery's fields after an attempt. `jitter` is from 0 to 1. Pure. */
 export function afterAttempt(
   delivery: DeliveryRow,
-  failure: Failure | undefined,
+  failure: SendFailure | undefined,
   now: number,
   jitter: number,
 ): Partial<DeliveryRow> {
@@ -32,11 +32,11 @@ export function afterAttempt(
     error: storable(failure.error),
     ...(failure.recipients && { recipients: toJson(failure.recipients) }),
   };
-  // Both, so that an alert that waited through days of downtime still gets its tries.
+  // Both conditions, so that an alert that waited through days of downtime still gets its attempts.
   const exhausted = attempts > BACKOFF.length && now - delivery.createdAt >= GIVE_UP_AFTER;
   if (failure.final || exhausted) return { state: 'failed', ...tried, nextAttemptAt: null };
   const backoff = (BACKOFF[Math.min(attempts, BACKOFF.length) - 1] as number) * (0.9 + jitter / 5);
-  return { state: 'pending', ...tried, nextAttemptAt: now + Math.max(Math.round(backoff), askedWait(failure)) };
+  return { state: 'pending', ...tried, nextAttemptAt: now + Math.max(Math.round(backoff), requestedWait(failure)) };
 }
 
 /** The addresses of an email channel that an earlier alert of the same monitor has yet to reach. */
@@ -50,7 +50,11 @@ async function heldBackFrom(db: Db, { id, channelId, monitorId }: DeliveryRow, t
   return earlier.flatMap(({ recipients }) => stillToSend(to, fromJson(recipients)));
 }
 
-export async function attempt(context: Context, channel: ChannelRow, delivery: DeliveryRow): Promise<Failure | undefined> {
+export async function attemptDelivery(
+  context: Context,
+  channel: ChannelRow,
+  delivery: DeliveryRow,
+): Promise<SendFailure | undefined> {
   const { db, config, vault, now, log } = context;
   const allowNetwork = await networkOf(context, channel.workspaceId);
   const sending = { id: delivery.id, alert: fromJson(delivery.alert), config, allowNetwork, now: now() };
@@ -69,7 +73,7 @@ export async function attempt(context: Context, channel: ChannelRow, delivery: D
  * Those whose time has come, and that do not overtake an earlier alert of their monitor.
  * An email that only some addresses still wait for holds back only those, so one full mailbox delays nobody else.
  */
-const ready = (db: Db, now: number) =>
+const dueDeliveries = (db: Db, now: number) =>
   db
     .selectFrom('deliveries')
     .innerJoin('channels', 'channels.id', 'deliveries.channelId')
@@ -91,11 +95,11 @@ const ready = (db: Db, now: number) =>
       ),
     );
 
-/** A job is a channel, and sends its next alert: one slow service holds up no other, and none gets a burst. */
+/** Each job sends one channel's next alert, so a slow service delays no other and none gets a burst. */
 export const deliveryJob: JobKind = {
   concurrency: () => 16,
   async due({ db, now }, limit) {
-    const channels = await ready(db, now())
+    const channels = await dueDeliveries(db, now())
       .select('channelId')
       .groupBy('channelId')
       .orderBy((eb) => eb.fn.min('nextAttemptAt'))
@@ -106,7 +110,7 @@ export const deliveryJob: JobKind = {
   async work(context, channelId, stop) {
     const { db, now, log } = context;
     const channel = await db.selectFrom('channels').selectAll().where('id', '=', channelId).executeTakeFirst();
-    const delivery = await ready(db, now())
+    const delivery = await dueDeliveries(db, now())
       .selectAll('deliveries')
       .where('channelId', '=', channelId)
       .orderBy('nextAttemptAt')
@@ -114,16 +118,16 @@ export const deliveryJob: JobKind = {
       .limit(1)
       .executeTakeFirst();
     if (!channel || !delivery) return;
-    const failure = await attempt(context, channel, delivery);
+    const failure = await attemptDelivery(context, channel, delivery);
     const outcome = afterAttempt(delivery, failure, now(), Math.random());
-    // Starting over would send it again.
-    await despiteOutage(stop, () => db.updateTable('deliveries').set(outcome).where('id', '=', delivery.id).execute());
-    // The alerts that it held back need wait no longer.
+    // If this write were lost, the alert would be sent again.
+    await retryDuringOutage(stop, () => db.updateTable('deliveries').set(outcome).where('id', '=', delivery.id).execute());
+    // Later alerts that waited for this one can go now.
     if (delivery.recipients && outcome.state !== 'pending') await retryPending(db, [channelId], delivery.monitorId, now());
     if (failure?.waitMs)
       await db
         .updateTable('channels')
-        .set({ quietUntil: now() + askedWait(failure) })
+        .set({ quietUntil: now() + requestedWait(failure) })
         .where('id', '=', channelId)
         .execute();
     if (failure) log.warn({ delivery: delivery.id, channel: channelId, error: failure.error }, 'alert not delivered');

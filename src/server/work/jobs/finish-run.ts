@@ -1,17 +1,17 @@
 // Ends a run once each of its regions has finished or has no worker. One without regions ends here if there is no worker at all.
 import { sql } from 'kysely';
-import { listed } from '../../records/regions/majority.ts';
-import { earlierAnswers, mergeReports } from '../../records/regions/merge.ts';
-import { awaitedRegions, loadWorkers, PATIENCE } from '../../records/regions/presence.ts';
+import { formatList } from '../../records/regions/majority.ts';
+import { loadEarlierVerdicts, mergeReports } from '../../records/regions/merge.ts';
+import { awaitedRegions, loadWorkers, WORKER_TIMEOUT } from '../../records/regions/presence.ts';
 import { commitFailure, commitReport } from '../../records/runs/commit.ts';
-import { withParts } from '../../records/runs/region-runs.ts';
-import { failureOf } from '../../records/runs/sentence.ts';
+import { withRegionRuns } from '../../records/runs/region-runs.ts';
+import { failureSentence } from '../../records/runs/sentence.ts';
 import type { Context } from '../../store/context.ts';
 import type { JobKind } from '../../store/queue/jobs.ts';
-import { ACTIVE } from '../../store/schema/enums.ts';
+import { ACTIVE_STATES } from '../../store/schema/enums.ts';
 import { fromJson } from '../../store/schema/json.ts';
 import type { RunRow } from '../../store/schema/runs.ts';
-import { MOST_CRASHES, TOO_MANY_CRASHES } from './run-attempt.ts';
+import { MAX_CRASHES, TOO_MANY_CRASHES } from './run-attempt.ts';
 
 /** A run with no answer at all waits a little, for workers that are being started. */
 async function readyRuns({ db, now }: Context, limit: number, only?: string): Promise<string[]> {
@@ -19,14 +19,14 @@ async function readyRuns({ db, now }: Context, limit: number, only?: string): Pr
   const runs = await db
     .selectFrom('runs')
     .select('id')
-    .where('state', 'in', ACTIVE)
+    .where('state', 'in', ACTIVE_STATES)
     .$if(awaited.length > 0, (query) => query.where('regions', 'is not', null))
     .$if(only !== undefined, (query) => query.where('id', '=', only as string))
     .where((eb) => {
-      const parts = eb.selectFrom('parts').select('parts.id').whereRef('runId', '=', 'runs.id');
+      const regionRuns = eb.selectFrom('parts').select('parts.id').whereRef('runId', '=', 'runs.id');
       return eb.and([
-        eb.not(eb.exists(parts.where('parts.state', 'in', ACTIVE).where('region', 'in', ['', ...awaited]))),
-        eb.or([eb('queuedAt', '<', now() - PATIENCE), eb.exists(parts.where('parts.state', 'not in', ACTIVE))]),
+        eb.not(eb.exists(regionRuns.where('parts.state', 'in', ACTIVE_STATES).where('region', 'in', ['', ...awaited]))),
+        eb.or([eb('queuedAt', '<', now() - WORKER_TIMEOUT), eb.exists(regionRuns.where('parts.state', 'not in', ACTIVE_STATES))]),
       ]);
     })
     .orderBy('id')
@@ -35,14 +35,14 @@ async function readyRuns({ db, now }: Context, limit: number, only?: string): Pr
   return runs.map(({ id }) => id);
 }
 
-/** Stops waiting for the parts that are left, so that a late one cannot write. */
+/** Marks the unfinished regions as having no workers, so that a late one cannot write. */
 async function claim({ db, now }: Context, id: string): Promise<RunRow | undefined> {
-  const claimed = await withParts(db, id, now(), async (trx) => {
+  const claimed = await withRegionRuns(db, id, now(), async (trx) => {
     await trx
       .updateTable('parts')
       .set({ state: 'no-workers', progress: null, sentence: 'No worker was running there.' })
       .where('runId', '=', id)
-      .where('state', 'in', ACTIVE)
+      .where('state', 'in', ACTIVE_STATES)
       .execute();
     const update = trx.updateTable('runs').set({ attempt: sql`attempt + 1` });
     return update.where('id', '=', id).returningAll().executeTakeFirstOrThrow();
@@ -50,31 +50,34 @@ async function claim({ db, now }: Context, id: string): Promise<RunRow | undefin
   return claimed && { ...claimed, startedAt: claimed.startedAt ?? now() };
 }
 
-const unstaffed = (regions: string[]): string =>
+const noWorkersMessage = (regions: string[]): string =>
   regions.length > 0
-    ? `No worker is running in ${listed(regions, 'disjunction')}. Start one there, or choose other regions.`
+    ? `No worker is running in ${formatList(regions, 'disjunction')}. Start one there, or choose other regions.`
     : 'No worker is running, and the servers leave all crawls to workers. Start one.';
 
-export const conclusionJob: JobKind = {
+export const finishRunJob: JobKind = {
   concurrency: () => 2,
   due: readyRuns,
   async work(context, id) {
     const { db, now } = context;
     const run = (await readyRuns(context, 1, id)).length > 0 && (await claim(context, id));
     if (!run) return;
-    if (run.attempt > MOST_CRASHES)
-      return commitFailure(context, run, { kind: 'run-failed', message: failureOf(TOO_MANY_CRASHES) });
-    const parts = await db.selectFrom('parts').selectAll().where('runId', '=', id).orderBy('region').execute();
-    const regions = parts.map(({ region }) => region);
-    const [first, ...others] = parts.flatMap(({ region, report }) => (report ? [{ region, report: fromJson(report) }] : []));
+    if (run.attempt > MAX_CRASHES)
+      return commitFailure(context, run, { kind: 'run-failed', message: failureSentence(TOO_MANY_CRASHES) });
+    const regionRuns = await db.selectFrom('parts').selectAll().where('runId', '=', id).orderBy('region').execute();
+    const regions = regionRuns.map(({ region }) => region);
+    const [first, ...others] = regionRuns.flatMap(({ region, report }) => (report ? [{ region, report: fromJson(report) }] : []));
     if (!first) {
-      const failure = parts.find(({ state }) => state === 'failed')?.sentence;
-      return commitFailure(context, run, { kind: failure ? 'run-failed' : 'no-workers', message: failure ?? unstaffed(regions) });
+      const failure = regionRuns.find(({ state }) => state === 'failed')?.sentence;
+      return commitFailure(context, run, {
+        kind: failure ? 'run-failed' : 'no-workers',
+        message: failure ?? noWorkersMessage(regions),
+      });
     }
-    const answers = await earlierAnswers(db, run.monitorId, regions);
+    const answers = await loadEarlierVerdicts(db, run.monitorId, regions);
     const report = mergeReports([first, ...others], { answers, now: now(), yields: true });
-    const silent = parts.filter(({ state }) => state !== 'done');
-    report.notices.push(...silent.map(({ region, sentence }) => `Not checked from ${region}. ${sentence}`));
+    const missing = regionRuns.filter(({ state }) => state !== 'done');
+    report.notices.push(...missing.map(({ region, sentence }) => `Not checked from ${region}. ${sentence}`));
     await commitReport(context, run, report);
   },
 };

@@ -5,17 +5,17 @@ import { intervalOf } from '../../records/monitors/schedule.ts';
 import type { Context } from '../../store/context.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import type { RunRow } from '../../store/schema/runs.ts';
-import type { Asker } from '../verifier/ask.ts';
+import type { AskOptions } from '../verifier/ask.ts';
 
 /**
- * A run that somebody started asks anew. Any other takes answers from the last half of its interval, so never those of the run
- * before it. An open finding is moved only by a request that is newer than its last check, and confirmed only by a new one.
+ * A manual run uses no earlier answer. Other runs use answers from the last half of their interval, so never the previous
+ * run's. For an open finding the answer must be newer than its last check, and for an unconfirmed one it must be new.
  */
 export async function freshnessFor(
   context: Context,
   run: Pick<RunRow, 'trigger'>,
   monitor: MonitorRow,
-): Promise<NonNullable<Asker['since']>> {
+): Promise<NonNullable<AskOptions['since']>> {
   const startedAt = context.now();
   if (run.trigger === 'manual') return () => startedAt;
   // Under the monitor's lock, so that a finding which the link watch is just storing is among them.

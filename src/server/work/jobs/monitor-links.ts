@@ -9,9 +9,9 @@ import { type SiteMemory, sawSite } from '../../records/pages/coverage.ts';
 import { memoryOf } from '../../records/pages/links.ts';
 import { listReport, type RunReport } from '../../records/pages/report.ts';
 import { withLoss } from '../../records/pages/site-loss.ts';
-import { controlsOf, watchAfter } from '../../records/watch/citations.ts';
+import { controlsOf, updateWatchAfterCrawl } from '../../records/watch/citations.ts';
 import type { Context } from '../../store/context.ts';
-import { despiteOutage } from '../../store/outage.ts';
+import { retryDuringOutage } from '../../store/outage.ts';
 import { fromJson } from '../../store/schema/json.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import type { RunRow } from '../../store/schema/runs.ts';
@@ -64,7 +64,9 @@ export async function crawlMonitor(
   const untried = task.settings.secondOpinion ? (['region'] as const) : (['browser', 'region'] as const);
   crawled.notices.push(...blockedLinksNotice(crawled, untried, 'monitor'));
   const report = withLoss({ ...crawled, ...pages }, memory, fromJson(monitor.trouble), now());
-  await despiteOutage(options.signal, () => watchAfter(context, run, monitorId, sawSite(report) ? cited : undefined));
+  await retryDuringOutage(options.signal, () =>
+    updateWatchAfterCrawl(context, run, monitorId, sawSite(report) ? cited : undefined),
+  );
   return report;
 }
 

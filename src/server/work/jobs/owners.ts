@@ -1,6 +1,6 @@
-// Whose work a job's id stands for.
+// Finds the workspace and monitor that a job's id belongs to.
 
-import { runOfPart } from '../../records/runs/region-runs.ts';
+import { runIdOf } from '../../records/runs/region-runs.ts';
 import type { Owner } from '../../store/queue/jobs.ts';
 import type { Db } from '../../store/schema/tables.ts';
 
@@ -14,8 +14,8 @@ async function throughMonitor(db: Db, table: 'runs' | 'asks', id: string): Promi
   return row && ofMonitor(db, row.monitorId);
 }
 
-export const ofRun: Lookup = (db, id) => throughMonitor(db, 'runs', runOfPart(id) ?? id);
-export const ofAsk: Lookup = (db, id) => throughMonitor(db, 'asks', id);
+export const ofRun: Lookup = (db, id) => throughMonitor(db, 'runs', runIdOf(id) ?? id);
+export const ofRegionCheck: Lookup = (db, id) => throughMonitor(db, 'asks', id);
 export const ofScan: Lookup = (db, id) => db.selectFrom('scans').select('workspaceId').where('id', '=', id).executeTakeFirst();
 export const ofChannel: Lookup = (db, id) =>
   db.selectFrom('channels').select('workspaceId').where('id', '=', id).executeTakeFirst();

@@ -1,6 +1,6 @@
 import type { Context } from '../../store/context.ts';
 import { isOutage } from '../../store/outage.ts';
-import { rest } from '../../store/time.ts';
+import { sleepUnlessAborted } from '../../store/time.ts';
 
 /**
  * Runs a crawl, and calls `save` every `everyMs` meanwhile. `save` resolves to false when the crawl was cancelled or taken over,
@@ -16,7 +16,7 @@ export async function withProgress<Result>(
   stop.addEventListener('abort', end, { signal: ending.signal });
   if (stop.aborted) end();
   async function keepSaving(): Promise<void> {
-    while (await rest(everyMs, ending.signal)) {
+    while (await sleepUnlessAborted(everyMs, ending.signal)) {
       try {
         if (!(await save())) end();
       } catch (error) {

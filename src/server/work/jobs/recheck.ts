@@ -1,10 +1,10 @@
 // Checks single links again: to confirm a failure, or because somebody asked.
 
 import { monitorsDue } from '../../records/findings/due.ts';
-import type { Known } from '../../records/findings/judge.ts';
-import { checkedLinks, rechecked } from '../../records/findings/recheck.ts';
-import { checkOf, type Ended, loadKnown, noteEnd, saveKnown } from '../../records/findings/record.ts';
-import { settle } from '../../records/incidents/reconcile.ts';
+import type { StoredFinding } from '../../records/findings/judge.ts';
+import { applyRecheck, checkedLinks } from '../../records/findings/recheck.ts';
+import { checkContextOf, collectEnded, type EndedLinks, loadFindings, saveFindings } from '../../records/findings/record.ts';
+import { reconcileMonitor } from '../../records/incidents/reconcile.ts';
 import { withMonitor } from '../../records/monitors/lock.ts';
 import type { RunReport } from '../../records/pages/report.ts';
 import { queueRun } from '../../records/runs/queue.ts';
@@ -13,13 +13,13 @@ import type { JobKind } from '../../store/queue/jobs.ts';
 import { batches } from '../../store/rows.ts';
 import type { FindingRow } from '../../store/schema/findings.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
-import type { AskedLinks } from '../../store/schema/regions.ts';
+import type { LinkList } from '../../store/schema/regions.ts';
 import type { Db } from '../../store/schema/tables.ts';
 import { checkMonitorLinks } from './monitor-links.ts';
-import { askRegions, regionsOf } from './region-check.ts';
+import { checkFromRegions, regionsOf } from './region-check.ts';
 
 /** More than this are left for the next job. */
-const MOST_AT_ONCE = 5000;
+const MAX_AT_ONCE = 5000;
 
 /** Stores what checks of single links found, and queues the one message that they call for. `judge` gets a batch of ids. */
 export async function commitChecks(
@@ -28,9 +28,9 @@ export async function commitChecks(
   monitor: MonitorRow,
   ids: string[],
   by: 'recheck' | 'watch',
-  judge: (known: Map<string, Known>, ids: string[]) => Promise<Known[]> | Known[],
+  judge: (known: Map<string, StoredFinding>, ids: string[]) => Promise<StoredFinding[]> | StoredFinding[],
 ): Promise<void> {
-  const ended: Ended = { recovered: [], leftOut: [] };
+  const ended: EndedLinks = { recovered: [], leftOut: [] };
   const lastRun = trx
     .selectFrom('runs')
     .select('finishedAt')
@@ -38,35 +38,38 @@ export async function commitChecks(
   const crawledAt = (await lastRun.executeTakeFirst())?.finishedAt ?? Number.POSITIVE_INFINITY;
   let watched = by === 'watch';
   for (const batch of batches(ids)) {
-    const known = await loadKnown(trx, batch);
+    const known = await loadFindings(trx, batch);
     const results = await judge(known, batch);
     for (const { finding } of results) {
       const before = known.get(finding.id)?.finding;
-      if (before) noteEnd(ended, before, finding);
-      // No crawl has seen this failure, so it is the watch's news that has been confirmed.
+      if (before) collectEnded(ended, before, finding);
+      // No crawl has seen this failure, so the watch found it.
       watched ||= finding.firstSeen > crawledAt;
     }
-    await saveKnown(trx, results);
-    // The run that met a failing start page could check nothing else.
+    await saveFindings(trx, results);
+    // The start page works again, and the run that saw it fail could check nothing else.
     if (monitor.nextRunAt !== null && results.some(({ finding }) => finding.url === monitor.url && finding.closedAt !== null)) {
       await queueRun(trx, monitor.id, 'recovery', context.now());
     }
   }
-  await settle(context, trx, monitor, { ...ended, watched });
+  await reconcileMonitor(context, trx, monitor, { ...ended, watched });
 }
 
-/** From wherever the monitor's runs check, by requests that begin at `since` or later. Undefined once `stop` has fired. */
-export function checkAgain(
+/**
+ * Checks from the monitor's regions, or from here, with requests that begin at `since` or later. Undefined once `stop` has
+ * fired.
+ */
+export function recheckLinks(
   context: Context,
   monitor: MonitorRow,
-  only: AskedLinks,
+  toCheck: LinkList,
   since: number,
   stop: AbortSignal,
 ): Promise<RunReport | undefined> {
   const checking =
     regionsOf(monitor).length > 0
-      ? askRegions(context, monitor, only, stop, since)
-      : checkMonitorLinks(context, monitor, only, since, stop);
+      ? checkFromRegions(context, monitor, toCheck, stop, since)
+      : checkMonitorLinks(context, monitor, toCheck, since, stop);
   return checking.catch((error: unknown) => {
     if (!stop.aborted) throw error;
     return undefined;
@@ -83,23 +86,23 @@ export const recheckJob: JobKind = {
     const { db, now } = context;
     const startedAt = now();
     const monitor = await db.selectFrom('monitors').selectAll().where('id', '=', id).executeTakeFirst();
-    const only: Pick<FindingRow, 'id' | 'url' | 'kind'>[] = await dueFindings(db, startedAt)
+    const toCheck: Pick<FindingRow, 'id' | 'url' | 'kind'>[] = await dueFindings(db, startedAt)
       .select(['id', 'url', 'kind'])
       .where('monitorId', '=', id)
-      .limit(MOST_AT_ONCE)
+      .limit(MAX_AT_ONCE)
       .execute();
-    if (!monitor || only.length === 0) return;
-    const report = await checkAgain(context, monitor, only, startedAt, stop);
+    if (!monitor || toCheck.length === 0) return;
+    const report = await recheckLinks(context, monitor, toCheck, startedAt, stop);
     if (!report) return;
-    const ids = only.map((finding) => finding.id);
-    // A run may have spoken since, or somebody may have asked anew.
-    const stillDue = ({ finding }: Known): boolean =>
+    const ids = toCheck.map((finding) => finding.id);
+    // A run may have checked it since, or a user may have asked for another recheck.
+    const stillDue = ({ finding }: StoredFinding): boolean =>
       finding.recheckAt !== null && finding.recheckAt <= startedAt && finding.lastChecked <= startedAt;
     await withMonitor(context, id, (trx, current) => {
-      const check = checkOf(current, report, startedAt);
+      const check = checkContextOf(current, report, startedAt);
       const links = checkedLinks(current, report);
       return commitChecks(context, trx, current, ids, 'recheck', (known) =>
-        [...known.values()].filter(stillDue).map((before) => rechecked(before, links.get(before.finding.url), check)),
+        [...known.values()].filter(stillDue).map((before) => applyRecheck(before, links.get(before.finding.url), check)),
       );
     });
   },

@@ -1,9 +1,9 @@
-// Has each of a monitor's regions check single links again, so that a recheck is decided as a run is.
+// Has each of a monitor's regions check a list of links, so that a recheck is decided by majority as a run is.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Report } from '../../../model/report.ts';
 import { listReport } from '../../records/pages/report.ts';
-import { earlierAnswers, mergeReports } from '../../records/regions/merge.ts';
+import { loadEarlierVerdicts, mergeReports } from '../../records/regions/merge.ts';
 import { awaitedRegions, loadWorkers } from '../../records/regions/presence.ts';
 import type { Context } from '../../store/context.ts';
 import { newId } from '../../store/ids.ts';
@@ -12,7 +12,7 @@ import type { JobKind } from '../../store/queue/jobs.ts';
 import { saveRows } from '../../store/rows.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
-import type { AskedLinks } from '../../store/schema/regions.ts';
+import type { LinkList } from '../../store/schema/regions.ts';
 import { checkMonitorLinks } from './monitor-links.ts';
 
 const POLL_MS = 250;
@@ -26,20 +26,20 @@ async function isAwaited({ db, now }: Context, ids: string[]): Promise<boolean> 
 }
 
 /** The links as the majority sees them, or none if no region has a worker. Rejects once `signal` has fired. */
-export async function askRegions(
+export async function checkFromRegions(
   context: Context,
   monitor: MonitorRow,
-  only: AskedLinks,
+  only: LinkList,
   signal: AbortSignal,
   since = context.now(),
 ): Promise<Report> {
   const { db, now, jobs } = context;
   const regions = regionsOf(monitor);
-  const links = toJson<AskedLinks>(only.map(({ url, kind }) => ({ url, kind })));
-  const question = { monitorId: monitor.id, createdAt: now(), since, answeredAt: null, links, report: null };
-  const asks = regions.map((region) => ({ ...question, id: newId(), region }));
-  const ids = asks.map(({ id }) => id);
-  await saveRows(db, 'asks', asks);
+  const links = toJson<LinkList>(only.map(({ url, kind }) => ({ url, kind })));
+  const shared = { monitorId: monitor.id, createdAt: now(), since, answeredAt: null, links, report: null };
+  const checks = regions.map((region) => ({ ...shared, id: newId(), region }));
+  const ids = checks.map(({ id }) => id);
+  await saveRows(db, 'asks', checks);
   jobs.wake();
   try {
     while (await isAwaited(context, ids)) await sleep(POLL_MS, undefined, { signal });
@@ -54,7 +54,7 @@ export async function askRegions(
       throw new Error("No region could check the links. The workers' logs say why.");
     if (!first) return listReport([], now());
     return mergeReports([first, ...others], {
-      answers: await earlierAnswers(db, monitor.id, regions),
+      answers: await loadEarlierVerdicts(db, monitor.id, regions),
       now: now(),
       yields: false,
     });
@@ -63,7 +63,7 @@ export async function askRegions(
   }
 }
 
-export const askJob: JobKind = {
+export const regionCheckJob: JobKind = {
   concurrency: ({ config }) => config.maxRuns,
   due: ({ db, config }, limit) =>
     db
@@ -76,10 +76,10 @@ export const askJob: JobKind = {
       .execute(),
   async work(context, id, stop) {
     const { db, now, log } = context;
-    const ask = await db.selectFrom('asks').selectAll().where('id', '=', id).where('answeredAt', 'is', null).executeTakeFirst();
-    if (!ask) return;
-    const monitor = await db.selectFrom('monitors').selectAll().where('id', '=', ask.monitorId).executeTakeFirstOrThrow();
-    const report = await checkMonitorLinks(context, monitor, fromJson(ask.links), ask.since, stop).then(
+    const check = await db.selectFrom('asks').selectAll().where('id', '=', id).where('answeredAt', 'is', null).executeTakeFirst();
+    if (!check) return;
+    const monitor = await db.selectFrom('monitors').selectAll().where('id', '=', check.monitorId).executeTakeFirstOrThrow();
+    const report = await checkMonitorLinks(context, monitor, fromJson(check.links), check.since, stop).then(
       toJson,
       (err: unknown) => {
         if (isOutage(err)) throw err;

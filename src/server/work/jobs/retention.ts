@@ -54,15 +54,15 @@ export const retentionJob: JobKind = {
 };
 
 /** An answer's history lasts while somebody asks for its link. */
-const UNASKED = 30 * DAY;
+const UNUSED_FOR = 30 * DAY;
 
 /** Whole months go at once, so that what is left of the ledger still adds up. */
 const LEDGER_KEPT = 400 * DAY;
 
 export const expiredOfVerifier = (now: number, cutoff: number): [keyof Tables, RawBuilder<SqlBool>][] => [
-  ['answers', sql`"checkedAt" < ${now - UNASKED} and coalesce("queuedAt", 0) < ${now - DAY}`],
+  ['answers', sql`"checkedAt" < ${now - UNUSED_FOR} and coalesce("queuedAt", 0) < ${now - DAY}`],
   ['hosts', sql`"answeredAt" < ${now - DAY}`],
-  ['suspicions', sql`"lastSeen" < ${now - UNASKED}`],
+  ['suspicions', sql`"lastSeen" < ${now - UNUSED_FOR}`],
   ['reservations', sql`"settledAt" < ${cutoff}`],
   ['ledger', sql`month < ${monthOf(Math.min(cutoff, now - LEDGER_KEPT))}`],
 ];

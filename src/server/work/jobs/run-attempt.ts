@@ -1,17 +1,20 @@
-// One try at crawling a monitor's site, for a whole run or for one region's part of it.
+// One attempt to crawl a monitor's site, for a whole run or for one region.
 import type { Report } from '../../../model/report.ts';
 import type { Context } from '../../store/context.ts';
-import { despiteOutage, isOutage } from '../../store/outage.ts';
+import { isOutage, retryDuringOutage } from '../../store/outage.ts';
 import { type Json, toJson } from '../../store/schema/json.ts';
 import type { RunProgress, RunRow } from '../../store/schema/runs.ts';
 import { crawlMonitor } from './monitor-links.ts';
 import { withProgress } from './progress.ts';
 
-export interface Attempt {
+export interface RunAttempt {
   run: RunRow;
-  /** How often it was found running, its process having died. */
+  /** How many times its process died while it ran. */
   crashes: number;
-  /** False, with nothing written, once the attempt has been cancelled or taken over. So it is with the others. */
+  /**
+   * False, with nothing written, once the attempt has been cancelled or taken over. `finish` and `fail` then write nothing
+   * either.
+   */
   write(fields: { state?: 'queued'; progress: Json<RunProgress> | null }): Promise<boolean>;
   finish(report: Report): Promise<unknown>;
   fail(cause: string): Promise<unknown>;
@@ -19,12 +22,12 @@ export interface Attempt {
 
 const HEARTBEAT_MS = 500;
 const SAMPLE_SIZE = 20;
-/** A run that is under way at this many deaths of a process may be their cause. */
-export const MOST_CRASHES = 25;
-export const TOO_MANY_CRASHES = `The server stopped ${MOST_CRASHES} times during this run.`;
+/** After this many crashes during one run, the run is assumed to cause them. */
+export const MAX_CRASHES = 25;
+export const TOO_MANY_CRASHES = `The server stopped ${MAX_CRASHES} times during this run.`;
 
 /** Resolves to the report, or to why the engine failed. A failure of the database rejects, and the job is tried again. */
-async function crawlWithProgress(context: Context, { run, write }: Attempt, stop: AbortSignal): Promise<Report | Error> {
+async function crawlWithProgress(context: Context, { run, write }: RunAttempt, stop: AbortSignal): Promise<Report | Error> {
   const progress: RunProgress = { pages: 0, found: 0, checked: 0, broken: 0, waiting: 0, requests: 0, seconds: 0, sample: [] };
   const save = (): Promise<boolean> => write({ progress: toJson(progress) });
   const outcome = await withProgress(context, { stop, everyMs: HEARTBEAT_MS, save }, (signal) =>
@@ -39,9 +42,9 @@ async function crawlWithProgress(context: Context, { run, write }: Attempt, stop
   return outcome;
 }
 
-export async function carryOut(context: Context, attempt: Attempt, stop: AbortSignal): Promise<void> {
-  const outcome = attempt.crashes >= MOST_CRASHES ? new Error(TOO_MANY_CRASHES) : await crawlWithProgress(context, attempt, stop);
-  await despiteOutage(stop, () => {
+export async function executeAttempt(context: Context, attempt: RunAttempt, stop: AbortSignal): Promise<void> {
+  const outcome = attempt.crashes >= MAX_CRASHES ? new Error(TOO_MANY_CRASHES) : await crawlWithProgress(context, attempt, stop);
+  await retryDuringOutage(stop, () => {
     if (!(outcome instanceof Error)) return attempt.finish(outcome);
     return stop.aborted ? attempt.write({ state: 'queued', progress: null }) : attempt.fail(outcome.message);
   });

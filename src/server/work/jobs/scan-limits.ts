@@ -12,7 +12,7 @@ export function memberTask(url: string, allowNetwork: string[]): CrawlTask {
   };
 }
 
-/** A stranger chose the page, and with it every host that is asked. */
+/** An anonymous visitor chooses the page, and so every host that is requested. */
 export function visitorTask(url: string): CrawlTask {
   return {
     url,

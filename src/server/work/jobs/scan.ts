@@ -1,15 +1,15 @@
-// A scan is the engine on one page. It confirms nothing later, so the engine's own second tries have the last word.
+// A scan crawls one page. Nothing is confirmed later, so the engine's verdicts are final.
 import { sql, type Updateable } from 'kysely';
 import type { Report, ReportLink } from '../../../model/report.ts';
 import { worstFirst } from '../../../model/summary.ts';
 import { obstacleOf } from '../../../report/result.ts';
 import { networkOf } from '../../records/accounts/workspaces.ts';
-import { networkDown, noLinksSeen, withoutHealth } from '../../records/pages/blind-spots.ts';
+import { networkDownProblem, noLinksProblem, withoutHealth } from '../../records/pages/blind-spots.ts';
 import { presentLink, presentReport } from '../../records/scans/present.ts';
 import type { Context } from '../../store/context.ts';
 import type { JobKind } from '../../store/queue/jobs.ts';
 import { storable } from '../../store/rows.ts';
-import { ACTIVE } from '../../store/schema/enums.ts';
+import { ACTIVE_STATES } from '../../store/schema/enums.ts';
 import { toJson } from '../../store/schema/json.ts';
 import type { ScanRow } from '../../store/schema/runs.ts';
 import type { Db } from '../../store/schema/tables.ts';
@@ -19,8 +19,8 @@ import { memberTask, visitorTask } from './scan-limits.ts';
 
 const AT_ONCE = 3;
 const PROGRESS_MS = 300;
-/** A page that was being scanned at this many deaths of the process may be their cause. */
-const MOST_ATTEMPTS = 5;
+/** After this many crashes during one scan, the scan is assumed to cause them. */
+const MAX_ATTEMPTS = 5;
 
 /** False when the scan has been deleted, or taken up again elsewhere. */
 async function write(db: Db, { id, attempt }: ScanRow, fields: Updateable<ScanRow>): Promise<boolean> {
@@ -53,11 +53,11 @@ async function scanPage(context: Context, scan: ScanRow, stop: AbortSignal): Pro
 }
 
 /** The summary stays in `progress`, so that a list of scans reads no report. */
-function ending(outcome: Report | Error): Updateable<ScanRow> {
+function resultFields(outcome: Report | Error): Updateable<ScanRow> {
   if (outcome instanceof Error) return { state: 'failed', progress: null, error: 'The scan could not be finished.' };
-  const noLinks = obstacleOf(outcome) ? undefined : noLinksSeen(outcome, 'scan');
+  const noLinks = obstacleOf(outcome) ? undefined : noLinksProblem(outcome, 'scan');
   const report = noLinks ? withoutHealth(outcome) : outcome;
-  const obstacle = obstacleOf(outcome) ?? (noLinks ?? networkDown(outcome))?.message;
+  const obstacle = obstacleOf(outcome) ?? (noLinks ?? networkDownProblem(outcome))?.message;
   return { state: 'done', progress: toJson(report.summary), report: toJson(report), error: obstacle && storable(obstacle) };
 }
 
@@ -65,7 +65,7 @@ export const scanJob: JobKind = {
   concurrency: () => AT_ONCE,
   async due({ db }, limit) {
     const membersFirst = sql`case when state = 'running' then 0 when "workspaceId" is not null then 1 else 2 end`;
-    const waiting = db.selectFrom('scans').select('id').where('state', 'in', ACTIVE);
+    const waiting = db.selectFrom('scans').select('id').where('state', 'in', ACTIVE_STATES);
     return (await waiting.orderBy(membersFirst).orderBy('createdAt').limit(limit).execute()).map(({ id }) => id);
   },
   async work(context, id, stop) {
@@ -74,13 +74,13 @@ export const scanJob: JobKind = {
       .updateTable('scans')
       .set({ state: 'running', attempt: sql`attempt + 1`, startedAt: now(), progress: null })
       .where('id', '=', id)
-      .where('state', 'in', ACTIVE)
+      .where('state', 'in', ACTIVE_STATES)
       .returningAll()
       .executeTakeFirst();
     if (!scan) return;
-    const outcome = scan.attempt > MOST_ATTEMPTS ? new Error('It was cut short too often.') : await scanPage(context, scan, stop);
+    const outcome = scan.attempt > MAX_ATTEMPTS ? new Error('It was cut short too often.') : await scanPage(context, scan, stop);
     if (outcome instanceof Error && stop.aborted) return void (await write(db, scan, { state: 'queued', progress: null }));
-    const stored = await write(db, scan, { ...ending(outcome), finishedAt: now() });
+    const stored = await write(db, scan, { ...resultFields(outcome), finishedAt: now() });
     if (stored && outcome instanceof Error) log.error({ err: outcome }, 'scan failed');
   },
 };

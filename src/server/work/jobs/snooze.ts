@@ -1,6 +1,6 @@
 import { monitorsDue } from '../../records/findings/due.ts';
-import { applyTo } from '../../records/findings/triage.ts';
-import { settle } from '../../records/incidents/reconcile.ts';
+import { triageFindings } from '../../records/findings/triage.ts';
+import { reconcileMonitor } from '../../records/incidents/reconcile.ts';
 import { withMonitor } from '../../records/monitors/lock.ts';
 import type { JobKind } from '../../store/queue/jobs.ts';
 import type { Db } from '../../store/schema/tables.ts';
@@ -14,14 +14,14 @@ export const snoozeJob: JobKind = {
   async work(context, id) {
     await withMonitor(context, id, async (trx, monitor) => {
       const findings = await overdue(trx, context.now()).select('id').where('monitorId', '=', id).execute();
-      await applyTo(
+      await triageFindings(
         trx,
         id,
         findings.map((finding) => finding.id),
         { action: 'reopen' },
         context.now(),
       );
-      await settle(context, trx, monitor);
+      await reconcileMonitor(context, trx, monitor);
     });
   },
 };

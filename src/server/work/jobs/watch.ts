@@ -1,22 +1,22 @@
 // A round of the link watch: a monitor's open findings and external links, checked again without a crawl.
 
 import { blankFinding } from '../../records/findings/compare.ts';
-import { canRecheck, type Known } from '../../records/findings/judge.ts';
-import { checkedLinks, rechecked } from '../../records/findings/recheck.ts';
-import { checkOf } from '../../records/findings/record.ts';
+import { canRecheck, type StoredFinding } from '../../records/findings/judge.ts';
+import { applyRecheck, checkedLinks } from '../../records/findings/recheck.ts';
+import { checkContextOf } from '../../records/findings/record.ts';
 import { withMonitor } from '../../records/monitors/lock.ts';
 import { type RunReport, works } from '../../records/pages/report.ts';
-import { FAILING_LATELY, newlyFound, periodsOf, roundAt } from '../../records/watch/rules.ts';
+import { FAILING_LATELY, findingFromWatch, periodsOf, roundAt } from '../../records/watch/rules.ts';
 import type { Context } from '../../store/context.ts';
 import type { JobKind } from '../../store/queue/jobs.ts';
 import { batches } from '../../store/rows.ts';
 import type { FindingRow } from '../../store/schema/findings.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import type { Db } from '../../store/schema/tables.ts';
-import { checkAgain, commitChecks } from './recheck.ts';
+import { commitChecks, recheckLinks } from './recheck.ts';
 
 /** More than this make a second message. */
-const MOST_AT_ONCE = 5000;
+const MAX_AT_ONCE = 5000;
 
 type Watched = Pick<FindingRow, 'id' | 'url' | 'kind'>;
 
@@ -61,7 +61,7 @@ async function commit(
   since: number,
 ): Promise<void> {
   const links = checkedLinks(monitor, report);
-  const check = checkOf(monitor, report, context.now());
+  const check = checkContextOf(monitor, report, context.now());
   await commitChecks(context, trx, monitor, ids, 'watch', async (known, batch) => {
     const citations = await trx
       .selectFrom('citations')
@@ -73,20 +73,20 @@ async function commit(
     const cited = new Map(citations.map((citation) => [citation.id, citation]));
     const working: string[] = [];
     let workedAt = check.now;
-    const results = batch.flatMap((id): Known | [] => {
+    const results = batch.flatMap((id): StoredFinding | [] => {
       const [before, citation] = [known.get(id), cited.get(id)];
       const link = links.get(before?.finding.url ?? citation?.url ?? '');
-      // A run or a recheck may have spoken since, and an answer must not count twice.
+      // A run or a recheck may have checked it since, and one answer must not count twice.
       if (!link || link.verdict === 'skipped' || (before && before.finding.lastChecked >= since)) return [];
       if (works(link)) {
         working.push(id);
         workedAt = Math.min(workedAt, link.checkedAt ?? workedAt);
       }
-      if (before && isOpen(before.finding)) return rechecked(before, link, check);
+      if (before && isOpen(before.finding)) return applyRecheck(before, link, check);
       if (!citation) return [];
       const { finding, refs } = before ?? { finding: blankFinding(monitor.id, link, null), refs: [] };
       const lastWorked = Math.max(finding.lastWorked ?? 0, citation.lastWorked ?? 0) || null;
-      return newlyFound({ finding: { ...finding, lastWorked }, refs }, link, citation, check) ?? [];
+      return findingFromWatch({ finding: { ...finding, lastWorked }, refs }, link, citation, check) ?? [];
     });
     if (working.length > 0) await trx.updateTable('links').set({ lastWorked: workedAt }).where('id', 'in', working).execute();
     return results;
@@ -116,8 +116,8 @@ export const watchJob: JobKind = {
     const round = { since, checkedBefore: Math.floor(since - periods.failing / 2), all };
     const paused = monitor.nextRunAt === null;
 
-    for (const links of batches(paused ? [] : await linksOf(context, id, round), MOST_AT_ONCE)) {
-      const report = await checkAgain(context, monitor, links, since, stop);
+    for (const links of batches(paused ? [] : await linksOf(context, id, round), MAX_AT_ONCE)) {
+      const report = await recheckLinks(context, monitor, links, since, stop);
       if (!report) return;
       const ids = links.map((link) => link.id);
       await withMonitor(context, id, (trx, current) => commit(context, trx, current, ids, report, since));

@@ -1,14 +1,14 @@
-// Notes where a crawl found each external link. The engine forgets the places of a link as soon as it works.
+// Collects where a crawl found each external link. The engine drops a link's places as soon as it works.
 
 import type { CrawlEvents } from '../../../engine/crawl/events.ts';
 import type { Report } from '../../../model/report.ts';
 import { isShareable } from '../../../sources/verifier/question.ts';
-import type { Cited } from '../../records/watch/citations.ts';
+import type { Citation } from '../../records/watch/citations.ts';
 
 const PLACES_KEPT = 5;
 
-export function citing(): Required<Pick<CrawlEvents, 'onExternalLink'>> & { citedIn(report: Report): Cited[] } {
-  const known = new Map<string, Pick<Cited, 'kind' | 'places'>>();
+export function collectCitations(): Required<Pick<CrawlEvents, 'onExternalLink'>> & { citedIn(report: Report): Citation[] } {
+  const known = new Map<string, Pick<Citation, 'kind' | 'places'>>();
   return {
     onExternalLink({ url, kind, places }) {
       known.set(url, { kind, places: places.slice(0, PLACES_KEPT).map(({ missingFragment: _, ...place }) => place) });

@@ -10,9 +10,9 @@ import type { Settings } from '../../../model/settings/schema.ts';
 import { type Trust, verifying } from '../../../sources/verifier/source.ts';
 import { withBrowser } from '../../../sources/with-browser.ts';
 import { connectThread } from '../verifier/rpc.ts';
-import { citing } from './citation-collector.ts';
+import { collectCitations } from './citation-collector.ts';
 import { holdingGuard } from './holding-guard.ts';
-import { outlining } from './outline-collector.ts';
+import { collectOutline } from './outline-collector.ts';
 import type { CrawlResult, CrawlTask, EngineFunctions, HostFunctions, ListTask } from './tasks.ts';
 
 const stopping = new AbortController();
@@ -31,8 +31,8 @@ function withSources<Result>(
 }
 
 async function crawl({ url, settings, audience, policy, lastRead, stream }: CrawlTask, trust?: Trust): Promise<CrawlResult> {
-  const citations = citing();
-  const outline = outlining();
+  const citations = collectCitations();
+  const outline = collectOutline();
   const crawled = await withSources(settings, trust, (sources) =>
     crawlSite([url], settings, {
       signal: stopping.signal,

@@ -1,4 +1,4 @@
-// A check of single links sees no other page, so a maintenance page served at every path would pass for a repair.
+// A check of a list sees no other page, so without this a maintenance page served at every path would look like a fix.
 
 import type { Source } from '../../../engine/probe/context.ts';
 import type { Probed, ProbeJob } from '../../../engine/probe/job.ts';

@@ -1,4 +1,4 @@
-// Notes what a crawl's pages look like, which the report does not say.
+// Collects what a crawl's pages look like, which the report does not say.
 
 import type { PageEvent } from '../../../engine/crawl/events.ts';
 import type { Placeholder } from '../../../engine/extract/placeholder.ts';
@@ -6,7 +6,7 @@ import { signatureOf, summaryOf } from '../../records/pages/page-summary.ts';
 import type { RunReport } from '../../records/pages/report.ts';
 import type { PageSummary } from '../../store/schema/monitors.ts';
 
-export function outlining(): { onPage(page: PageEvent): void; result(): Pick<RunReport, 'placeholders' | 'outline'> } {
+export function collectOutline(): { onPage(page: PageEvent): void; result(): Pick<RunReport, 'placeholders' | 'outline'> } {
   const signatures = new Map<string, string>();
   const placeholders: Record<string, Placeholder> = {};
   let start: PageSummary | undefined;

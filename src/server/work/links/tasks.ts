@@ -8,7 +8,7 @@ import type { Settings } from '../../../model/settings/schema.ts';
 import type { Ask } from '../../../sources/verifier/question.ts';
 import type { Trust } from '../../../sources/verifier/source.ts';
 import type { RunReport } from '../../records/pages/report.ts';
-import type { Cited } from '../../records/watch/citations.ts';
+import type { Citation } from '../../records/watch/citations.ts';
 import type { PageSummary } from '../../store/schema/monitors.ts';
 
 /** Crawls a site from its start URL. */
@@ -29,7 +29,7 @@ export interface CrawlResult {
   /** What the site's pages looked like, which the report does not say. */
   pages: Pick<RunReport, 'placeholders' | 'outline'>;
   /** Where the external links stand, which the report leaves out for those that work. */
-  cited: Cited[];
+  cited: Citation[];
 }
 
 /** Checks some of a site's links, without crawling it. */

@@ -1,21 +1,21 @@
-// Answers a question from the parts of its chain.
+// Answers a question by joining the segments of its redirect chain.
 
 import { tooManyRedirects } from '../../../engine/probe/follow.ts';
 import { finalUrlOf, type Outcome } from '../../../model/outcome.ts';
 import { type Ask, DECLINED, isShareable, LATE, MOST_HOPS } from '../../../sources/verifier/question.ts';
-import { joined } from '../../records/verifier/rules.ts';
+import { joinSegments } from '../../records/verifier/rules.ts';
 import type { Context } from '../../store/context.ts';
 import { HOUR } from '../../store/time.ts';
-import { deskOf } from './pending-answers.ts';
+import { pendingAnswersOf } from './pending-answers.ts';
 
-export interface Asker {
+export interface AskOptions {
   workspaceId: string;
   /** The private ranges that its workspace may reach. */
   network: readonly string[];
   signal: AbortSignal;
   /** The earliest that the request for a link may have begun; by default, an hour ago. */
   since?: (url: string) => number | undefined;
-  /** Hears when a link was requested, if that was before this asker was made. */
+  /** Called with the time of a link's request, if the answer predates this asker. */
   onRemembered?: (url: string, checkedAt: number) => void;
 }
 
@@ -23,22 +23,22 @@ const LOOP = { reason: 'redirect-loop', evidence: 'Its redirects go round in a c
 
 const isCanonical = (url: string): boolean => URL.canParse(url) && new URL(url).href === url;
 
-export function askerFor(context: Context, { workspaceId, network, signal, since, onRemembered }: Asker): Ask {
+export function createAsk(context: Context, { workspaceId, network, signal, since, onRemembered }: AskOptions): Ask {
   const startedAt = context.now();
   return async ({ url, kind, hops, browser }) => {
     if (!isShareable(url, kind) || !isCanonical(url)) return DECLINED;
-    const wish = { kind, browser, workspaceId, network, signal, since: since?.(url) ?? startedAt - HOUR };
+    const request = { kind, browser, workspaceId, network, signal, since: since?.(url) ?? startedAt - HOUR };
     const requested = new Set<string>();
     for (let chain: Outcome | undefined, next = url; ; ) {
       requested.add(next);
-      const found = signal.aborted ? undefined : await deskOf(context).find({ ...wish, url: next });
+      const found = signal.aborted ? undefined : await pendingAnswersOf(context).find({ ...request, url: next });
       if (!found) return LATE;
       const { outcome, goesOn } = found.part;
       const remembered = found.checkedAt < startedAt;
       if (remembered) onRemembered?.(url, found.checkedAt);
       // A failure is only minutes old, so it still says whether the network is down.
       const cached = (remembered && outcome.reason === 'ok') || undefined;
-      chain = joined(chain, { ...outcome, cached });
+      chain = joinSegments(chain, { ...outcome, cached });
       if (!goesOn) return { state: 'ended', outcome: chain };
 
       next = finalUrlOf(url, chain);

@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import { type Ask, DECLINED, type Question, type Reply } from '../../../sources/verifier/question.ts';
 import { batched } from '../../../util/batch.ts';
 import { paidAmong, pay } from '../../records/credits/reservations.ts';
-import { isSettled } from '../../records/verifier/rules.ts';
+import { isChargeable } from '../../records/verifier/rules.ts';
 import type { Context } from '../../store/context.ts';
 
 const BATCH_SIZE = 500;
@@ -36,7 +36,7 @@ export async function metered(context: Context, reservationId: string | undefine
 
   async function askAndPay(question: Question): Promise<Reply> {
     const reply = await ask(question);
-    if (reply.state !== 'ended' || !isSettled(question, reply.outcome)) return reply;
+    if (reply.state !== 'ended' || !isChargeable(question, reply.outcome)) return reply;
     return (await payFor(question.url)) ? reply : NO_CREDITS;
   }
 

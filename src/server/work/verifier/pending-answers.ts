@@ -1,17 +1,17 @@
-// Where one process's askers wait. It reads what is remembered, marks the rest as wanted, and looks until that is answered.
+// Waits for the verifier's answers: reads stored ones, queues the rest, and polls until they are answered.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Kind } from '../../../model/vocabulary.ts';
 import { hostOf } from '../../../util/url-parts.ts';
-import { answerId, hostId, requestedAs, serves, type Wish } from '../../records/verifier/rules.ts';
+import { type AnswerRequirements, answerId, hostId, isUsable, requestedAs } from '../../records/verifier/rules.ts';
 import type { Context } from '../../store/context.ts';
 import { batches } from '../../store/rows.ts';
 import { fromJson, toJson } from '../../store/schema/json.ts';
-import type { AnswerRow, Part, Sighting } from '../../store/schema/verifier.ts';
+import type { ChainSegment, HistoryEntry, VerifierAnswerRow } from '../../store/schema/verifier.ts';
 import { SECOND } from '../../store/time.ts';
 import { perProcess } from './per-process.ts';
 
-export interface Want extends Wish {
+export interface AnswerRequest extends AnswerRequirements {
   url: string;
   kind: Kind;
   workspaceId: string;
@@ -21,75 +21,76 @@ export interface Want extends Wish {
   signal: AbortSignal;
 }
 
-export interface Found {
-  part: Part;
+export interface FoundAnswer {
+  part: ChainSegment;
   /** When its request began. */
   checkedAt: number;
 }
 
-interface Waiter extends Want {
+interface Waiter extends AnswerRequest {
   id: string;
-  /** When it came, or when its host was last known to be worked on. */
-  heardAt: number;
-  /** The `checkedAt` of the answer that did not serve it. Undefined until it has been marked as wanted. */
-  passedOver?: number;
-  resolve(found: Found | undefined): void;
+  /** When it began to wait, or when its host last answered anything. */
+  progressAt: number;
+  /** The `checkedAt` of the stored answer that it could not use. Undefined until it has been queued. */
+  rejectedCheckedAt?: number;
+  resolve(found: FoundAnswer | undefined): void;
 }
 
 /** Longer than a link's two tries, and than the longest pause that a host may ask for. */
-const PATIENCE = 45 * SECOND;
-const SHORTEST_REST_MS = 15;
-const LONGEST_REST_MS = 500;
+const STALL_TIMEOUT = 45 * SECOND;
+const MIN_POLL_MS = 15;
+const MAX_POLL_MS = 500;
 
-class Desk {
+class PendingAnswers {
   readonly #context: Context;
   readonly #waiting = new Set<Waiter>();
-  #looking = false;
+  #polling = false;
 
   constructor(context: Context) {
     this.#context = context;
   }
 
-  /** Undefined when the wait has ended, or nobody seems to work on its host. Never rejects. */
-  find(want: Want): Promise<Found | undefined> {
+  /** Undefined when the signal has fired, or the host's queue has stalled. Never rejects. */
+  find(request: AnswerRequest): Promise<FoundAnswer | undefined> {
     const { config, now } = this.#context;
     return new Promise((resolve) => {
       this.#waiting.add({
-        ...want,
-        id: answerId(config.region, want.workspaceId, want.network, want.kind, want.url),
-        heardAt: now(),
+        ...request,
+        id: answerId(config.region, request.workspaceId, request.network, request.kind, request.url),
+        progressAt: now(),
         resolve,
       });
-      if (!this.#looking) void this.#look();
+      if (!this.#polling) void this.#poll();
     });
   }
 
-  async #look(): Promise<void> {
-    this.#looking = true;
-    for (let rest = 0; await sleep(SHORTEST_REST_MS + rest).then(() => this.#waiting.size > 0); ) {
+  async #poll(): Promise<void> {
+    this.#polling = true;
+    for (let delay = 0; await sleep(MIN_POLL_MS + delay).then(() => this.#waiting.size > 0); ) {
       const began = performance.now();
       try {
-        for (const batch of batches([...this.#waiting], 500)) await this.#serve(batch);
-        await this.#renewPatience();
-        // However many wait, looking takes a small share of the time.
-        rest = Math.min(LONGEST_REST_MS, 3 * (performance.now() - began));
+        for (const batch of batches([...this.#waiting], 500)) await this.#answerOrQueue(batch);
+        await this.#extendTimeouts();
+        // Keeps polling to about a quarter of the time, however many wait.
+        delay = Math.min(MAX_POLL_MS, 3 * (performance.now() - began));
       } catch (error) {
         if ([...this.#waiting].some(({ signal }) => !signal.aborted))
           this.#context.log.warn({ err: error }, 'could not ask the verifier');
-        rest = LONGEST_REST_MS;
+        delay = MAX_POLL_MS;
       }
-      const overdue = this.#context.now() - PATIENCE - 5 * SECOND;
-      for (const waiter of this.#waiting) if (waiter.signal.aborted || waiter.heardAt < overdue) this.#release(waiter, undefined);
+      const overdue = this.#context.now() - STALL_TIMEOUT - 5 * SECOND;
+      for (const waiter of this.#waiting)
+        if (waiter.signal.aborted || waiter.progressAt < overdue) this.#release(waiter, undefined);
     }
-    this.#looking = false;
+    this.#polling = false;
   }
 
-  #release(waiter: Waiter, found: Found | undefined): void {
+  #release(waiter: Waiter, found: FoundAnswer | undefined): void {
     this.#waiting.delete(waiter);
     waiter.resolve(found);
   }
 
-  async #serve(waiters: Waiter[]): Promise<void> {
+  async #answerOrQueue(waiters: Waiter[]): Promise<void> {
     const { db, now } = this.#context;
     const ids = [...new Set(waiters.map(({ id }) => id))];
     const rows = await db
@@ -99,26 +100,26 @@ class Desk {
       .where('part', 'is not', null)
       .execute();
     const known = new Map(rows.map((row) => [row.id, row]));
-    const unserved = new Map<Waiter, number>();
+    const unanswered = new Map<Waiter, number>();
     for (const waiter of waiters) {
       const { checkedAt = 0, part: stored = null } = known.get(waiter.id) ?? {};
-      if (checkedAt === waiter.passedOver) continue;
+      if (checkedAt === waiter.rejectedCheckedAt) continue;
       const part = fromJson(stored);
-      const remembered = waiter.passedOver === undefined;
-      // What was requested for this waiter is never too old, however long the host made it wait.
-      if (part && serves(part, checkedAt, waiter, remembered ? now() : checkedAt)) this.#release(waiter, { part, checkedAt });
-      else unserved.set(waiter, checkedAt);
+      const remembered = waiter.rejectedCheckedAt === undefined;
+      // An answer requested for this waiter never expires, however long the host's queue took.
+      if (part && isUsable(part, checkedAt, waiter, remembered ? now() : checkedAt)) this.#release(waiter, { part, checkedAt });
+      else unanswered.set(waiter, checkedAt);
     }
-    if (unserved.size === 0) return;
-    await this.#markWanted(unserved);
-    for (const [waiter, checkedAt] of unserved) waiter.passedOver = checkedAt;
+    if (unanswered.size === 0) return;
+    await this.#queue(unanswered);
+    for (const [waiter, checkedAt] of unanswered) waiter.rejectedCheckedAt = checkedAt;
     this.#context.jobs.wake();
   }
 
-  async #markWanted(unserved: Map<Waiter, number>): Promise<void> {
+  async #queue(unanswered: Map<Waiter, number>): Promise<void> {
     const { db, now, config } = this.#context;
-    const rows = new Map<string, AnswerRow>();
-    for (const [{ id, url, kind, network, since, browser }, checkedAt] of unserved) {
+    const rows = new Map<string, VerifierAnswerRow>();
+    for (const [{ id, url, kind, network, since, browser }, checkedAt] of unanswered) {
       const other = rows.get(id);
       rows.set(id, {
         id,
@@ -132,7 +133,7 @@ class Desk {
         wantsBrowser: browser ? 1 : (other?.wantsBrowser ?? 0),
         queuedAt: now(),
         part: null,
-        history: toJson<Sighting[]>([]),
+        history: toJson<HistoryEntry[]>([]),
       });
     }
     const greater = (column: string) => {
@@ -141,7 +142,7 @@ class Desk {
     };
     await db
       .insertInto('answers')
-      .values([...rows.keys()].sort().map((id) => rows.get(id) as AnswerRow))
+      .values([...rows.keys()].sort().map((id) => rows.get(id) as VerifierAnswerRow))
       .onConflict((conflict) =>
         conflict
           .column('id')
@@ -156,11 +157,11 @@ class Desk {
       .execute();
   }
 
-  /** A long line is no reason to go round it, which would undo the host's pace. Only a line that stands still is. */
-  async #renewPatience(): Promise<void> {
+  /** Bypass the verifier only when this host's queue has stalled, or its rate limit is lost. */
+  async #extendTimeouts(): Promise<void> {
     const { db, now, config } = this.#context;
-    const impatient = [...this.#waiting].filter(({ heardAt }) => now() - heardAt > PATIENCE);
-    for (const batch of batches(impatient, 500)) {
+    const nearTimeout = [...this.#waiting].filter(({ progressAt }) => now() - progressAt > STALL_TIMEOUT);
+    for (const batch of batches(nearTimeout, 500)) {
       const ids = batch.map(({ url }) => hostId(config.region, hostOf(url)));
       const hosts = await db
         .selectFrom('hosts')
@@ -169,9 +170,9 @@ class Desk {
         .execute();
       const answeredAt = new Map(hosts.map((host) => [host.id, host.answeredAt]));
       for (const [at, waiter] of batch.entries())
-        waiter.heardAt = Math.max(waiter.heardAt, answeredAt.get(ids[at] as string) ?? 0);
+        waiter.progressAt = Math.max(waiter.progressAt, answeredAt.get(ids[at] as string) ?? 0);
     }
   }
 }
 
-export const deskOf = perProcess((context) => new Desk(context));
+export const pendingAnswersOf = perProcess((context) => new PendingAnswers(context));

@@ -4,42 +4,42 @@ import { Worker } from 'node:worker_threads';
 import type { BirpcReturn } from 'birpc';
 import { unanswered } from '../../../model/outcome.ts';
 import type { Kind } from '../../../model/vocabulary.ts';
-import type { Part } from '../../store/schema/verifier.ts';
+import type { ChainSegment } from '../../store/schema/verifier.ts';
 import { MINUTE, SECOND } from '../../store/time.ts';
 import { connectThread } from './rpc.ts';
 
-export interface Errand {
+export interface LinkRequest {
   url: string;
   kind: Kind;
   browser: boolean;
 }
 
-export interface Result {
-  part: Part;
-  /** The host has refused so much that it is left alone. */
+export interface RequestResult {
+  part: ChainSegment;
+  /** The host has rate-limited so often that it gets no more requests. */
   givenUp: boolean;
 }
 
-/** What an engine has learnt of hosts and names is meant to last for a run, and would go stale. */
-const SHIFT = 5 * MINUTE;
-const IDLE = 20 * SECOND;
-const MOST_HEAP_MB = 1024;
+/** The engine caches DNS answers and hosts' states for the length of a run, so the thread is replaced before they go stale. */
+const LIFETIME = 5 * MINUTE;
+const IDLE_TIMEOUT = 20 * SECOND;
+const MAX_HEAP_MB = 1024;
 /** Time to close a browser. */
-const GRACE = 3 * SECOND;
-const LOST = unanswered({ reason: 'local-failure', evidence: "The server's verifier failed while it checked this." });
+const CLOSE_TIMEOUT = 3 * SECOND;
+const THREAD_FAILED = unanswered({ reason: 'local-failure', evidence: "The server's verifier failed while it checked this." });
 
 export interface RequestFunctions {
-  request(errand: Errand): Promise<Result>;
+  request(request: LinkRequest): Promise<RequestResult>;
   close(): Promise<void>;
 }
 
-/** One thread. It ends when it is over and the last of its users has left. */
-export class Shift {
-  over = false;
+/** One thread. It ends once it is retired or idle, and its last user has released it. */
+export class RequestThread {
+  retired = false;
   readonly #worker: Worker;
   readonly #onError: (error: Error) => void;
   readonly #thread: BirpcReturn<RequestFunctions, object>;
-  readonly #endsAt = performance.now() + SHIFT;
+  readonly #endsAt = performance.now() + LIFETIME;
 
   #users = 0;
   #idle: NodeJS.Timeout | undefined;
@@ -48,41 +48,41 @@ export class Shift {
     this.#onError = onError;
     this.#worker = new Worker(new URL('./request.thread.js', import.meta.url), {
       workerData: allowNetwork,
-      resourceLimits: { maxOldGenerationSizeMb: MOST_HEAP_MB },
+      resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
     });
     this.#thread = connectThread<RequestFunctions, object>(this.#worker, {});
     this.#worker.on('error', onError).on('exit', () => {
-      this.over = true;
+      this.retired = true;
       this.#thread.$close();
     });
     this.#worker.unref();
   }
 
-  /** Call `leave` afterwards. */
-  join(): this {
+  /** Call `release` afterwards. */
+  acquire(): this {
     clearTimeout(this.#idle);
     this.#users++;
     return this;
   }
 
-  leave(): void {
-    if (--this.#users === 0) this.#idle = setTimeout(() => this.#close(), this.over ? 0 : IDLE).unref();
+  release(): void {
+    if (--this.#users === 0) this.#idle = setTimeout(() => this.#close(), this.retired ? 0 : IDLE_TIMEOUT).unref();
   }
 
   /** Never rejects. */
-  async request(errand: Errand): Promise<Result> {
-    this.over ||= performance.now() > this.#endsAt;
-    return this.#thread.request(errand).catch((error: Error) => {
+  async request(request: LinkRequest): Promise<RequestResult> {
+    this.retired ||= performance.now() > this.#endsAt;
+    return this.#thread.request(request).catch((error: Error) => {
       // The thread's state is unknown after an error, so it is replaced.
-      this.over = true;
+      this.retired = true;
       if (!this.#thread.$closed) this.#onError(error);
-      return { part: { outcome: LOST, goesOn: false, hadBrowser: errand.browser }, givenUp: false };
+      return { part: { outcome: THREAD_FAILED, goesOn: false, hadBrowser: request.browser }, givenUp: false };
     });
   }
 
   async #close(): Promise<void> {
-    this.over = true;
-    await Promise.race([this.#thread.close().catch(() => {}), sleep(GRACE, undefined, { ref: false })]);
+    this.retired = true;
+    await Promise.race([this.#thread.close().catch(() => {}), sleep(CLOSE_TIMEOUT, undefined, { ref: false })]);
     await this.#worker.terminate();
   }
 }

@@ -1,4 +1,4 @@
-// The verifier's requests, in a thread of their own: reading other people's pages never holds up the API.
+// Makes the verifier's requests in a thread, so that parsing pages never delays the API.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { createContext } from '../../../engine/probe/context.ts';
 import { type ProbeJob, type Prober, singleJob } from '../../../engine/probe/job.ts';
@@ -11,7 +11,7 @@ import { isShareable, MOST_HOPS } from '../../../sources/verifier/question.ts';
 import { USUAL } from '../../../sources/verifier/source.ts';
 import { hostOf } from '../../../util/url-parts.ts';
 import { NOT_FOLLOWED } from '../../records/verifier/rules.ts';
-import type { Errand, RequestFunctions, Result } from './request-thread.ts';
+import type { LinkRequest, RequestFunctions, RequestResult } from './request-thread.ts';
 import { connectThread } from './rpc.ts';
 
 const allowNetwork = workerData as string[];
@@ -44,12 +44,12 @@ const masked = (outcome: Outcome): Outcome => ({
   redirects: outcome.redirects.map(({ url, status, to }) => ({ url: mask(url), status, to: mask(to) })),
 });
 
-async function request({ url, kind, browser: hadBrowser }: Errand): Promise<Result> {
+async function request({ url, kind, browser: hadBrowser }: LinkRequest): Promise<RequestResult> {
   let handedOver: string | undefined;
   const job: ProbeJob = {
     ...singleJob(url, kind, context),
     share(hop) {
-      // Only a GET may condemn, and it has to start from the link itself, so a file's chain is followed here.
+      // A failed HEAD is repeated as a GET from the link itself, so a file's redirects are followed here.
       if (hop === url || !isFollowed(kind) || looksLikeFile(url) || !isShareable(hop, kind)) return undefined;
       handedOver = hop;
       return Promise.resolve({ outcome: NOT_FOLLOWED });
