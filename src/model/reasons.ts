@@ -67,7 +67,7 @@ const ROWS = {
   redirected: { verdict: 'redirect' },
 
   'not-found': { verdict: 'broken', traits: ['missing', 'outage'] },
-  'client-error': { verdict: 'broken' },
+  'client-error': { verdict: 'broken', traits: ['outage'] },
   'server-error': { verdict: 'broken', traits: ['may-pass', 'retried', 'outage'] },
   'no-such-host': { verdict: 'broken', traits: ['unreachable', 'outage'] },
   refused: { verdict: 'broken', traits: ['may-pass', 'retried', 'unreachable', 'outage'] },

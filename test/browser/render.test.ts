@@ -179,3 +179,21 @@ test('a page can be built over a WebSocket', async () => {
   });
   expect((await render(`http://127.0.0.1:${await listen(server)}/`)).said('/sent')).toBe('broken not-found');
 });
+
+test('a page whose script is lost to a deploy is rendered again', async () => {
+  let away = 0;
+  const routes = {
+    '/': linksTo('/a'),
+    '/a': page('<script src="/menu.js"></script>'),
+    '/menu.js': file('text/javascript', `document.body.insertAdjacentHTML('beforeend', '<a href="/gone">x</a>')`),
+  };
+  // The script fails, and so does the control that follows.
+  const site = await serveSite({
+    '*': (request, response) => {
+      if (request.url === '/menu.js' && site.hits('/menu.js').length === 1) away = 2;
+      const isAway = away > 0 && request.url !== '/favicon.ico' && away--;
+      ((!isAway && routes[request.url]) || reply(404))(request, response);
+    },
+  });
+  expect((await render(site, { render: true })).said('/gone')).toBe('broken not-found');
+});

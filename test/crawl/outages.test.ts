@@ -36,6 +36,7 @@ describe('a site that is away in mid-crawl is waited for', () => {
     ['404 for everything', reply(404)],
     ['404 while one page is in flight', reply(404), { width: 1 }],
     ['404 straight after the start page', reply(404), { nth: 2 }],
+    ['421 from a proxy that has lost the site', reply(421)],
     ['502 for longer than a second try', reply(502), { ms: 1800 }],
     ['dropped connections', drop, { ms: 1800 }],
     ['503 that asks for ten minutes', reply(503, '', { 'retry-after': '600' })],

@@ -35,6 +35,8 @@ export interface Probed {
   anchors?: Anchors;
   /** When `bytes` were needed, or the job keeps it. */
   answer?: Answer;
+  /** A browser showed the page without one of the site's own scripts or data. If the site was down, links may be missing. */
+  lostResource?: boolean;
 }
 
 /** A network failure is an outcome, never a rejection. Caches, local files and the browser each wrap one. */

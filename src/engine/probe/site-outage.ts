@@ -22,6 +22,8 @@ const SITE_DOWN: Cause = { reason: 'site-down', evidence: 'The site stopped answ
 interface HeldFailure {
   job: ProbeJob;
   isMissing: boolean;
+  /** The page itself worked, so requesting it again shows nothing. */
+  lostResource: boolean;
   /** When it failed, by the count of probes that had started. */
   at: number;
   release(): void;
@@ -78,6 +80,7 @@ class SiteWatch {
     const { outcome } = probed;
     const controls = this.#controls;
     if (controls.isEmpty) return false;
+    if (probed.lostResource) return true;
     const finalUrl = finalUrlOf(job.url, outcome);
     if (outcome.redirects.length && !this.#context.scope.has(finalUrl)) return mayBeMaintenanceUrl(finalUrl);
     if (outcome.reason === 'rate-limited' && outcome.status !== null) controls.answers503 = outcome.status === 503;
@@ -94,9 +97,9 @@ class SiteWatch {
     if (this.#held.length) this.#verifyWhenIdle();
   }
 
-  #hold(job: ProbeJob, { outcome }: Probed): Promise<void> {
+  #hold(job: ProbeJob, { outcome, lostResource = false }: Probed): Promise<void> {
     return new Promise((release) => {
-      this.#held.push({ job, isMissing: hasTrait(outcome.reason, 'missing'), at: this.#started, release });
+      this.#held.push({ job, isMissing: hasTrait(outcome.reason, 'missing'), lostResource, at: this.#started, release });
       job.releaseSlot();
       this.#schedule();
     });
@@ -148,7 +151,8 @@ class SiteWatch {
     if ((await controls.ask(isCluster)) === 'down') return this.#pause();
     if (!isCluster) return;
     // An outage may have ended before the control was asked. If the run has been stopped, nothing was confirmed.
-    const again = await controls.request((failures[0] as HeldFailure).job);
+    const failed = failures.find(({ lostResource }) => !lostResource);
+    const again = failed && (await controls.request(failed.job));
     const { stopped, overBudget } = this.#context.network;
     if (again === 'up' || (again === 'unknown' && (stopped ?? overBudget))) this.#epoch++;
     else this.#cluster = Math.min(this.#cluster * 2, CLUSTER.most);

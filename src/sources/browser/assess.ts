@@ -94,6 +94,6 @@ export function withNeededFacts(job: ProbeJob, outcome: Outcome, snapshot: PageS
   const facts = read();
   const anchors = facts.anchors && packAnchors(facts.anchors);
   return needs === 'links'
-    ? { outcome: snapshot.incomplete ? partlyRead(outcome) : outcome, facts, anchors }
+    ? { outcome: snapshot.incomplete ? partlyRead(outcome) : outcome, facts, anchors, lostResource: snapshot.lostResource }
     : { outcome, anchors };
 }

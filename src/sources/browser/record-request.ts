@@ -56,6 +56,7 @@ export function recordAnswer(snapshot: PageSnapshot, request: PageRequest, resul
   const failed = !status || isGone(status) || status >= 500 || isShell;
   if (failed && method === 'GET' && (role === 'script' || role === 'style' || role === 'data'))
     snapshot.resources.set(url, role === 'style' ? role : 'script');
+  if (failed && own && method === 'GET' && (role === 'script' || role === 'data')) snapshot.lostResource = true;
 
   const wasSkipped = !isAnswer(result) && verdictOf(result.reason) === 'skipped';
   const matters = awaitsAnswer(request, own) || role === 'page' || (role === 'script' && (own || wasSkipped));

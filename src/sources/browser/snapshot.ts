@@ -34,6 +34,8 @@ export interface PageSnapshot {
   incomplete?: string;
   /** The first request for data that was refused. The refusal may be intended, but the page's "not found" then proves nothing. */
   dataRefused?: string;
+  /** A script or data request to the site itself failed. */
+  lostResource?: boolean;
   /** Chromium's code for a document that did not load. */
   error?: string;
   /** Why the visit was abandoned. */
