@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { LIFETIME } from '../../src/server/records/verifier/rules.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
-import { serve } from '../support/server.ts';
+import { serve, serveProcess } from '../support/server.ts';
 import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
 import { ageAnswers, serveOther, settledCredits } from '../support/verifier.ts';
 
@@ -56,7 +56,7 @@ async function serveStandIn(answers) {
 test('a signed-in command is spared the working links, confirms failures itself, and is charged', async () => {
   const routes = { '/a': page(), '/b': page() };
   const { here, there } = await serveWeb(routes);
-  const server = await serve({ env: there.env });
+  const server = await serveProcess({ env: there.env });
   const site = await serveSite({ '/': linksTo(`${OUTSIDE}/a`, `${OUTSIDE}/b`, `${OUTSIDE}/dead`) });
   const { run, check, file } = user(here.env);
   const login = await run(['login', '--server', `${server.url}/`], `\ufeff${server.token}\r\n`);
@@ -106,7 +106,7 @@ test('nothing internal, private or secret is sent, and what the server is slow a
 test("a hop that only the server may reach is left to the run's own guard", async () => {
   const intranet = await serveOther({ '/': page() });
   const { here, there } = await serveWeb({ '/inward': redirect(intranet.url, 302, { 'set-cookie': 'a=1' }) });
-  const [server, site] = [await serve({ env: there.env }), await serveSite({ '/': linksTo(`${OUTSIDE}/inward`) })];
+  const [server, site] = [await serveProcess({ env: there.env }), await serveSite({ '/': linksTo(`${OUTSIDE}/inward`) })];
   const { run, check } = user(here.env);
   await run(['login', '--server', server.url], server.token);
   expect((await check(site)).links).toContainEqual(expect.objectContaining({ reason: 'private-address' }));

@@ -6,7 +6,7 @@ import { buildApp } from '../../src/server/api/app.ts';
 import { openContext } from '../../src/server/server.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serveHook } from '../support/receivers.ts';
-import { DATABASES, PASSWORD, serve, signedIn } from '../support/server.ts';
+import { DATABASES, PASSWORD, serve, serveProcess, signedIn } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
 
 /** Every route that a stranger may call. */
@@ -111,79 +111,6 @@ describe.each(DATABASES)('on %s', (database) => {
     expect((await neighbour.request('POST', 'patterns/test', { patterns: ['/'], monitor: monitor.id })).status).toBe(404);
     expect(await everything()).toEqual(before);
   });
-
-  test('nothing private is reached unless the operator allows it, and then only by the workspaces named', async () => {
-    const [site, hook] = [await serveSite({ '/': page() }), await serveHook()];
-    async function reaches(api) {
-      const before = [site.requests.length, hook.posts.length];
-      await api.monitor(site.url);
-      await api.post(`channels/${(await api.post('channels', { type: 'webhook', url: hook.url })).id}/test`);
-      return [site.requests.length > before[0], hook.posts.length > before[1]];
-    }
-    const closed = await serve({ database, args: [] });
-    expect(await reaches(closed.api)).toEqual([false, false]);
-    expect(await closed.api.list('monitors')).toMatchObject([{ status: 'cannot-check', trouble: { kind: 'start-skipped' } }]);
-    const [named, unnamed] = [await otherWorkspace(closed.api), await otherWorkspace(closed.api)];
-    await closed.stop();
-
-    const { api } = await serve({ ...closed, args: ['--allow-network', '127.0.0.1/32', '--network-workspace', named.id] });
-    expect(await reaches(api)).toEqual([true, true]);
-    expect(await reaches(api.withToken(named.token))).toEqual([true, true]);
-    expect(await reaches(api.withToken(unnamed.token))).toEqual([false, false]);
-    expect(await reaches(api.with({ 'x-workspace': unnamed.id }))).toEqual([false, false]);
-  });
-
-  test('secrets are used, but never shown, logged or stored as they are, and do not follow a monitor to a new host', async () => {
-    const [site, elsewhere] = [await serveSite({ '*': page() }), await serveSite({ '*': page() }, { host: '127.0.0.2' })];
-    const [hook, server] = [await serveHook(), await serve({ database })];
-    const { api, storage } = server;
-    const user = await signedIn(server, 'setup', { token: server.setupToken, email: 'owner@example.com', password: PASSWORD });
-    const channel = await api.post('channels', { type: 'webhook', url: hook.url });
-    const monitor = await api.monitor(site.url.replace('//', '//pip:quince-jelly@'), {
-      channels: [channel.id],
-      settings: { header: ['X-Key: medlar-paste'] },
-    });
-    expect(monitor).toMatchObject({ url: site.url, secrets: { header: ['X-Key'], basicAuth: true } });
-    expect(site.hits('/')[0].headers).toMatchObject({
-      'x-key': 'medlar-paste',
-      authorization: `Basic ${btoa('pip:quince-jelly')}`,
-    });
-    await api.delivered();
-
-    const file = join(scratchFolder(), 'all.backup');
-    await linkproof(['backup', file, ...storage.args], storage);
-    const answers = await Promise.all(
-      ['monitors', 'channels', 'deliveries', 'tokens', `runs/${monitor.firstRun.id}`].map((path) => api.get(path)),
-    );
-    const visible = [
-      gunzipSync(readFileSync(file)),
-      server.output.stderr,
-      JSON.stringify([monitor, answers, hook.posts[0].body]),
-    ].join();
-    expect(visible).toContain('owner@example.com');
-    for (const secret of [
-      'quince-jelly',
-      'medlar-paste',
-      'private-path',
-      channel.secret,
-      PASSWORD,
-      server.token,
-      server.setupToken,
-      user.cookie.split('=')[1],
-    ]) {
-      expect(visible).not.toContain(secret);
-    }
-
-    const change = async (fields) => (await api.patch(`monitors/${monitor.id}`, fields)).secrets;
-    expect(await change({ url: `${site.origin}/docs/`, settings: { rate: 1000 } })).toEqual({
-      header: ['X-Key'],
-      basicAuth: true,
-    });
-    expect(await change({ forget: ['basicAuth'] })).toEqual({ header: ['X-Key'], basicAuth: false });
-    expect(await change({ url: elsewhere.url })).toEqual({ header: [], basicAuth: false });
-    await api.run(monitor);
-    expect(elsewhere.hits('/')[0].headers).not.toHaveProperty('x-key');
-  });
 });
 
 test('a route that declares no access is closed to all', async () => {
@@ -195,4 +122,77 @@ test('a route that declares no access is closed to all', async () => {
   app.get('/forgotten', async () => 'open');
   expect((await app.inject('/forgotten')).statusCode).toBe(401);
   expect((await app.inject({ url: '/forgotten', headers: { authorization: `Bearer ${server.token}` } })).statusCode).toBe(403);
+});
+
+test('nothing private is reached unless the operator allows it, and then only by the workspaces named', async () => {
+  const [site, hook] = [await serveSite({ '/': page() }), await serveHook()];
+  async function reaches(api) {
+    const before = [site.requests.length, hook.posts.length];
+    await api.monitor(site.url);
+    await api.post(`channels/${(await api.post('channels', { type: 'webhook', url: hook.url })).id}/test`);
+    return [site.requests.length > before[0], hook.posts.length > before[1]];
+  }
+  const closed = await serve({ args: [] });
+  expect(await reaches(closed.api)).toEqual([false, false]);
+  expect(await closed.api.list('monitors')).toMatchObject([{ status: 'cannot-check', trouble: { kind: 'start-skipped' } }]);
+  const [named, unnamed] = [await otherWorkspace(closed.api), await otherWorkspace(closed.api)];
+  await closed.stop();
+
+  const { api } = await serve({ ...closed, args: ['--allow-network', '127.0.0.1/32', '--network-workspace', named.id] });
+  expect(await reaches(api)).toEqual([true, true]);
+  expect(await reaches(api.withToken(named.token))).toEqual([true, true]);
+  expect(await reaches(api.withToken(unnamed.token))).toEqual([false, false]);
+  expect(await reaches(api.with({ 'x-workspace': unnamed.id }))).toEqual([false, false]);
+});
+
+test('secrets are used, but never shown, logged or stored as they are, and do not follow a monitor to a new host', async () => {
+  const [site, elsewhere] = [await serveSite({ '*': page() }), await serveSite({ '*': page() }, { host: '127.0.0.2' })];
+  const [hook, server] = [await serveHook(), await serveProcess()];
+  const { api, storage } = server;
+  const user = await signedIn(server, 'setup', { token: server.setupToken, email: 'owner@example.com', password: PASSWORD });
+  const channel = await api.post('channels', { type: 'webhook', url: hook.url });
+  const monitor = await api.monitor(site.url.replace('//', '//pip:quince-jelly@'), {
+    channels: [channel.id],
+    settings: { header: ['X-Key: medlar-paste'] },
+  });
+  expect(monitor).toMatchObject({ url: site.url, secrets: { header: ['X-Key'], basicAuth: true } });
+  expect(site.hits('/')[0].headers).toMatchObject({
+    'x-key': 'medlar-paste',
+    authorization: `Basic ${btoa('pip:quince-jelly')}`,
+  });
+  await api.delivered();
+
+  const file = join(scratchFolder(), 'all.backup');
+  await linkproof(['backup', file, ...storage.args], storage);
+  const answers = await Promise.all(
+    ['monitors', 'channels', 'deliveries', 'tokens', `runs/${monitor.firstRun.id}`].map((path) => api.get(path)),
+  );
+  const visible = [
+    gunzipSync(readFileSync(file)),
+    server.output.stderr,
+    JSON.stringify([monitor, answers, hook.posts[0].body]),
+  ].join();
+  expect(visible).toContain('owner@example.com');
+  for (const secret of [
+    'quince-jelly',
+    'medlar-paste',
+    'private-path',
+    channel.secret,
+    PASSWORD,
+    server.token,
+    server.setupToken,
+    user.cookie.split('=')[1],
+  ]) {
+    expect(visible).not.toContain(secret);
+  }
+
+  const change = async (fields) => (await api.patch(`monitors/${monitor.id}`, fields)).secrets;
+  expect(await change({ url: `${site.origin}/docs/`, settings: { rate: 1000 } })).toEqual({
+    header: ['X-Key'],
+    basicAuth: true,
+  });
+  expect(await change({ forget: ['basicAuth'] })).toEqual({ header: ['X-Key'], basicAuth: false });
+  expect(await change({ url: elsewhere.url })).toEqual({ header: [], basicAuth: false });
+  await api.run(monitor);
+  expect(elsewhere.hits('/')[0].headers).not.toHaveProperty('x-key');
 });

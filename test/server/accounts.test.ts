@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { describe, expect, test } from 'vitest';
-import { openDatabase } from '../../src/server/store/open.ts';
 import { DATABASES, PASSWORD, serve, signedIn, until } from '../support/server.ts';
 import { serveSite } from '../support/site.ts';
 
@@ -148,9 +147,7 @@ test('an invitation whose maker was not recorded ends when any owner leaves', as
   const server = await setUp();
   const { member } = await withSecondOwner(server);
   await server.owner.post('invitations', { email: 'old@example.com', role: 'owner' });
-  const db = await openDatabase(server.storage);
-  await db.updateTable('passes').set({ userId: null }).execute();
-  await db.destroy();
+  await server.db.updateTable('passes').set({ userId: null }).execute();
   await server.owner.delete(member);
   expect(await server.owner.list('invitations')).toEqual([]);
 });

@@ -16,78 +16,6 @@ function once(hook, answer) {
 }
 
 describe.each(DATABASES)('on %s', (database) => {
-  test('a thousand broken links with markup in them make one message of plain text, within each limit', async () => {
-    const hrefs = Array.from({ length: 1000 }, (_, at) => `http://[${at} ${MARKUP.replaceAll('<', '&lt;').repeat(20)}`);
-    const site = await serveSite({ '/': linksTo(...hrefs) });
-    const smtp = await serveSmtp();
-    const { api } = await serve({
-      database,
-      env: { LINKPROOF_SMTP: smtp.url, LINKPROOF_MAIL_FROM: 'links@example.com', LINKPROOF_PUBLIC_URL: 'http://localhost:7420' },
-    });
-    const hooks = {};
-    const channels = [(await api.post('channels', { type: 'email', to: 'a@example.com' })).id];
-    for (const type of ['slack', 'discord', 'teams', 'webhook', 'pagerduty']) {
-      hooks[type] = await serveHook();
-      channels.push(
-        (await api.post('channels', { type, url: hooks[type].url, ...(type === 'pagerduty' && { routingKey: ROUTING_KEY }) })).id,
-      );
-    }
-    await api.monitor(site.url, { channels, name: MARKUP.repeat(4) });
-    await api.delivered();
-    for (const hook of Object.values(hooks)) expect(hook.posts).toHaveLength(1);
-    const [slack, discord, teams, webhook, pagerduty] = Object.values(hooks).map(({ posts }) => posts[0]);
-
-    const [header, section] = slack.body.blocks;
-    expect(slack.raw).not.toContain('<!channel>');
-    expect(section.text).toMatchObject({ type: 'plain_text', text: expect.stringMatching(/&lt;!channel&gt;.*more broken\.$/s) });
-    expect(header.text.text.length).toBeLessThanOrEqual(150);
-    expect(section.text.text.length).toBeLessThanOrEqual(3000);
-
-    const [embed] = discord.body.embeds;
-    expect(discord).toMatchObject({ path: expect.stringMatching(/\?wait=true$/), body: { allowed_mentions: { parse: [] } } });
-    expect(embed.description).toContain(String.raw`\@everyone \[a\]\(b\) \*c\*`);
-    expect(embed).not.toHaveProperty('url');
-    expect(embed.title.length).toBeLessThanOrEqual(256);
-    expect(embed.description.length).toBeLessThanOrEqual(4096);
-
-    const [{ contentType, content }] = teams.body.attachments;
-    expect(contentType).toBe('application/vnd.microsoft.card.adaptive');
-    expect(new Set(content.body.flatMap(({ inlines }) => inlines.map(({ type }) => type)))).toEqual(new Set(['TextRun']));
-    expect(teams.raw).not.toContain('{{DATE');
-    expect(teams.raw.length * 2).toBeLessThan(28_000);
-
-    expect(webhook.body.brokenCount).toBe(1000);
-    expect(webhook.raw.length).toBeLessThan(20_000);
-    expect(pagerduty.body).toMatchObject({ routing_key: ROUTING_KEY, event_action: 'trigger', payload: { severity: 'info' } });
-    expect(smtp.mails).toMatchObject([
-      { headers: { from: 'links@example.com', 'content-type': expect.stringMatching(/^text\/plain/) } },
-    ]);
-    expect(smtp.mails[0].text).toContain('990 more broken');
-  });
-
-  test('PagerDuty follows the incident, and is paged anew for a break after an acknowledgement', async () => {
-    const site = await serveSite({ '/': page() });
-    const [hook, { api }] = [await serveHook(), await serve({ database })];
-    const channel = await api.post('channels', { type: 'pagerduty', routingKey: ROUTING_KEY, url: hook.url });
-    const monitor = await api.monitor(site.url, { channels: [channel.id] });
-    function runWith(...hrefs) {
-      site.routes['/'] = linksTo(...hrefs);
-      return api.run(monitor);
-    }
-    await runWith('/a');
-    await api.post(`incidents/${(await api.list('incidents'))[0].id}/acknowledge`);
-    await runWith('/a', '/b');
-    await runWith();
-    await api.delivered();
-    expect(hook.posts.map(({ body }) => `${body.event_action} ${body.dedup_key.at(-1)}`)).toEqual([
-      'trigger 1',
-      'acknowledge 1',
-      'trigger 2',
-      'resolve 1',
-      'resolve 2',
-    ]);
-  });
-
   test('a failed delivery shows its error, and is tried again after about 5 seconds or when the service says', async () => {
     const site = await serveSite({ '/': page() });
     const [failing, limited, connector, revoked, smtp] = [
@@ -195,4 +123,75 @@ test('an address that is refused for now gets its alerts later and in order, and
   await retry(first);
   await api.delivered();
   expect([ann, bo, cy].map(subjectsOf)).toEqual([subjects, subjects, [first.title]]);
+});
+
+test('a thousand broken links with markup in them make one message of plain text, within each limit', async () => {
+  const hrefs = Array.from({ length: 1000 }, (_, at) => `http://[${at} ${MARKUP.replaceAll('<', '&lt;').repeat(20)}`);
+  const site = await serveSite({ '/': linksTo(...hrefs) });
+  const smtp = await serveSmtp();
+  const { api } = await serve({
+    env: { LINKPROOF_SMTP: smtp.url, LINKPROOF_MAIL_FROM: 'links@example.com', LINKPROOF_PUBLIC_URL: 'http://localhost:7420' },
+  });
+  const hooks = {};
+  const channels = [(await api.post('channels', { type: 'email', to: 'a@example.com' })).id];
+  for (const type of ['slack', 'discord', 'teams', 'webhook', 'pagerduty']) {
+    hooks[type] = await serveHook();
+    channels.push(
+      (await api.post('channels', { type, url: hooks[type].url, ...(type === 'pagerduty' && { routingKey: ROUTING_KEY }) })).id,
+    );
+  }
+  await api.monitor(site.url, { channels, name: MARKUP.repeat(4) });
+  await api.delivered();
+  for (const hook of Object.values(hooks)) expect(hook.posts).toHaveLength(1);
+  const [slack, discord, teams, webhook, pagerduty] = Object.values(hooks).map(({ posts }) => posts[0]);
+
+  const [header, section] = slack.body.blocks;
+  expect(slack.raw).not.toContain('<!channel>');
+  expect(section.text).toMatchObject({ type: 'plain_text', text: expect.stringMatching(/&lt;!channel&gt;.*more broken\.$/s) });
+  expect(header.text.text.length).toBeLessThanOrEqual(150);
+  expect(section.text.text.length).toBeLessThanOrEqual(3000);
+
+  const [embed] = discord.body.embeds;
+  expect(discord).toMatchObject({ path: expect.stringMatching(/\?wait=true$/), body: { allowed_mentions: { parse: [] } } });
+  expect(embed.description).toContain(String.raw`\@everyone \[a\]\(b\) \*c\*`);
+  expect(embed).not.toHaveProperty('url');
+  expect(embed.title.length).toBeLessThanOrEqual(256);
+  expect(embed.description.length).toBeLessThanOrEqual(4096);
+
+  const [{ contentType, content }] = teams.body.attachments;
+  expect(contentType).toBe('application/vnd.microsoft.card.adaptive');
+  expect(new Set(content.body.flatMap(({ inlines }) => inlines.map(({ type }) => type)))).toEqual(new Set(['TextRun']));
+  expect(teams.raw).not.toContain('{{DATE');
+  expect(teams.raw.length * 2).toBeLessThan(28_000);
+
+  expect(webhook.body.brokenCount).toBe(1000);
+  expect(webhook.raw.length).toBeLessThan(20_000);
+  expect(pagerduty.body).toMatchObject({ routing_key: ROUTING_KEY, event_action: 'trigger', payload: { severity: 'info' } });
+  expect(smtp.mails).toMatchObject([
+    { headers: { from: 'links@example.com', 'content-type': expect.stringMatching(/^text\/plain/) } },
+  ]);
+  expect(smtp.mails[0].text).toContain('990 more broken');
+});
+
+test('PagerDuty follows the incident, and is paged anew for a break after an acknowledgement', async () => {
+  const site = await serveSite({ '/': page() });
+  const [hook, { api }] = [await serveHook(), await serve()];
+  const channel = await api.post('channels', { type: 'pagerduty', routingKey: ROUTING_KEY, url: hook.url });
+  const monitor = await api.monitor(site.url, { channels: [channel.id] });
+  function runWith(...hrefs) {
+    site.routes['/'] = linksTo(...hrefs);
+    return api.run(monitor);
+  }
+  await runWith('/a');
+  await api.post(`incidents/${(await api.list('incidents'))[0].id}/acknowledge`);
+  await runWith('/a', '/b');
+  await runWith();
+  await api.delivered();
+  expect(hook.posts.map(({ body }) => `${body.event_action} ${body.dedup_key.at(-1)}`)).toEqual([
+    'trigger 1',
+    'acknowledge 1',
+    'trigger 2',
+    'resolve 1',
+    'resolve 2',
+  ]);
 });

@@ -3,9 +3,9 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { spend } from '../../src/server/records/credits/rules.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
-import { DATABASES, newStorage, serve, until, work } from '../support/server.ts';
+import { DATABASES, inDatabase, newStorage, serve, serveProcess, until, work } from '../support/server.ts';
 import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
-import { inDatabase, numbered, serveOther, settledCredits, siteCiting } from '../support/verifier.ts';
+import { numbered, serveOther, settledCredits, siteCiting } from '../support/verifier.ts';
 
 describe.each(DATABASES)('on %s', (database) => {
   test('a run pays once for each link that is settled, and at most its page limit', async () => {
@@ -54,7 +54,7 @@ describe.each(DATABASES)('on %s', (database) => {
 test('a run is settled once, whether it crashes, is cancelled or loses its monitor', async () => {
   const other = await serveOther({ '*': page() });
   const site = await serveSite({ '/': linksTo('/hangs', ...numbered(3).map((path) => other.origin + path)), '/hangs': () => {} });
-  const server = await serve();
+  const server = await serveProcess();
   await server.api.put('credits', { allowance: 1000 });
   async function start(api) {
     const monitor = await api.post('monitors', { url: site.url });

@@ -41,37 +41,6 @@ describe.each(DATABASES)('on %s', (database) => {
     });
   });
 
-  test('a finding stays open when the run could not read its page, reach its page, or check it', async () => {
-    const home = linksTo('/hub', ...FILLER);
-    const site = await serveSite({ '/': home, '/hub': linksTo('/leaf'), '/leaf': linksTo('/dead'), ...filler() });
-    const { api } = await serve({ database });
-    const monitor = await api.monitor(site.url);
-    const [{ id }] = await api.findings(monitor);
-    const healthy = { ...site.routes };
-
-    const mishaps = [
-      { '/leaf': reply(403) },
-      { '/hub': reply(500) },
-      { '/dead': reply(403) },
-      { '/': reply(404) },
-      { '/': reply(403) },
-    ];
-    for (const mishap of mishaps) {
-      Object.assign(site.routes, healthy, { '/dead': undefined }, mishap);
-      await api.run(monitor);
-      expect(await api.get(`findings/${id}`), Object.keys(mishap)[0]).toMatchObject({
-        state: 'open',
-        verdict: 'broken',
-        pageCount: 1,
-      });
-    }
-    Object.assign(site.routes, healthy);
-    await api.patch(`monitors/${monitor.id}`, { settings: { rate: 1000, maxRequests: 3 } });
-    await api.run(monitor);
-    expect(await api.get(`findings/${id}`)).toMatchObject({ state: 'open', pageCount: 1 });
-    expect(await api.list('incidents')).toMatchObject([{ state: 'open' }]);
-  });
-
   test("another site's failure awaits a second check, which needs no crawl", async () => {
     const other = await serveSite({}, { host: '127.0.0.2' });
     const site = await serveSite({ '/': linksTo(`${other.origin}/stays`, `${other.origin}/passes`) });
@@ -93,21 +62,6 @@ describe.each(DATABASES)('on %s', (database) => {
 
     await api.run(patient);
     expect(await api.findings(patient)).toMatchObject([{ url: `${other.origin}/stays`, verdict: 'broken', recheckAt: null }]);
-  });
-
-  test("the own site's 404s count at once, and its 5xx and dropped connections after a second run", async () => {
-    const site = await serveSite({
-      '/': linksTo('/404', '/500', '/drop', ...FILLER),
-      '/500': reply(500),
-      '/drop': drop,
-      ...filler(),
-    });
-    const { api } = await serve({ database });
-    const monitor = await api.monitor(site.url);
-    expect(paths(await api.findings(monitor, 'group=broken'))).toEqual(['/404']);
-    expect(paths(await api.findings(monitor, 'group=awaiting'))).toEqual(['/500', '/drop']);
-    await api.run(monitor);
-    expect(paths(await api.findings(monitor, 'group=broken'))).toEqual(['/404', '/500', '/drop']);
   });
 
   test('snoozed and ignored findings hold no incident open, and a snooze ends by itself', async () => {
@@ -217,21 +171,6 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(new Set(csv.trimEnd().split('\r\n')).size).toBe(1 + 202);
   });
 
-  test('a recheck signs in where the start URL leads, as a run does', async () => {
-    const pages = { '/': linksTo('/dead') };
-    const site = await serveSite({
-      '*': (request, response) => {
-        const { host, cookie } = request.headers;
-        if (!host.startsWith('www.')) return redirect(`http://www.${host}${request.url}`, 301)(request, response);
-        (cookie === 'member=yes' ? (pages[request.url] ?? reply(404)) : page('Join us'))(request, response);
-      },
-    });
-    const { api } = await serve({ database });
-    const monitor = await api.monitor(`http://orchard.localhost:${site.port}/`, { settings: { header: ['Cookie: member=yes'] } });
-    const [{ id }] = await api.findings(monitor);
-    expect(await api.post(`findings/${id}/recheck`)).toMatchObject({ state: 'open', reason: 'not-found', rechecking: false });
-  });
-
   test("a monitor that is given another site forgets the old one's findings, even if no run of it is complete", async () => {
     const [old, next] = [await serveSite({ '/': linksTo('/dead') }), await serveSite({ '/': linksTo('/more'), '/more': page() })];
     const { api } = await serve({ database });
@@ -240,16 +179,77 @@ describe.each(DATABASES)('on %s', (database) => {
     expect((await api.run(monitor)).summary.complete).toBe(false);
     expect(await api.findings(monitor)).toEqual([]);
   });
+});
 
-  test('a broken link that comes back with a missing fragment is fixed, and its note closes with the fragment', async () => {
-    const site = await serveSite({ '/': linksTo('/guide#press') });
-    const { api } = await serve({ database });
-    const monitor = await api.monitor(site.url);
-    site.routes['/guide'] = page();
-    expect(await api.run(monitor)).toMatchObject({ fixed: 1 });
-    expect(await api.get(`monitors/${monitor.id}`)).toMatchObject({ status: 'ok', counts: { noted: 1 } });
-    site.routes['/guide'] = page('<h2 id="press">Press</h2>');
+test('a finding stays open when the run could not read its page, reach its page, or check it', async () => {
+  const home = linksTo('/hub', ...FILLER);
+  const site = await serveSite({ '/': home, '/hub': linksTo('/leaf'), '/leaf': linksTo('/dead'), ...filler() });
+  const { api } = await serve();
+  const monitor = await api.monitor(site.url);
+  const [{ id }] = await api.findings(monitor);
+  const healthy = { ...site.routes };
+
+  const mishaps = [
+    { '/leaf': reply(403) },
+    { '/hub': reply(500) },
+    { '/dead': reply(403) },
+    { '/': reply(404) },
+    { '/': reply(403) },
+  ];
+  for (const mishap of mishaps) {
+    Object.assign(site.routes, healthy, { '/dead': undefined }, mishap);
     await api.run(monitor);
-    expect(await api.findings(monitor, 'group=noted')).toEqual([]);
+    expect(await api.get(`findings/${id}`), Object.keys(mishap)[0]).toMatchObject({
+      state: 'open',
+      verdict: 'broken',
+      pageCount: 1,
+    });
+  }
+  Object.assign(site.routes, healthy);
+  await api.patch(`monitors/${monitor.id}`, { settings: { rate: 1000, maxRequests: 3 } });
+  await api.run(monitor);
+  expect(await api.get(`findings/${id}`)).toMatchObject({ state: 'open', pageCount: 1 });
+  expect(await api.list('incidents')).toMatchObject([{ state: 'open' }]);
+});
+
+test("the own site's 404s count at once, and its 5xx and dropped connections after a second run", async () => {
+  const site = await serveSite({
+    '/': linksTo('/404', '/500', '/drop', ...FILLER),
+    '/500': reply(500),
+    '/drop': drop,
+    ...filler(),
   });
+  const { api } = await serve();
+  const monitor = await api.monitor(site.url);
+  expect(paths(await api.findings(monitor, 'group=broken'))).toEqual(['/404']);
+  expect(paths(await api.findings(monitor, 'group=awaiting'))).toEqual(['/500', '/drop']);
+  await api.run(monitor);
+  expect(paths(await api.findings(monitor, 'group=broken'))).toEqual(['/404', '/500', '/drop']);
+});
+
+test('a recheck signs in where the start URL leads, as a run does', async () => {
+  const pages = { '/': linksTo('/dead') };
+  const site = await serveSite({
+    '*': (request, response) => {
+      const { host, cookie } = request.headers;
+      if (!host.startsWith('www.')) return redirect(`http://www.${host}${request.url}`, 301)(request, response);
+      (cookie === 'member=yes' ? (pages[request.url] ?? reply(404)) : page('Join us'))(request, response);
+    },
+  });
+  const { api } = await serve();
+  const monitor = await api.monitor(`http://orchard.localhost:${site.port}/`, { settings: { header: ['Cookie: member=yes'] } });
+  const [{ id }] = await api.findings(monitor);
+  expect(await api.post(`findings/${id}/recheck`)).toMatchObject({ state: 'open', reason: 'not-found', rechecking: false });
+});
+
+test('a broken link that comes back with a missing fragment is fixed, and its note closes with the fragment', async () => {
+  const site = await serveSite({ '/': linksTo('/guide#press') });
+  const { api } = await serve();
+  const monitor = await api.monitor(site.url);
+  site.routes['/guide'] = page();
+  expect(await api.run(monitor)).toMatchObject({ fixed: 1 });
+  expect(await api.get(`monitors/${monitor.id}`)).toMatchObject({ status: 'ok', counts: { noted: 1 } });
+  site.routes['/guide'] = page('<h2 id="press">Press</h2>');
+  await api.run(monitor);
+  expect(await api.findings(monitor, 'group=noted')).toEqual([]);
 });

@@ -3,9 +3,9 @@ import { blankFinding } from '../../src/server/records/findings/compare.ts';
 import { applyCheck, canRecheck } from '../../src/server/records/findings/judge.ts';
 import { controlsOf } from '../../src/server/records/watch/citations.ts';
 import { HOUR, MINUTE } from '../../src/server/store/time.ts';
-import { serve, until } from '../support/server.ts';
+import { inDatabase, serve, until } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
-import { ageAnswers, inDatabase, serveOther, siteCiting } from '../support/verifier.ts';
+import { ageAnswers, serveOther, siteCiting } from '../support/verifier.ts';
 
 async function scheduledRun(server, { id }) {
   const { lastRun } = await server.api.get(`monitors/${id}`);

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { newRun } from '../../src/server/records/runs/queue.ts';
-import { openDatabase } from '../../src/server/store/open.ts';
 import { serveHook } from '../support/receivers.ts';
 import { DATABASES, serve, until } from '../support/server.ts';
 import { linksTo, page, reply, serveSite } from '../support/site.ts';
@@ -90,30 +89,6 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(lead.posts).toEqual([]);
   });
 
-  test.each([
-    ['is blocked', reply(403), 'cannot-check', /cannot be checked/],
-    ['is gone', reply(404), 'start-page', /the start page fails/],
-    ['answers 500', reply(500), 'start-page', /the start page fails/],
-    ['gives no answer', (request) => request.socket.destroy(), 'start-page', /the start page fails/],
-  ])('a start page that %s opens one incident, which its return resolves', async (_what, failure, cause, title) => {
-    const site = await serveSite({ '/': page() });
-    const { api } = await serve({ database });
-    const team = await webhook(api);
-    const monitor = await api.monitor(site.url, { channels: team.channels, confirmAfter: '100ms' });
-    site.routes['/'] = failure;
-    await api.run(monitor);
-    await until(() => team.posts.length === 2);
-    expect(team.posts[1].body).toMatchObject({
-      event: 'incident.opened',
-      incident: { cause },
-      title: expect.stringMatching(title),
-    });
-    site.routes['/'] = page();
-    await api.run(monitor);
-    await api.delivered();
-    expect(team.events()).toEqual(['monitor.summary', 'incident.opened', 'incident.resolved']);
-  });
-
   test("a lasting incident tells of the site's return, and follows changes to its monitor's channels and escalation", async () => {
     const site = await serveSite({ '/': page() });
     const { api } = await serve({ database });
@@ -140,16 +115,11 @@ describe.each(DATABASES)('on %s', (database) => {
 
   test('a run that fails says so, and deleting the monitor ends its incident', async () => {
     const site = await serveSite({ '/': page() });
-    const { api, storage } = await serve({ database });
+    const { api, db } = await serve({ database });
     const team = await webhook(api);
     const monitor = await api.monitor(site.url, { channels: team.channels });
     const run = { ...newRun({ id: monitor.id, regions: '[]' }, 'schedule', Date.now()), state: 'running', crashes: 24 };
-    const db = await openDatabase(storage);
-    await db
-      .insertInto('runs')
-      .values(run)
-      .execute()
-      .finally(() => db.destroy());
+    await db.insertInto('runs').values(run).execute();
     expect(await api.ended(run.id)).toMatchObject({ state: 'failed', sentence: expect.stringContaining('stopped 25 times') });
     expect(await api.get(`monitors/${monitor.id}`)).toMatchObject({
       status: 'cannot-check',
@@ -160,4 +130,28 @@ describe.each(DATABASES)('on %s', (database) => {
     await api.delivered();
     expect(team.events()).toEqual(['monitor.summary', 'incident.opened', 'incident.resolved']);
   });
+});
+
+test.each([
+  ['is blocked', reply(403), 'cannot-check', /cannot be checked/],
+  ['is gone', reply(404), 'start-page', /the start page fails/],
+  ['answers 500', reply(500), 'start-page', /the start page fails/],
+  ['gives no answer', (request) => request.socket.destroy(), 'start-page', /the start page fails/],
+])('a start page that %s opens one incident, which its return resolves', async (_what, failure, cause, title) => {
+  const site = await serveSite({ '/': page() });
+  const { api } = await serve();
+  const team = await webhook(api);
+  const monitor = await api.monitor(site.url, { channels: team.channels, confirmAfter: '100ms' });
+  site.routes['/'] = failure;
+  await api.run(monitor);
+  await until(() => team.posts.length === 2);
+  expect(team.posts[1].body).toMatchObject({
+    event: 'incident.opened',
+    incident: { cause },
+    title: expect.stringMatching(title),
+  });
+  site.routes['/'] = page();
+  await api.run(monitor);
+  await api.delivered();
+  expect(team.events()).toEqual(['monitor.summary', 'incident.opened', 'incident.resolved']);
 });

@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { openContext } from '../../src/server/server.ts';
 import { JOB_KINDS } from '../../src/server/work/job-kinds.ts';
 import { startJobs } from '../../src/server/work/start.ts';
-import { DATABASES, newStorage, SECRET, serve, until } from '../support/server.ts';
+import { DATABASES, newStorage, SECRET, serve, serveProcess, until } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
 
 const QUICK = { attempts: 3, backoffMs: 20, restartAfterMs: 3_600_000 };
@@ -94,7 +94,7 @@ test('a run, a part of one and a scan whose jobs keep failing end as failed', as
 test('rechecks that need a missing browser are shown as failing to their workspace, and hold up no other monitor', async () => {
   const site = await serveSite({ '/a': linksTo('/dead'), '/b': linksTo('/dead') });
   const args = ['--allow-network', '127.0.0.0/8', '--max-runs', '1'];
-  const { api } = await serve({ args, env: { LINKPROOF_BROWSER: '/no/such/browser' } });
+  const { api } = await serveProcess({ args, env: { LINKPROOF_BROWSER: '/no/such/browser' } });
   const [failing, healthy] = [await api.monitor(`${site.url}a`), await api.monitor(`${site.url}b`)];
   const [[stuck], [other]] = [await api.findings(failing), await api.findings(healthy)];
   await api.patch(`monitors/${failing.id}`, { settings: { secondOpinion: true } });

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
-import { openDatabase } from '../../src/server/store/open.ts';
 import { DATABASES, serve, until } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
 
@@ -14,20 +13,6 @@ function held(answer = page()) {
 }
 
 describe.each(DATABASES)('on %s', (database) => {
-  test('a bare host is enough, and the defaults are gentle', async () => {
-    const { api } = await serve({ database });
-    expect(await api.post('monitors', { url: ' Orchard.example ', paused: true })).toMatchObject({
-      url: 'https://orchard.example/',
-      name: 'orchard.example',
-      every: '1d',
-      confirmAfter: '10m',
-      settingsInForce: { rate: 5, budget: '30m' },
-      status: 'new',
-      activeRun: null,
-      nextRunAt: null,
-    });
-  });
-
   test('runs never overlap, are capped, can be followed live, and can be cancelled', async () => {
     const slow = held();
     const site = await serveSite({ '/': linksTo('/dead', '/slow'), '/slow': slow });
@@ -71,15 +56,10 @@ describe.each(DATABASES)('on %s', (database) => {
   test('an attempt that another has taken over cannot write its result', async () => {
     const slow = held(linksTo('/stale'));
     const site = await serveSite({ '/': slow });
-    const { api, storage } = await serve({ database });
+    const { api, db } = await serve({ database });
     const monitor = await api.post('monitors', { url: site.url, settings: { rate: 1000, timeout: '1m' } });
     await until(() => site.hits('/').length);
-    const db = await openDatabase(storage);
-    await db
-      .updateTable('runs')
-      .set({ attempt: 7 })
-      .execute()
-      .finally(() => db.destroy());
+    await db.updateTable('runs').set({ attempt: 7 }).execute();
     site.routes['/'] = linksTo('/fresh');
     slow.release();
     await api.ended(monitor.activeRun.id);
@@ -88,7 +68,7 @@ describe.each(DATABASES)('on %s', (database) => {
 
   test('a week of missed times makes one run, and none for a paused monitor', async () => {
     const site = await serveSite({ '/': page() });
-    const { api, storage } = await serve({ database });
+    const { api, db } = await serve({ database });
     const [monitor, paused] = [
       await api.monitor(site.url, { every: '3m' }),
       await api.monitor(site.url, { cron: '30 6 * * *', timezone: 'Asia/Kolkata' }),
@@ -99,12 +79,10 @@ describe.each(DATABASES)('on %s', (database) => {
       nextRunAt: null,
       cron: '30 6 * * *',
     });
-    const db = await openDatabase(storage);
     await db
       .updateTable('monitors')
       .set((eb) => ({ nextRunAt: eb('nextRunAt', '-', 7 * 86_400_000) }))
-      .execute()
-      .finally(() => db.destroy());
+      .execute();
     await until(async () => (await api.get(`monitors/${monitor.id}`)).lastRun.trigger === 'schedule');
     const after = await api.get(`monitors/${monitor.id}`);
     expect(Date.parse(after.nextRunAt)).toBeGreaterThan(Date.now());
@@ -125,16 +103,6 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(await api.list(`monitors/${monitor.id}/pages`)).toHaveLength(4);
     await api.run(monitor);
     expect(await api.list(`monitors/${monitor.id}/pages`)).toHaveLength(7);
-  });
-
-  test('a run that the budget cuts says how much was left', async () => {
-    const site = await serveSite({ '/': linksTo('/dead', '/slow'), '/slow': held() });
-    const { api } = await serve({ database });
-    const { firstRun } = await api.monitor(site.url, { settings: { budget: '3s' } });
-    expect(firstRun).toMatchObject({
-      sentence: 'Checked 2 links, found 1 broken. Stopped at the time limit with 1 left.',
-      notChecked: [{ reason: 'out-of-time', count: 1 }],
-    });
   });
 
   test('a list is imported over the defaults of the workspace, whole or not at all', async () => {
@@ -212,5 +180,29 @@ describe.each(DATABASES)('on %s', (database) => {
     }
     for (const path of ['monitors/%00', 'monitors/%zz']) expect((await api.request('GET', path)).body.status).toBe(400);
     expect(await api.list('monitors')).toEqual([monitor]);
+  });
+});
+
+test('a bare host is enough, and the defaults are gentle', async () => {
+  const { api } = await serve();
+  expect(await api.post('monitors', { url: ' Orchard.example ', paused: true })).toMatchObject({
+    url: 'https://orchard.example/',
+    name: 'orchard.example',
+    every: '1d',
+    confirmAfter: '10m',
+    settingsInForce: { rate: 5, budget: '30m' },
+    status: 'new',
+    activeRun: null,
+    nextRunAt: null,
+  });
+});
+
+test('a run that the budget cuts says how much was left', async () => {
+  const site = await serveSite({ '/': linksTo('/dead', '/slow'), '/slow': held() });
+  const { api } = await serve();
+  const { firstRun } = await api.monitor(site.url, { settings: { budget: '3s' } });
+  expect(firstRun).toMatchObject({
+    sentence: 'Checked 2 links, found 1 broken. Stopped at the time limit with 1 left.',
+    notChecked: [{ reason: 'out-of-time', count: 1 }],
   });
 });

@@ -7,7 +7,7 @@ import { TABLE_NAMES } from '../../src/server/store/schema/tables.ts';
 import { deleteExpired } from '../../src/server/work/jobs/retention.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serveHook } from '../support/receivers.ts';
-import { DATABASES, newStorage, serve } from '../support/server.ts';
+import { DATABASES, newStorage, serve, serveProcess } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
 
 const command = (name, storage, ...args) => linkproof([name, ...args, ...storage.args], storage);
@@ -90,14 +90,13 @@ describe.each(DATABASES)('on %s', (database) => {
 
   test('old history is deleted, and the last run and what is open stay', async () => {
     const site = await serveSite({ '/': linksTo('/fixed', '/snoozed') });
-    const { api, storage } = await serve({ database });
+    const { api, db } = await serve({ database });
     const monitor = await api.monitor(site.url);
     await api.post(`findings/${(await api.findings(monitor, 'search=snoozed'))[0].id}/snooze`, { for: '365d' });
     site.routes['/'] = page();
     await api.run(monitor);
     site.routes['/'] = linksTo('/open');
     const last = await api.run(monitor);
-    const db = await databaseOf(storage);
     const after = (days) => deleteExpired({ db, config: { keepDays: 90 }, now: () => Date.now() + days * 86_400_000 });
     await after(89);
     expect(await api.list(`monitors/${monitor.id}/runs`)).toHaveLength(3);
@@ -142,7 +141,7 @@ test('a start that cannot work ends with one line on why', async () => {
 
 test('each flag is also a variable', async () => {
   const env = { LINKPROOF_PUBLIC_URL: 'https://links.example/', LINKPROOF_ANONYMOUS_SCANS: 'true', LINKPROOF_SMTP: '' };
-  const server = await serve({ env });
+  const server = await serveProcess({ env });
   expect(server.output.stdout).toContain('https://links.example/setup#');
   expect(await server.stranger.get('instance')).toMatchObject({ anonymousScans: true, email: false });
   expect(await (await serve({ env: { LINKPROOF_ANONYMOUS_SCANS: 'false' } })).stranger.get('instance')).toMatchObject({

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { presentReport } from '../../src/server/records/scans/present.ts';
 import { visitorTask } from '../../src/server/work/jobs/scan-limits.ts';
 import { crawl } from '../support/run.ts';
-import { DATABASES, serve, until } from '../support/server.ts';
+import { DATABASES, serve, serveProcess, until } from '../support/server.ts';
 import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
 
 const OPEN = ['--anonymous-scans', '--allow-network', '127.0.0.0/8'];
@@ -25,7 +25,7 @@ describe.each(DATABASES)('on %s', (database) => {
 
   test('links are shown as they settle, and a scan that a crash cut short is taken up again', async () => {
     const site = await serveSite({ '/': linksTo('/fine', '/slow', '/dead'), '/fine': page(), '/slow': () => {} });
-    const server = await serve({ database });
+    const server = await serveProcess({ database });
     const { id } = await server.api.post('scans', { url: site.url });
     const live = await until(() => server.api.get(`scans/${id}`).then((scan) => scan.progress?.checked === 3 && scan));
     expect(live).toMatchObject({ state: 'running', report: null, progress: { found: 4, broken: 1 } });

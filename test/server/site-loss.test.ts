@@ -1,9 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { DAY } from '../../src/server/store/time.ts';
 import { serveHook } from '../support/receivers.ts';
-import { DATABASES, serve, until } from '../support/server.ts';
+import { DATABASES, inDatabase, serve, until } from '../support/server.ts';
 import { anchors, article, file, html, page, redirect, reply, serveSite, siteOfSections } from '../support/site.ts';
-import { inDatabase } from '../support/verifier.ts';
 
 const MENU = ['/a', '/b', '/c', '/dead'];
 const NOTICE = reply(200, html('Back soon', '<h1>We will be back soon</h1>'));

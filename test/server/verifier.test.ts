@@ -5,9 +5,9 @@ import { HOUR } from '../../src/server/store/time.ts';
 import { createAsk } from '../../src/server/work/verifier/ask.ts';
 import { wall } from '../browser/support.ts';
 import { scratchFolder } from '../support/command.ts';
-import { DATABASES, serve, until } from '../support/server.ts';
+import { DATABASES, inDatabase, serve, serveProcess, until } from '../support/server.ts';
 import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
-import { ageAnswers, inDatabase, newWorkspace, numbered, serveOther, siteCiting, slowPage } from '../support/verifier.ts';
+import { ageAnswers, newWorkspace, numbered, serveOther, siteCiting, slowPage } from '../support/verifier.ts';
 
 const verify = async (api, urls, more = {}) => (await api.post('verifications', { urls, wait: '40s', ...more })).items;
 const paths = (site) => site.requests.map(({ path }) => path).sort();
@@ -51,7 +51,7 @@ describe.each(DATABASES)('on %s', (database) => {
 
 test('what a killed process had in hand is requested by the next', async () => {
   const other = await serveOther({ '/held': () => {} });
-  const server = await serve();
+  const server = await serveProcess();
   await verify(server.api, [`${other.origin}/held`], { wait: '1s' });
   await until(() => other.requests.length === 1);
   await server.stop('SIGKILL');

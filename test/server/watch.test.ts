@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { firstRounds, periodsOf } from '../../src/server/records/watch/rules.ts';
 import { serveHook } from '../support/receivers.ts';
-import { DATABASES, serve, until } from '../support/server.ts';
+import { DATABASES, inDatabase, serve, until } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
-import { inDatabase, serveOther, siteCiting } from '../support/verifier.ts';
+import { serveOther, siteCiting } from '../support/verifier.ts';
 
 /** The API allows nothing under three minutes. */
 const hurry = (server, fields = { every: '2s', dueAt: 0, fullAt: 0 }) =>

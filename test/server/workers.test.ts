@@ -10,7 +10,7 @@ import { TABLE_NAMES } from '../../src/server/store/schema/tables.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serveHook, serveSmtp } from '../support/receivers.ts';
 import { crawl } from '../support/run.ts';
-import { newStorage, query, SECRET, serve, until, work } from '../support/server.ts';
+import { newStorage, query, SECRET, serve, serveProcess, until, work } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
 
 const IDLE = ['--allow-network', '127.0.0.0/8', '--max-runs', '0'];
@@ -114,7 +114,7 @@ test('only a process on PostgreSQL loads BullMQ', async () => {
   const loaded = "Object.keys(require.cache).some((path) => path.includes('/bullmq/'))";
   writeFileSync(hook, `process.on('exit', () => console.log('BullMQ:', ${loaded}));`);
   const env = { NODE_OPTIONS: `--require ${hook}` };
-  const served = async (database) => (await (await serve({ database, env })).stop()).stdout;
+  const served = async (database) => (await (await serveProcess({ database, env })).stop()).stdout;
   const site = await serveSite({ '/': page() });
   expect((await linkproof(['check', site.url], { env })).stdout).toContain('BullMQ: false');
   expect(await served('SQLite')).toContain('BullMQ: false');

@@ -3,7 +3,7 @@ import { startCluster } from './postgres.ts';
 
 export default async function setup(project) {
   const asked = project.vitest.state.getPaths();
-  if (asked.length > 0 && !asked.some((path) => /\/test\/(?:server|web|dashboard)\//.test(path))) return undefined;
+  if (asked.length > 0 && !asked.some((path) => /\/test\/(?:server|slow|web)\//.test(path))) return undefined;
   const cluster = await startCluster();
   project.provide('postgres', cluster.url);
   return cluster.stop;

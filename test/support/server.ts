@@ -1,7 +1,12 @@
-// Runs the built `linkproof serve`, and talks to it as a client does.
+// Runs servers and workers, and talks to them as a client does.
+
+import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import { expect, inject, vi } from 'vitest';
+import { expect, inject, onTestFinished, vi } from 'vitest';
+import { serveCommand } from '../../src/cli/serve.ts';
+import { configOf } from '../../src/cli/server-config.ts';
 import { createToken, firstWorkspace } from '../../src/server/records/accounts/workspaces.ts';
+import { startServer } from '../../src/server/server.ts';
 import { openDatabase } from '../../src/server/store/open.ts';
 import { linkproof, scratchFolder } from './command.ts';
 import { newDatabase } from './postgres.ts';
@@ -10,9 +15,19 @@ export const DATABASES = ['SQLite', 'PostgreSQL'];
 export const SECRET = 'a secret that only the tests use';
 export const PASSWORD = 'plums and quinces';
 
-/** Resolves to what `check` returns, once that is truthy and it does not throw. */
-export const until = (check) =>
-  vi.waitFor(async () => (await check()) || expect.fail(`Still waiting for ${check}`), { timeout: 45_000, interval: 40 });
+const ALLOW_LOOPBACK = ['--allow-network', '127.0.0.0/8'];
+const CHEAP_HASH = { N: 16, r: 8, p: 1 };
+
+/** Resolves to what `check` returns, once that is truthy and it does not throw. A long wait asks less often. */
+export async function until(check) {
+  for (const began = Date.now(); ; await sleep(Math.min(20 + (Date.now() - began) / 8, 200))) {
+    try {
+      return (await check()) || expect.fail(`Still waiting for ${check}`);
+    } catch (error) {
+      if (Date.now() - began > 45_000) throw error;
+    }
+  }
+}
 
 /** An empty installation: the flags and variables that name it. */
 export async function newStorage(database = 'SQLite', clusterUrl = undefined) {
@@ -71,16 +86,13 @@ export function client(origin, headers = {}) {
 }
 
 /** What `linkproof token create` does, without the time that another process takes to start. */
-async function administratorToken(storage) {
-  const db = await openDatabase(storage);
+async function administratorToken(db) {
   const fields = { userId: null, name: 'Command line', role: 'owner', admin: 1, createdAt: Date.now() };
-  const { token } = await createToken(db, { ...fields, workspaceId: await firstWorkspace(db, Date.now()) });
-  await db.destroy();
-  return token;
+  return (await createToken(db, { ...fields, workspaceId: await firstWorkspace(db, Date.now()) })).token;
 }
 
 /** Resolves once the command has printed its first line. */
-async function started(args, env) {
+async function startProcess(args, env) {
   const exited = linkproof(args, { env });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) {
@@ -106,7 +118,7 @@ async function started(args, env) {
 
 /** A worker until the test ends, which may reach loopback. */
 export const work = (storage, region, args = [], env = {}) =>
-  started(['worker', ...storage.args, '--region', region, '--allow-network', '127.0.0.0/8', ...args], { ...storage.env, ...env });
+  startProcess(['worker', ...storage.args, '--region', region, ...ALLOW_LOOPBACK, ...args], { ...storage.env, ...env });
 
 /** Runs one statement in a PostgreSQL installation, and resolves to its rows. */
 export async function query({ database }, text, values = []) {
@@ -122,26 +134,57 @@ export async function expireLocks(storage) {
   await query(storage, "delete from bullmq.meta where field = 'stalled-check'");
 }
 
+function withClients(server) {
+  const stranger = client(server.url);
+  return { ...server, stranger, api: stranger.withToken(server.token) };
+}
+
+/** The config that `linkproof serve` reads from these flags and variables. */
+function readConfig(args, env) {
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  const config = configOf(serveCommand().parse(args, { from: 'user' }));
+  vi.unstubAllEnvs();
+  return config;
+}
+
 /**
- * Serves until the test ends, and may reach loopback unless `args` are given.
- * Give an earlier server's `storage` and `token` to start it again.
+ * A server in this process, until the test ends. It may reach loopback unless `args` are given. `env` takes only the
+ * variables that stand for flags. Give an earlier server's `storage` and `token` to start it again.
+ *
+ * Write to its database through `db`. A second SQLite connection in this thread would block the first one's transaction.
  */
-export async function serve({ database = 'SQLite', storage, token, args = ['--allow-network', '127.0.0.0/8'], env = {} } = {}) {
+export async function serve({ database = 'SQLite', storage, token, args = ALLOW_LOOPBACK, env = {} } = {}) {
   storage ??= await newStorage(database);
-  const running = await started(['serve', '--port', '0', ...storage.args, ...args], { ...storage.env, ...env });
-  const { output } = running;
-  const made = token ?? (await administratorToken(storage));
-  const url = output.stdout.match(/http:\S+/)[0];
-  const stranger = client(url);
-  return {
-    url,
-    storage,
-    token: made,
+  const config = readConfig(['--port', '0', '--log-level', 'error', ...storage.args, ...args], { ...storage.env, ...env });
+  const server = await startServer({ ...config, passwordCost: CHEAP_HASH });
+  let stopped = null;
+  const stop = () => (stopped ??= server.stop());
+  onTestFinished(stop);
+  const { db } = server.context;
+  token ??= await administratorToken(db);
+  return withClients({ url: server.url, storage, token, setupToken: server.setupLink?.split('#')[1], db, stop });
+}
+
+/** The built `linkproof serve`, which takes a second to start. For tests of its output, signals or environment. */
+export async function serveProcess({ database = 'SQLite', storage, token, args = ALLOW_LOOPBACK, env = {} } = {}) {
+  storage ??= await newStorage(database);
+  const running = await startProcess(['serve', '--port', '0', ...storage.args, ...args], { ...storage.env, ...env });
+  const { stdout } = running.output;
+  token ??= await inDatabase({ storage }, administratorToken);
+  return withClients({
     ...running,
-    setupToken: output.stdout.match(/\/setup#(\S+)/)?.[1],
-    api: stranger.withToken(made),
-    stranger,
-  };
+    url: stdout.match(/http:\S+/)[0],
+    storage,
+    token,
+    setupToken: stdout.match(/\/setup#(\S+)/)?.[1],
+  });
+}
+
+/** For what the API cannot do, such as letting days pass. */
+export async function inDatabase(server, work) {
+  if (server.db) return work(server.db);
+  const db = await openDatabase(server.storage);
+  return work(db).finally(() => db.destroy());
 }
 
 /** A client with the cookie that a sign-in route answered with. */

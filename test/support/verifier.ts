@@ -1,5 +1,4 @@
-import { openDatabase } from '../../src/server/store/open.ts';
-import { until } from './server.ts';
+import { inDatabase, until } from './server.ts';
 import { linksTo, page, serveSite } from './site.ts';
 
 export const serveOther = (routes, host = '127.0.0.2') => serveSite(routes, { host });
@@ -17,12 +16,6 @@ export function slowPage(ms) {
     }, ms);
   };
   return handler;
-}
-
-/** For what the API has no word for, such as the passing of days. */
-export async function inDatabase(server, work) {
-  const db = await openDatabase(server.storage);
-  return work(db).finally(() => db.destroy());
 }
 
 export const ageAnswers = (server, ms) =>

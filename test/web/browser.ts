@@ -1,10 +1,12 @@
 // Real Chromium in front of a real server. Every page is watched for script errors, policy violations and other hosts.
+
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { chromium } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { findBrowser } from '../../src/sources/browser/find.ts';
 import { PASSWORD, serve, signedIn } from '../support/server.ts';
+import { sharedInFile } from '../support/shared.ts';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 const QUIET = ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
@@ -13,14 +15,14 @@ export const WIDE = { width: 1280, height: 900 };
 export const PHONE = { width: 360, height: 740 };
 export const EMAIL = 'owner@example.com';
 
-let browser = null;
-beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: findBrowser(), args: QUIET });
-});
-afterAll(() => browser?.close());
+const sharedBrowser = sharedInFile(
+  () => chromium.launch({ executablePath: findBrowser(), args: QUIET }),
+  (browser) => browser.close(),
+);
 
 /** A page with cookies of its own. The test fails if it throws, breaks its policy or asks another host for anything. */
 export async function newPage(server, cookie = undefined) {
+  const browser = await sharedBrowser();
   const context = await browser.newContext({ baseURL: server.url, viewport: WIDE, reducedMotion: 'reduce' });
   context.setDefaultTimeout(45_000);
   const [name, value] = cookie?.split('=') ?? [];

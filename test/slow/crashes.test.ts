@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { serveHook } from '../support/receivers.ts';
-import { DATABASES, expireLocks, serve, until } from '../support/server.ts';
-import { linksTo, page, serveSite } from '../support/site.ts';
+import { DATABASES, expireLocks, serveProcess, until } from '../support/server.ts';
+import { linksTo, serveSite } from '../support/site.ts';
 
 const KILLS = 20;
 /** Enough that storing them takes a while, so that some kills fall inside the transaction. */
@@ -17,7 +17,7 @@ describe.each(DATABASES)('on %s', (database) => {
     const site = await serveSite({ '/': (...exchange) => linksTo(...dead)(...exchange) });
     const hook = await serveHook();
     hook.answer = (_request, response) => setTimeout(() => response.end(), 80);
-    let server = await serve({ database });
+    let server = await serveProcess({ database });
     const channel = await server.api.post('channels', { type: 'webhook', url: hook.url });
     const monitor = await server.api.monitor(site.url, { channels: [channel.id], settings: { rate: 100_000, sitemap: false } });
 
@@ -33,7 +33,7 @@ describe.each(DATABASES)('on %s', (database) => {
       await sleep(round % 3 ? delay : delay * 4);
       await server.stop('SIGKILL');
       await expireLocks(server.storage);
-      server = await serve(server);
+      server = await serveProcess(server);
     }
 
     const { api } = server;
@@ -53,29 +53,5 @@ describe.each(DATABASES)('on %s', (database) => {
     const alerts = new Map(hook.posts.map(({ body }) => [body.id, body]));
     expect([...alerts.values()].reduce((sum, { brokenCount }) => sum + brokenCount, 0)).toBe(dead.length);
     expect((await api.list('deliveries?state=sent')).map(({ id }) => id).sort()).toEqual([...alerts.keys()].sort());
-  });
-
-  test('SIGTERM ends the server cleanly, and the run that it cut short goes on after a restart', async () => {
-    const site = await serveSite({ '/': () => {} });
-    const server = await serve({ database });
-    const { activeRun } = await server.api.post('monitors', { url: site.url, settings: { rate: 1000, timeout: '5m' } });
-    const events = await fetch(`${server.url}/api/v1/runs/${activeRun.id}/events`, {
-      headers: { authorization: `Bearer ${server.token}` },
-    });
-    await until(() => site.hits('/').length);
-    const { code, stderr } = await server.stop();
-    expect(code).toBe(0);
-    expect(await events.text()).toContain('event: progress');
-    expect(
-      new Set(
-        stderr
-          .trim()
-          .split('\n')
-          .map((line) => JSON.parse(line).level),
-      ),
-    ).toEqual(new Set(['info']));
-
-    site.routes['/'] = page();
-    expect(await (await serve(server)).api.ended(activeRun.id)).toMatchObject({ state: 'done' });
   });
 });

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { startCluster } from '../support/postgres.ts';
 import { serveHook } from '../support/receivers.ts';
-import { newStorage, serve, until, work } from '../support/server.ts';
+import { newStorage, serveProcess, until, work } from '../support/server.ts';
 import { linksTo, page, reply, serveSite } from '../support/site.ts';
 import { settledCredits } from '../support/verifier.ts';
 
@@ -38,8 +38,8 @@ test('with workers killed and frozen and the database restarted in mid-run, ever
   onTestFinished(cluster.stop);
   const storage = await newStorage('PostgreSQL', cluster.url);
   const [one, two, ...workers] = await Promise.all([
-    serve({ storage, args: SERVER_FLAGS }),
-    serve({ storage, args: SERVER_FLAGS }),
+    serveProcess({ storage, args: SERVER_FLAGS }),
+    serveProcess({ storage, args: SERVER_FLAGS }),
     ...['eu', 'eu', 'us'].map((region) => work(storage, region, ROOMY)),
   ]);
   const staff = async () => (await two.api.list('regions')).map(({ name, workers }) => `${name} ${workers}`).join();
