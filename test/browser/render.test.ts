@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { expect, test } from 'vitest';
 import { checkList, inTurn, otherSite } from '../support/run.ts';
 import { article, file, html, linksTo, listen, page, redirect, reply, serveSite } from '../support/site.ts';
-import { app, json, render, script, shell } from './support.ts';
+import { app, json, render, script, shell, siteThatKeepsLoading } from './support.ts';
 
 const NOT_FOUND = "'<h1>Page not found</h1>'";
 const routed = (views, path = 'location.pathname') => `show(${JSON.stringify(views)}[${path}] ?? ${NOT_FOUND})`;
@@ -196,4 +196,23 @@ test('a page whose script is lost to a deploy is rendered again', async () => {
     },
   });
   expect((await render(site, { render: true })).said('/gone')).toBe('broken not-found');
+});
+
+test('a page that polls comes to rest, and one that floods its server leaves few requests behind', async () => {
+  const site = await serveSite({
+    '/': linksTo('/polls', '/floods'),
+    '/polls': shell(`show('Hello'); setInterval(() => fetch('/poll'), 50); setInterval(() => show(Date.now()), 20)`),
+    '/floods': shell(`for (let i = 0; i < 300; i++) fetch('/flood' + i); setTimeout(() => location.replace('/file'), 100)`),
+    '/poll': file('text/plain'),
+    '/file': file('application/zip'),
+    '*': (request, response) => setTimeout(file('text/plain'), 500, request, response),
+  });
+  const report = await render(site, { timeout: '3s' });
+  expect(report.link('/polls').notes).toEqual([]);
+  expect(site.requests.filter(({ path }) => /^\/flood\d/.test(path)).length).toBeLessThan(150);
+});
+
+test('the time budget ends a page that is still loading', async () => {
+  const report = await render(await siteThatKeepsLoading(), { budget: '4s', timeout: '10m' });
+  expect([report.said('/app'), report.summary.complete]).toEqual(['skipped out-of-time', false]);
 });

@@ -1,8 +1,8 @@
 import { createSocket } from 'node:dgram';
 import { createServer } from 'node:net';
 import { onTestFinished } from 'vitest';
-import { crawl } from '../support/run.ts';
-import { html, listen, reply } from '../support/site.ts';
+import { crawl, silent } from '../support/run.ts';
+import { html, linksTo, listen, reply, serveSite } from '../support/site.ts';
 
 /** A page that is nothing until `script` has run. `show(markup)` fills it. */
 export const app = (script, head = '') =>
@@ -47,3 +47,6 @@ export async function tripwire(host = '127.0.9.9') {
   onTestFinished(() => udp.close());
   return { contacts, host, port, tcp: `${host}:${port}`, udp: `${host}:${udp.address().port}` };
 }
+
+export const siteThatKeepsLoading = () =>
+  serveSite({ '/': linksTo('/dead', '/app'), '/app': shell('fetch("/forever")'), '/forever': silent });

@@ -1,11 +1,21 @@
 // Runs the engine in this process. 127.0.0.x stands for the public web, and the rest of loopback for a private network.
+
 import { checkLinks } from '../../src/engine/check-links.ts';
 import { crawlSite } from '../../src/engine/crawl-site.ts';
 import { reportInWords } from '../../src/model/messages.ts';
+import { findBrowser, openBrowser } from '../../src/sources/browser/index.ts';
+import { BrowserPool } from '../../src/sources/browser/pool.ts';
 import { withBrowser } from '../../src/sources/with-browser.ts';
+import { sharedInFile } from './shared.ts';
 import { linksTo, serveSite } from './site.ts';
 
 export const PUBLIC = '127.0.0.0/24';
+
+/** Each page still gets a new profile. */
+const sharedPool = sharedInFile(
+  () => new BrowserPool(findBrowser()),
+  (pool) => pool.close(),
+);
 
 function lookUps(links, start) {
   const link = (href) => links.find(({ url }) => url === href || url === URL.parse(href, start)?.href);
@@ -18,7 +28,10 @@ function run(work, { signal, onLink, onProgress, onTrace, ...given }, more) {
   const settings = { allowNetwork: [PUBLIC], ...given };
   const policy = { trustStart, standardPorts, maxPageBytes, authorities, nameServers };
   const options = { signal, onLink, onProgress, onTrace, policy, ...rest };
-  return withBrowser(settings, (browser) => work(settings, { ...options, sources: [...browser, ...sources] }));
+  const start = (browser) => work(settings, { ...options, sources: [...browser, ...sources] });
+  // A test that names a browser is about its processes, so it starts and closes its own.
+  const sharesBrowser = (settings.render || settings.secondOpinion) && !settings.browser;
+  return sharesBrowser ? start([openBrowser(settings, sharedPool()).source]) : withBrowser(settings, start);
 }
 
 /** The report, with `link(path)` and `said(path)` to look into it. */

@@ -17,8 +17,7 @@ export interface OpenBrowser {
 }
 
 /** Throws a UsageError if there is no browser. Chromium is started only when a page first needs it. */
-export function openBrowser(settings: Settings): OpenBrowser {
-  const pool = new BrowserPool(findBrowser(settings.browser));
+export function openBrowser(settings: Settings, pool: BrowserPool = new BrowserPool(findBrowser(settings.browser))): OpenBrowser {
   const source: Source = (next, context) => {
     const run = { settings, context, pool, relay: new Relay(context.network) };
     const renderer = settings.render && new Renderer(run, next);

@@ -19,7 +19,7 @@ const PRIVATE_VARIABLE = /^LINKPROOF_|^PG|DATABASE|proxy|secret|token|passw|cred
 const PREFERENCES = { net: { network_prediction_options: 2 }, safebrowsing: { enabled: false } };
 
 /** Chromium reads only the last such list, so this one repeats what we need of Playwright's. */
-const DISABLED_FEATURES = [
+export const DISABLED_FEATURES = [
   // They would change the request, or hide a redirect.
   'HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,AvoidCorsURLLoaderRestartOnRedirect',
   // Background traffic.

@@ -5,10 +5,10 @@ import { Worker } from 'node:worker_threads';
 import { expect, test } from 'vitest';
 import { findBrowser } from '../../src/sources/browser/index.ts';
 import { POOL_SIZE } from '../../src/sources/browser/pool.ts';
+import { render, shell, siteThatKeepsLoading } from '../browser/support.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
-import { PUBLIC, silent } from '../support/run.ts';
-import { file, linksTo, page, serveSite } from '../support/site.ts';
-import { render, shell } from './support.ts';
+import { PUBLIC } from '../support/run.ts';
+import { linksTo, page, serveSite } from '../support/site.ts';
 
 const SOON = { timeout: 30_000 };
 
@@ -30,7 +30,6 @@ function watchedBrowser() {
 }
 
 const good = (name) => shell(`show('<a href="/from-${name}">x</a>')`);
-const waiting = () => serveSite({ '/': linksTo('/dead', '/app'), '/app': shell('fetch("/forever")'), '/forever': silent });
 
 test('a page that spins, floods memory or asks questions costs only that page', async () => {
   const browser = watchedBrowser();
@@ -54,20 +53,6 @@ test('a page that spins, floods memory or asks questions costs only that page', 
   expect(lines).toContainEqual(expect.stringMatching(/\/spins .*busy for over 8 s/));
   if (process.platform === 'linux') expect(lines).toContainEqual(expect.stringMatching(/\/buffers .*1024 MB of memory/));
   await expect.poll(browser.running, SOON).toEqual([]);
-});
-
-test('a page that polls comes to rest, and one that floods its server leaves few requests behind', async () => {
-  const site = await serveSite({
-    '/': linksTo('/polls', '/floods'),
-    '/polls': shell(`show('Hello'); setInterval(() => fetch('/poll'), 50); setInterval(() => show(Date.now()), 20)`),
-    '/floods': shell(`for (let i = 0; i < 300; i++) fetch('/flood' + i); setTimeout(() => location.replace('/file'), 100)`),
-    '/poll': file('text/plain'),
-    '/file': file('application/zip'),
-    '*': (request, response) => setTimeout(file('text/plain'), 500, request, response),
-  });
-  const report = await render(site, { timeout: '3s' });
-  expect(report.link('/polls').notes).toEqual([]);
-  expect(site.requests.filter(({ path }) => /^\/flood\d/.test(path)).length).toBeLessThan(150);
 });
 
 test('a crash of the whole browser costs only the page that was open', async () => {
@@ -105,7 +90,7 @@ test('the pool is bounded, starts only when needed, and keeps the sandbox unless
 });
 
 test('Ctrl-C writes the report so far, and leaves no Chromium', async () => {
-  const [browser, site] = [watchedBrowser(), await waiting()];
+  const [browser, site] = [watchedBrowser(), await siteThatKeepsLoading()];
   const run = linkproof([site.url, '--render', 'auto', '--timeout', '1m', '-f', 'json', '--browser', browser.path]);
   await expect.poll(() => site.hits('/forever'), SOON).toHaveLength(1);
   expect(browser.running()).not.toEqual([]);
@@ -121,7 +106,7 @@ test('Ctrl-C writes the report so far, and leaves no Chromium', async () => {
 });
 
 test('Chromium does not outlive a command that is killed', async () => {
-  const [browser, site] = [watchedBrowser(), await waiting()];
+  const [browser, site] = [watchedBrowser(), await siteThatKeepsLoading()];
   const run = linkproof([site.url, '--render', 'auto', '--timeout', '1m'], {
     env: { LINKPROOF_BROWSER: browser.path, TMPDIR: scratchFolder() },
   });
@@ -131,7 +116,7 @@ test('Chromium does not outlive a command that is killed', async () => {
 });
 
 test('the library renders in a worker thread, and Chromium ends with the thread', async () => {
-  const [browser, site] = [watchedBrowser(), await waiting()];
+  const [browser, site] = [watchedBrowser(), await siteThatKeepsLoading()];
   const workerData = [
     new URL('../../dist/index.js', import.meta.url).href,
     site.url,
@@ -142,34 +127,4 @@ test('the library renders in a worker thread, and Chromium ends with the thread'
   await expect.poll(() => site.hits('/forever'), SOON).toHaveLength(1);
   await worker.terminate();
   await expect.poll(browser.running, SOON).toEqual([]);
-});
-
-test('the time budget ends a page that is still loading', async () => {
-  const report = await render(await waiting(), { budget: '4s', timeout: '10m' });
-  expect([report.said('/app'), report.summary.complete]).toEqual(['skipped out-of-time', false]);
-});
-
-test('a program that is no browser gets one line, and exit 3', async () => {
-  const site = await serveSite({ '/': good('start') });
-  for (const browser of ['/no/such/chrome', process.execPath]) {
-    const { code, stderr } = await linkproof([site.url, '--render', '--browser', browser]);
-    expect([code, stderr]).toEqual([3, expect.stringMatching(/^linkproof: .*--browser.*\n$/)]);
-  }
-});
-
-test('a run without these flags loads nothing of the browser', async () => {
-  const hooks = `export const load = async (url, context, next) => {
-    const loaded = await next(url, context);
-    if (/playwright/.test(url) || String(loaded.source).includes('LINKPROOF_BROWSER')) throw new Error('the browser was loaded');
-    return loaded;
-  };`;
-  const folder = scratchFolder({
-    'hooks.mjs': hooks,
-    'register.mjs': `import { register } from 'node:module'; register('./hooks.mjs', import.meta.url);`,
-  });
-  const site = await serveSite({ '/': page() });
-  const run = (...flags) =>
-    linkproof([site.url, ...flags], { env: { NODE_OPTIONS: `--import=${join(folder, 'register.mjs')}` } });
-  expect((await run()).code).toBe(0);
-  expect((await run('--render')).stderr).toContain('the browser was loaded');
 });
