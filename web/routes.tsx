@@ -22,7 +22,7 @@ import { Members } from './settings/members.tsx';
 import { Tokens } from './settings/tokens.tsx';
 import { WorkspaceSettings } from './settings/workspace.tsx';
 import { AlertsSection, SettingsSection } from './shell/sections.tsx';
-import { Crashed, ForMembers, ForScanners, NoSuchScreen } from './shell/shell.tsx';
+import { Crashed, MemberLayout, NoSuchScreen, ScanLayout } from './shell/shell.tsx';
 import type { Filters } from './ui/filters.ts';
 
 const root = createRootRoute({ validateSearch: (search): Filters => search });
@@ -30,8 +30,8 @@ const root = createRootRoute({ validateSearch: (search): Filters => search });
 const screen = <Parent extends AnyRoute, const Path extends string>(parent: Parent, path: Path, component: RouteComponent) =>
   createRoute({ getParentRoute: () => parent, path, component });
 
-const members = createRoute({ getParentRoute: () => root, id: 'members', component: ForMembers });
-const scanners = createRoute({ getParentRoute: () => root, id: 'scanners', component: ForScanners });
+const members = createRoute({ getParentRoute: () => root, id: 'members', component: MemberLayout });
+const scanners = createRoute({ getParentRoute: () => root, id: 'scanners', component: ScanLayout });
 const monitor = screen(members, '/monitors/$id', MonitorScreen);
 const alerts = screen(members, '/alerts', AlertsSection);
 const settings = screen(members, '/settings', SettingsSection);

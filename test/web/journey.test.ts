@@ -135,7 +135,7 @@ test('from the first run, through a break, triage and recovery, to a public repo
   await page
     .texts('.timeline .small')
     .toEqual(expect.arrayContaining(['opened', 'acknowledged', 'resolved'].map((event) => expect.stringContaining(event))));
-  await page.texts('.timeline p').toContainEqual(expect.stringMatching(/^Resolved\./));
+  await page.texts('.timeline p').toContainEqual(expect.stringMatching(/: resolved\./));
   await page.texts('tbody .badge').toContain('Sent');
   await expectUsable(page);
 });

@@ -1,4 +1,4 @@
-// Every way in: set-up, sign-in, an invitation and a new password.
+// The screens for set-up, sign-in, an invitation and a password reset.
 import { Link, useLocation } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { call } from '../api/client.ts';
@@ -7,13 +7,13 @@ import { Form, Input, Submit, type Values } from '../ui/form.tsx';
 import { Frame } from '../ui/frame.tsx';
 import { Loaded, Loading, Notice, useTitle } from '../ui/layout.tsx';
 import { Redirect } from '../ui/redirect.ts';
-import { enterWorkspace, useVisitQuery, type Visit } from './session.ts';
+import { enterWorkspace, type SessionInfo, useSessionQuery } from './session.ts';
 
-function Entrance({ title, children }: { title: string; children: ReactNode }): ReactNode {
+function AuthScreen({ title, children }: { title: string; children: ReactNode }): ReactNode {
   useTitle(title);
   return (
     <Frame>
-      <div className="card entrance">
+      <div className="card auth-form">
         <h1>{title}</h1>
         {children}
       </div>
@@ -21,7 +21,7 @@ function Entrance({ title, children }: { title: string; children: ReactNode }): 
   );
 }
 
-/** A link's token stands after its #, where no log or proxy sees it. */
+/** The token is in the URL's fragment, which no log or proxy sees. */
 const useToken = (): string => useLocation().hash;
 
 export function NewPassword({ label = 'Password' }: { label?: string }): ReactNode {
@@ -42,24 +42,24 @@ const email = <Input name="email" label="Email" type="email" autoComplete="usern
 const yourName = <Input name="name" label="Your name" autoComplete="name" />;
 const password = <Input name="password" label="Password" type="password" autoComplete="current-password" required />;
 
-export function SignIn({ instance }: Pick<Visit, 'instance'>): ReactNode {
+export function SignIn({ instance }: Pick<SessionInfo, 'instance'>): ReactNode {
   if (instance.needsSetup) {
     return (
-      <Entrance title="Almost there">
+      <AuthScreen title="Almost there">
         <p>
           This server has no administrator yet. Open the link that <code>linkproof serve</code> printed when it started. It prints
           a new one at each start.
         </p>
-      </Entrance>
+      </AuthScreen>
     );
   }
   async function signIn(values: Values): Promise<void> {
     await call('POST /session', { body: { email: values.text('email'), password: values.exact('password') } });
-    // The address stays, so a link from an alert leads where it should. What an earlier user read does not.
+    // Reloading keeps the address, as from an alert's link, and drops what an earlier user had loaded.
     location.reload();
   }
   return (
-    <Entrance title="Sign in">
+    <AuthScreen title="Sign in">
       <Form onSubmit={signIn}>
         {email}
         {password}
@@ -67,12 +67,12 @@ export function SignIn({ instance }: Pick<Visit, 'instance'>): ReactNode {
       </Form>
       <p className="muted">Forgot your password? An administrator can give you a link to set a new one.</p>
       {instance.anonymousScans && <Link to="/scans">Scan a page without signing in</Link>}
-    </Entrance>
+    </AuthScreen>
   );
 }
 
 export function SignInScreen(): ReactNode {
-  return <Loaded query={useVisitQuery()}>{(visit) => (visit.session ? <Redirect to="/" /> : <SignIn {...visit} />)}</Loaded>;
+  return <Loaded query={useSessionQuery()}>{(info) => (info.session ? <Redirect to="/" /> : <SignIn {...info} />)}</Loaded>;
 }
 
 export function Setup(): ReactNode {
@@ -82,7 +82,7 @@ export function Setup(): ReactNode {
     await call('POST /setup', { body });
   }
   const form = (
-    <Entrance title="Welcome to Linkproof">
+    <AuthScreen title="Welcome to Linkproof">
       <p className="muted">Make the administrator's account. Then add a site, and watch its first check.</p>
       <Form onSubmit={setUp}>
         {yourName}
@@ -90,9 +90,11 @@ export function Setup(): ReactNode {
         <NewPassword />
         <Submit>Create account</Submit>
       </Form>
-    </Entrance>
+    </AuthScreen>
   );
-  return <Loaded query={useVisitQuery()}>{({ instance }) => (instance.needsSetup && token ? form : <Redirect to="/" />)}</Loaded>;
+  return (
+    <Loaded query={useSessionQuery()}>{({ instance }) => (instance.needsSetup && token ? form : <Redirect to="/" />)}</Loaded>
+  );
 }
 
 export function Invite(): ReactNode {
@@ -105,10 +107,10 @@ export function Invite(): ReactNode {
     enterWorkspace(workspaces.findLast(({ name }) => name === data?.workspace)?.id ?? '');
   }
   if (!data) {
-    return <Entrance title="Your invitation">{error ? <Notice tone="bad">{error.message}</Notice> : <Loading />}</Entrance>;
+    return <AuthScreen title="Your invitation">{error ? <Notice tone="bad">{error.message}</Notice> : <Loading />}</AuthScreen>;
   }
   return (
-    <Entrance title={`Join ${data.workspace}`}>
+    <AuthScreen title={`Join ${data.workspace}`}>
       <p className="muted">
         {data.email} is invited with the role of {data.role}.
       </p>
@@ -117,7 +119,7 @@ export function Invite(): ReactNode {
         {!data.hasAccount && <NewPassword />}
         <Submit>Join</Submit>
       </Form>
-    </Entrance>
+    </AuthScreen>
   );
 }
 
@@ -128,11 +130,11 @@ export function Reset(): ReactNode {
     location.replace('/');
   }
   return (
-    <Entrance title="Set a new password">
+    <AuthScreen title="Set a new password">
       <Form onSubmit={reset}>
         <NewPassword label="New password" />
         <Submit>Save and sign in</Submit>
       </Form>
-    </Entrance>
+    </AuthScreen>
   );
 }

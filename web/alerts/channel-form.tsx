@@ -1,5 +1,4 @@
 import { type ReactNode, useState } from 'react';
-
 import { type Body, call } from '../api/client.ts';
 import { useGet } from '../api/queries.ts';
 import type { Channel, ChannelType } from '../api/schema';

@@ -1,12 +1,12 @@
 import { Bell, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { useVisit } from '../accounts/session.ts';
+import { useSession } from '../accounts/session.ts';
 import { call } from '../api/client.ts';
 import { usePages } from '../api/queries.ts';
 import type { Channel } from '../api/schema';
 import { useAction } from '../ui/action.ts';
 import { Button } from '../ui/controls.tsx';
-import { Confirm, Opener, SecretDialog } from '../ui/dialog.tsx';
+import { Confirm, DialogButton, SecretDialog } from '../ui/dialog.tsx';
 import { Card, Empty } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { ChannelForm, useChannelTypes } from './channel-form.tsx';
@@ -18,19 +18,19 @@ function Buttons({ channel }: { channel: Channel }): ReactNode {
     if (state !== 'sent') throw new Error(`The test failed. ${error}`);
     return 'The test message was delivered.';
   });
-  if (!useVisit().canEdit) return null;
+  if (!useSession().canEdit) return null;
   return (
     <>
       <Button busy={test.isPending} onClick={() => test.mutate()}>
         Send test
       </Button>
-      <Opener
+      <DialogButton
         look="quiet"
         aria-label={`Edit ${channel.name}`}
         opens={(close) => <ChannelForm channel={channel} onClose={close} />}
       >
         Edit
-      </Opener>
+      </DialogButton>
       <Confirm
         verb="Delete"
         subject={channel.name}
@@ -63,14 +63,14 @@ const COLUMNS: Column<Channel>[] = [
 export function Channels(): ReactNode {
   const labels = useChannelTypes()?.map(({ label }) => label) ?? [];
   const [secret, setSecret] = useState<string>();
-  const add = useVisit().canEdit && (
-    <Opener look="primary" icon={Plus} opens={(close) => <ChannelForm onSecret={setSecret} onClose={close} />}>
+  const add = useSession().canEdit && (
+    <DialogButton look="primary" icon={Plus} opens={(close) => <ChannelForm onSecret={setSecret} onClose={close} />}>
       Add channel
-    </Opener>
+    </DialogButton>
   );
   const empty = (
     <Empty icon={Bell} title="No channels yet">
-      Hear of a broken link through any of these: {labels.join(', ')}.
+      Get alerts through any of these: {labels.join(', ')}.
     </Empty>
   );
   return (
@@ -78,7 +78,7 @@ export function Channels(): ReactNode {
       <Table list={usePages('GET /channels')} columns={COLUMNS} empty={empty} />
       {secret && (
         <SecretDialog title="Signing secret" value={secret} onClose={() => setSecret(undefined)}>
-          Your receiver needs this to tell that a message is ours.
+          Your receiver needs this to verify that a message comes from Linkproof.
         </SecretDialog>
       )}
     </Card>

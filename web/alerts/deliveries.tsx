@@ -1,11 +1,11 @@
 import { Send } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useVisit } from '../accounts/session.ts';
+import { useSession } from '../accounts/session.ts';
 import { call } from '../api/client.ts';
-import { IDLE, usePages } from '../api/queries.ts';
+import { POLL_IDLE_MS, usePages } from '../api/queries.ts';
 import type { Delivery, Routes } from '../api/schema';
 import { useAction } from '../ui/action.ts';
-import { Button, Choice } from '../ui/controls.tsx';
+import { Button, ToggleGroup } from '../ui/controls.tsx';
 import { keysOf, oneOf, useFilters } from '../ui/filters.ts';
 import { labelOf } from '../ui/format.ts';
 import { Card, Empty } from '../ui/layout.tsx';
@@ -27,7 +27,7 @@ function Message({ delivery: { title, state, error, nextAttemptAt } }: { deliver
               Next try <Time at={nextAttemptAt} />
             </>
           ) : (
-            'Waiting its turn'
+            'Queued'
           )}
         </p>
       )}
@@ -37,7 +37,7 @@ function Message({ delivery: { title, state, error, nextAttemptAt } }: { deliver
 
 function Retry({ delivery: { id, state } }: { delivery: Delivery }): ReactNode {
   const retry = useAction(() => call('POST /deliveries/{id}/retry', { path: { id } }));
-  if (!useVisit().canEdit || state === 'sent') return null;
+  if (!useSession().canEdit || state === 'sent') return null;
   return (
     <Button busy={retry.isPending} onClick={() => retry.mutate()}>
       Retry
@@ -58,7 +58,7 @@ export function DeliveryTable({ query, empty }: { query: Routes['GET /deliveries
   const list = usePages(
     'GET /deliveries',
     { query },
-    { every: ({ items }) => (items.some(({ state }) => state === 'pending') ? WHILE_PENDING : IDLE) },
+    { every: ({ items }) => (items.some(({ state }) => state === 'pending') ? WHILE_PENDING : POLL_IDLE_MS) },
   );
   return <Table list={list} columns={COLUMNS} empty={<Empty icon={Send} title={empty} />} />;
 }
@@ -71,7 +71,7 @@ export function Deliveries(): ReactNode {
     <Card
       title="Delivery log"
       about="Every alert, and what became of it."
-      actions={<Choice label="State" options={options} value={state} onChange={(chosen) => change({ state: chosen })} />}
+      actions={<ToggleGroup label="State" options={options} value={state} onChange={(chosen) => change({ state: chosen })} />}
     >
       <DeliveryTable
         query={{ state: state && [state] }}

@@ -1,21 +1,21 @@
 import { ListOrdered, Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useVisit } from '../accounts/session.ts';
+import { useSession } from '../accounts/session.ts';
 import { call } from '../api/client.ts';
 import { usePages } from '../api/queries.ts';
 import type { Escalation } from '../api/schema';
 import { Button } from '../ui/controls.tsx';
-import { Confirm, FormDialog, Opener } from '../ui/dialog.tsx';
+import { Confirm, DialogButton, FormDialog } from '../ui/dialog.tsx';
 import { Checklist, Input, type Values } from '../ui/form.tsx';
 import { spelledOut } from '../ui/format.ts';
 import { Card, Empty } from '../ui/layout.tsx';
 import { useRows } from '../ui/rows.ts';
 import { type Column, Table } from '../ui/table.tsx';
-import { type Choices, WithChoices } from './choices.tsx';
+import { type FormOptions, WithFormOptions } from './form-options.tsx';
 
 const NEW_STEP = { after: '30m', channels: [] as string[] };
 
-interface FormProps extends Pick<Choices, 'channels'> {
+interface FormProps extends Pick<FormOptions, 'channels'> {
   escalation?: Escalation;
   onClose: () => void;
 }
@@ -60,8 +60,8 @@ function EscalationForm({ escalation, channels, onClose }: FormProps): ReactNode
   );
 }
 
-function EscalationList({ channels }: Choices): ReactNode {
-  const { canEdit } = useVisit();
+function EscalationList({ channels }: FormOptions): ReactNode {
+  const { canEdit } = useSession();
   const form =
     (escalation?: Escalation) =>
     (close: () => void): ReactNode => <EscalationForm escalation={escalation} channels={channels} onClose={close} />;
@@ -71,9 +71,9 @@ function EscalationList({ channels }: Choices): ReactNode {
       .join(' → ');
   const buttons = (escalation: Escalation): ReactNode => (
     <>
-      <Opener look="quiet" aria-label={`Edit ${escalation.name}`} opens={form(escalation)}>
+      <DialogButton look="quiet" aria-label={`Edit ${escalation.name}`} opens={form(escalation)}>
         Edit
-      </Opener>
+      </DialogButton>
       <Confirm
         verb="Delete"
         subject={escalation.name}
@@ -97,9 +97,9 @@ function EscalationList({ channels }: Choices): ReactNode {
   ];
   const hasChannels = Object.keys(channels).length > 0;
   const add = canEdit && hasChannels && (
-    <Opener look="primary" icon={Plus} opens={form()}>
+    <DialogButton look="primary" icon={Plus} opens={form()}>
       Add escalation
-    </Opener>
+    </DialogButton>
   );
   const empty = (
     <Empty icon={ListOrdered} title="No escalations yet">
@@ -107,12 +107,12 @@ function EscalationList({ channels }: Choices): ReactNode {
     </Empty>
   );
   return (
-    <Card title="Escalations" about="Who hears next, and when, until somebody acknowledges an incident." actions={add}>
+    <Card title="Escalations" about="Who is alerted next, and when, until somebody acknowledges an incident." actions={add}>
       <Table list={usePages('GET /escalations')} columns={columns} empty={empty} />
     </Card>
   );
 }
 
 export function Escalations(): ReactNode {
-  return <WithChoices>{(choices) => <EscalationList {...choices} />}</WithChoices>;
+  return <WithFormOptions>{(formOptions) => <EscalationList {...formOptions} />}</WithFormOptions>;
 }

@@ -1,9 +1,9 @@
-// The only way to the server. Routes, inputs and answers are typed from its OpenAPI document.
+// The API client. Routes, inputs and responses are typed from the server's OpenAPI document.
 import type { Routes } from './schema';
 
 export type Route = keyof Routes;
 export type Input<R extends Route> = Partial<Omit<Routes[R], 'answer'>>;
-export type Answer<R extends Route> = Routes[R]['answer'];
+export type ApiResponse<R extends Route> = Routes[R]['answer'];
 export type Body<R extends Route> = Routes[R] extends { body: infer Given } ? Given : never;
 
 export interface FieldError {
@@ -24,8 +24,8 @@ export class ApiError extends Error {
 
 export const hasStatus = (error: unknown, status: number): boolean => error instanceof ApiError && error.status === status;
 
-/** Set as the session is read. */
-export const caller: { csrfToken?: string | null; workspace?: string } = {};
+/** Sent with every request. Set when the session is fetched. */
+export const requestContext: { csrfToken?: string | null; workspace?: string } = {};
 
 interface Parts {
   path?: Record<string, string>;
@@ -33,8 +33,8 @@ interface Parts {
   body?: unknown;
 }
 
-/** The workspace travels in the address, so that a download can use it too. */
-export function addressOf<R extends Route>(route: R, input: Input<R>, workspace = caller.workspace): string {
+/** The workspace is in the query and not a header, so that a download link can carry it. */
+export function addressOf<R extends Route>(route: R, input: Input<R>, workspace = requestContext.workspace): string {
   const { path = {}, query = {} } = input as Parts;
   const pattern = route.slice(route.indexOf(' ') + 1);
   const given = Object.entries({ ...query, workspace }).filter(([, value]) => value !== undefined && value !== '');
@@ -46,18 +46,21 @@ export async function call<R extends Route>(
   route: R,
   input: Input<R> = {},
   { signal, workspace }: { signal?: AbortSignal; workspace?: string } = {},
-): Promise<Answer<R>> {
+): Promise<ApiResponse<R>> {
   const { body } = input as Parts;
   const response = await fetch(addressOf(route, input, workspace), {
     method: route.slice(0, route.indexOf(' ')),
-    headers: { 'x-csrf-token': caller.csrfToken ?? '', ...(body !== undefined && { 'content-type': 'application/json' }) },
+    headers: {
+      'x-csrf-token': requestContext.csrfToken ?? '',
+      ...(body !== undefined && { 'content-type': 'application/json' }),
+    },
     body: JSON.stringify(body),
     signal,
   }).catch(() => {
     throw new ApiError(0, 'The server cannot be reached. Check your connection.');
   });
-  if (response.ok) return response.status === 204 ? (null as Answer<R>) : response.json();
-  // A proxy's error page is no problem document.
+  if (response.ok) return response.status === 204 ? (null as ApiResponse<R>) : response.json();
+  // A proxy's error page is not JSON.
   const problem: { detail?: string; errors?: FieldError[] } = await response.json().catch(() => ({}));
   throw new ApiError(response.status, problem.detail ?? `The server answered ${response.status}.`, problem.errors);
 }

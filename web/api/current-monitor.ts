@@ -3,5 +3,5 @@ import type { Monitor } from '../api/schema';
 
 export const CurrentMonitor = createContext<Monitor | undefined>(undefined);
 
-/** For what is shown inside a monitor's screen. */
+/** For components inside a monitor's screen. */
 export const useMonitor = (): Monitor => useContext(CurrentMonitor) as Monitor;

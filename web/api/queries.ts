@@ -1,20 +1,20 @@
 import { keepPreviousData, MutationCache, QueryCache, QueryClient, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { type Answer, ApiError, call, hasStatus, type Input, type Route } from './client.ts';
+import { ApiError, type ApiResponse, call, hasStatus, type Input, type Route } from './client.ts';
 
-/** How often a screen asks again: while something is under way, and otherwise. */
-export const LIVE = 700;
-export const IDLE = 15_000;
+/** Polling intervals: while something is running, and otherwise. */
+export const POLL_ACTIVE_MS = 700;
+export const POLL_IDLE_MS = 15_000;
 export const PAGE_SIZE = 50;
 
 /** A 401 means that the session has ended, and reading it again brings up the sign-in form. */
-function noticeSignOut(error: Error): void {
+function handleSignOut(error: Error): void {
   if (hasStatus(error, 401)) void queryClient.invalidateQueries({ queryKey: ['session'] });
 }
 
 export const queryClient: QueryClient = new QueryClient({
-  queryCache: new QueryCache({ onError: noticeSignOut }),
-  mutationCache: new MutationCache({ onError: noticeSignOut }),
+  queryCache: new QueryCache({ onError: handleSignOut }),
+  mutationCache: new MutationCache({ onError: handleSignOut }),
   defaultOptions: {
     // A server on this machine is there even when the browser says that it is offline.
     queries: {
@@ -25,19 +25,23 @@ export const queryClient: QueryClient = new QueryClient({
   },
 });
 
-/** Reads again whatever is on screen. */
+/** Refetches the data on screen. */
 export const refresh = (): Promise<void> => queryClient.invalidateQueries();
 
 interface Options<R extends Route> {
-  every?: (answer: Answer<R>) => number | false;
+  every?: (answer: ApiResponse<R>) => number | false;
   enabled?: boolean;
   /** Shows the last answer while a new search or page is on its way. */
   keep?: boolean;
 }
 
-export function useGet<R extends Route>(route: R, input: Input<R> = {}, options: Options<R> = {}): UseQueryResult<Answer<R>> {
+export function useGet<R extends Route>(
+  route: R,
+  input: Input<R> = {},
+  options: Options<R> = {},
+): UseQueryResult<ApiResponse<R>> {
   const { every, enabled, keep } = options;
-  return useQuery<Answer<R>>({
+  return useQuery<ApiResponse<R>>({
     queryKey: [route, input],
     queryFn: ({ signal }) => call(route, input, { signal }),
     enabled,
@@ -54,26 +58,26 @@ export interface Paging {
   next?: () => void;
 }
 
-type ListRoute = { [R in Route]: Answer<R> extends { next: string | null } ? R : never }[Route];
+type ListRoute = { [R in Route]: ApiResponse<R> extends { next: string | null } ? R : never }[Route];
 
 /** One page of a list at a time, so that a list of any length costs the same. New input starts from the top. */
 export function usePages<R extends ListRoute>(
   route: R,
   input: Input<R> = {},
   options: Options<R> = {},
-): [UseQueryResult<Answer<R>>, Paging] {
+): [UseQueryResult<ApiResponse<R>>, Paging] {
   const key = JSON.stringify(input);
-  const [trail, setTrail] = useState({ key, cursors: [] as string[] });
-  const cursors = trail.key === key ? trail.cursors : [];
+  const [visited, setVisited] = useState({ key, cursors: [] as string[] });
+  const cursors = visited.key === key ? visited.cursors : [];
   const query = { limit: PAGE_SIZE, ...(input as { query?: object }).query, cursor: cursors.at(-1) };
   const result = useGet(route, { ...input, query }, { keep: true, ...options });
   const { items = [], next } = (result.data ?? {}) as { items?: unknown[]; next?: string | null };
   // Triage can empty the last page.
   if (cursors.length > 0 && result.isSuccess && !result.isFetching && items.length === 0) {
-    setTrail({ key, cursors: cursors.slice(0, -1) });
+    setVisited({ key, cursors: cursors.slice(0, -1) });
   }
   const turnTo = (path: string[]) => (): void => {
-    if (!result.isPlaceholderData) setTrail({ key, cursors: path });
+    if (!result.isPlaceholderData) setVisited({ key, cursors: path });
   };
   const previous = cursors.length > 0 ? turnTo(cursors.slice(0, -1)) : undefined;
   return [

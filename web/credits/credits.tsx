@@ -1,12 +1,12 @@
-// Without an allowance, nothing here shows.
+// Credits are shown only in a workspace that has an allowance.
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { counted, grouped } from '../../src/util/plain-text.ts';
-import { useVisit } from '../accounts/session.ts';
-import { type Answer, call } from '../api/client.ts';
-import { IDLE, useGet, usePages } from '../api/queries.ts';
+import { useSession } from '../accounts/session.ts';
+import { type ApiResponse, call } from '../api/client.ts';
+import { POLL_IDLE_MS, useGet, usePages } from '../api/queries.ts';
 import type { RunBrief } from '../api/schema';
-import { FormDialog, Opener } from '../ui/dialog.tsx';
+import { DialogButton, FormDialog } from '../ui/dialog.tsx';
 import { Input, type Values } from '../ui/form.tsx';
 import { dateTime } from '../ui/format.ts';
 import { Card, Empty, Loaded, Notice } from '../ui/layout.tsx';
@@ -14,10 +14,10 @@ import { Redirect } from '../ui/redirect.ts';
 import { type Column, Table } from '../ui/table.tsx';
 import { Facts, Time } from '../ui/text.tsx';
 
-type Credits = Answer<'GET /credits'>;
-type Entry = Answer<'GET /credits/ledger'>['items'][number];
+type Credits = ApiResponse<'GET /credits'>;
+type Entry = ApiResponse<'GET /credits/ledger'>['items'][number];
 
-/** Undefined where nothing is counted. */
+/** Undefined in a workspace without an allowance. */
 export function useCredits(): Credits | undefined {
   const { data } = useGet('GET /credits');
   return data?.allowance === null ? undefined : data;
@@ -78,12 +78,12 @@ function ChangeAllowance({ allowance }: { allowance: number }): ReactNode {
       />
     </FormDialog>
   );
-  return <Opener opens={form}>Change allowance</Opener>;
+  return <DialogButton opens={form}>Change allowance</DialogButton>;
 }
 
 function Ledger({ credits: { allowance, balance, charged, reserved, renewsAt } }: { credits: Credits }): ReactNode {
-  const { session } = useVisit();
-  const list = usePages('GET /credits/ledger', {}, { every: () => IDLE });
+  const { session } = useSession();
+  const list = usePages('GET /credits/ledger', {}, { every: () => POLL_IDLE_MS });
   if (allowance === null) return <Redirect to="/settings" />;
   const left = (
     <>
@@ -105,5 +105,7 @@ function Ledger({ credits: { allowance, balance, charged, reserved, renewsAt } }
 }
 
 export function CreditsScreen(): ReactNode {
-  return <Loaded query={useGet('GET /credits', {}, { every: () => IDLE })}>{(credits) => <Ledger credits={credits} />}</Loaded>;
+  return (
+    <Loaded query={useGet('GET /credits', {}, { every: () => POLL_IDLE_MS })}>{(credits) => <Ledger credits={credits} />}</Loaded>
+  );
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { counted } from '../../src/util/plain-text.ts';
 import { useMonitor } from '../api/current-monitor.ts';
 import { usePages } from '../api/queries.ts';
-import { Fold } from '../links/link-row.tsx';
+import { ExpandableRow } from '../links/link-row.tsx';
 import { Pager } from '../ui/controls.tsx';
 import { Card, Loaded } from '../ui/layout.tsx';
 import { Address, WebLink } from '../ui/text.tsx';
@@ -22,7 +22,7 @@ function OnPage({ query, page, total }: { query: Query; page: string; total: num
   );
 }
 
-/** The pages that hold findings, worst first: the order in which an editor would mend them. */
+/** The pages that have findings, worst first. */
 export function ByPage({ query, empty }: { query: Query; empty: ReactNode }): ReactNode {
   const [pages, paging] = usePages('GET /monitors/{id}/findings/pages', { path: { id: useMonitor().id }, query });
   if (pages.data?.items.length === 0) return empty;
@@ -32,7 +32,7 @@ export function ByPage({ query, empty }: { query: Query; empty: ReactNode }): Re
         {({ items }) => (
           <ul className="rows">
             {items.map(({ pageId, page, findings }) => (
-              <Fold
+              <ExpandableRow
                 key={pageId}
                 summary={
                   <>
@@ -44,7 +44,7 @@ export function ByPage({ query, empty }: { query: Query; empty: ReactNode }): Re
                 }
               >
                 <OnPage query={{ ...query, page: pageId }} page={page} total={findings} />
-              </Fold>
+              </ExpandableRow>
             ))}
           </ul>
         )}

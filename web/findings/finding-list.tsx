@@ -1,9 +1,9 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
 import { grouped } from '../../src/util/plain-text.ts';
-import { useVisit } from '../accounts/session.ts';
+import { useSession } from '../accounts/session.ts';
 import { useMonitor } from '../api/current-monitor.ts';
-import { IDLE, LIVE, type Paging, refresh, usePages } from '../api/queries.ts';
+import { type Paging, POLL_ACTIVE_MS, POLL_IDLE_MS, refresh, usePages } from '../api/queries.ts';
 import type { Finding } from '../api/schema';
 import { Button, Pager } from '../ui/controls.tsx';
 import { Loaded } from '../ui/layout.tsx';
@@ -20,7 +20,7 @@ interface List {
 const isRechecking = ({ items }: { items: Finding[] }): boolean => items.some(({ rechecking }) => rechecking);
 
 export function useFindings(query: Query, enabled: boolean): List {
-  const every = (page: { items: Finding[] }): number => (isRechecking(page) ? LIVE : IDLE);
+  const every = (page: { items: Finding[] }): number => (isRechecking(page) ? POLL_ACTIVE_MS : POLL_IDLE_MS);
   const [result, paging] = usePages('GET /monitors/{id}/findings', { path: { id: useMonitor().id }, query }, { enabled, every });
   const busy = result.data !== undefined && isRechecking(result.data);
   // When the rechecks have ended, the counts around the list have changed too.
@@ -28,7 +28,7 @@ export function useFindings(query: Query, enabled: boolean): List {
   return { query, result, paging };
 }
 
-/** What is ticked belongs to one page of one query. Nothing stays ticked out of sight. */
+/** The selection is cleared when the query or the page changes, so that no hidden row stays selected. */
 function useSelection({ query, paging }: List): [Set<string> | 'all', (ticked: Set<string> | 'all') => void] {
   const key = JSON.stringify([query, paging.before]);
   const [state, setState] = useState<{ key: string; ticked: Set<string> | 'all' }>({ key, ticked: new Set() });
@@ -40,7 +40,7 @@ export function FindingList({ title, list, total }: { title: string; list: List;
   const { query, result, paging } = list;
   const [ticked, setTicked] = useSelection(list);
   const items = result.data?.items ?? [];
-  const { canEdit } = useVisit();
+  const { canEdit } = useSession();
   const selectable = canEdit ? items.filter(({ state }) => state !== 'closed') : [];
   const chosen = selectable.filter(({ id }) => ticked === 'all' || ticked.has(id));
   const wholePage = chosen.length > 0 && chosen.length === selectable.length;

@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
 import { labelOfReason } from '../../src/model/reasons.ts';
 import { counted } from '../../src/util/plain-text.ts';
-import { useVisit } from '../accounts/session.ts';
+import { useSession } from '../accounts/session.ts';
 import { usePages } from '../api/queries.ts';
 import type { Finding } from '../api/schema';
-import { Fold, howOften, LinkEvidence, LinkSummary, PlaceText } from '../links/link-row.tsx';
+import { describeCount, ExpandableRow, LinkEvidence, LinkSummary, PlaceText } from '../links/link-row.tsx';
 import { RegionAnswers } from '../regions/regions.tsx';
 import { Pager } from '../ui/controls.tsx';
 import { Loaded } from '../ui/layout.tsx';
 import { Time, WebLink } from '../ui/text.tsx';
 import { TriageButtons } from './triage.tsx';
-import { standingOf, worksNow } from './views.ts';
+import { findingStatus, worksNow } from './views.ts';
 
 const PAGES_AT_ONCE = 5;
 const PLACES_SHOWN = 2;
@@ -20,7 +20,7 @@ function Places({ finding }: { finding: Finding }): ReactNode {
   return (
     <div className="places">
       <h3>
-        {finding.closedAt ? 'It appeared' : 'Appears'} {howOften(finding)}
+        {finding.closedAt ? 'It appeared' : 'Appears'} {describeCount(finding)}
       </h3>
       <Loaded query={pages}>
         {({ items }) => (
@@ -54,7 +54,7 @@ function historyOf(finding: Finding): Record<string, ReactNode> {
     Flapping:
       finding.flapping &&
       `It keeps breaking and recovering, and ${worksNow(finding) ? 'worked' : 'did not work'} at the latest check. It stays open, and raises no more alerts, until it is stable.`,
-    'Latest check': doubt && `It could not tell: ${labelOfReason(doubt)}.`,
+    'Latest check': doubt && `Inconclusive: ${labelOfReason(doubt)}.`,
     Silence: finding.probablyDead && 'It has given no answer for seven days.',
     'First seen': <Time at={finding.firstSeen} />,
     // A host that keeps asking for a pause gets no request.
@@ -73,22 +73,22 @@ interface RowProps {
 }
 
 export function FindingRow({ finding, ticked, onTick }: RowProps): ReactNode {
-  const { canEdit } = useVisit();
+  const { canEdit } = useSession();
   const aside = (
     <>
       <span>{finding.pageCount > 0 ? counted(finding.pageCount, 'page') : 'start page'}</span>
       <Time at={finding.closedAt ?? finding.firstSeen} />
     </>
   );
-  const standing = finding.rechecking ? ({ label: 'Checking…', tone: 'busy' } as const) : standingOf(finding);
+  const status = finding.rechecking ? ({ label: 'Checking…', tone: 'busy' } as const) : findingStatus(finding);
   const line =
     (finding.closedAt || (finding.flapping && worksNow(finding))) && finding.evidence
       ? `Before: ${finding.evidence}`
       : (finding.ignoredReason ?? undefined);
   return (
-    <Fold
+    <ExpandableRow
       before={onTick && <input type="checkbox" aria-label={`Select ${finding.url}`} checked={ticked} onChange={onTick} />}
-      summary={<LinkSummary link={finding} standing={standing} line={line} aside={aside} />}
+      summary={<LinkSummary link={finding} status={status} line={line} aside={aside} />}
     >
       <div className="columns">
         <div className="form">
@@ -101,6 +101,6 @@ export function FindingRow({ finding, ticked, onTick }: RowProps): ReactNode {
         </div>
         {finding.pageCount > 0 && <Places finding={finding} />}
       </div>
-    </Fold>
+    </ExpandableRow>
   );
 }

@@ -5,8 +5,8 @@ import { addressOf } from '../api/client.ts';
 import { useMonitor } from '../api/current-monitor.ts';
 import { useGet } from '../api/queries.ts';
 import type { Monitor } from '../api/schema';
-import { Button, Choice, SearchBox } from '../ui/controls.tsx';
-import { Dialog, Opener } from '../ui/dialog.tsx';
+import { Button, SearchBox, ToggleGroup } from '../ui/controls.tsx';
+import { Dialog, DialogButton } from '../ui/dialog.tsx';
 import { type Filters, keysOf, oneOf, useFilters } from '../ui/filters.ts';
 import { optionsOf } from '../ui/form.tsx';
 import { Card, Empty, Notice } from '../ui/layout.tsx';
@@ -34,7 +34,7 @@ function ExportDialog({ id, shown, onClose }: { id: string; shown: Query; onClos
   );
 }
 
-/** No findings is good news only after a whole check. */
+/** An empty list is shown as good only after a complete check. */
 function NoFindings({ monitor, filters }: { monitor: Monitor; filters: Filters }): ReactNode {
   const name = viewNameOf(filters);
   if (filters.search || filters.kind || filters.page || filters.run)
@@ -46,7 +46,7 @@ function NoFindings({ monitor, filters }: { monitor: Monitor; filters: Filters }
   if (!monitor.lastRun?.summary) {
     return (
       <Empty icon={Hourglass} title="No findings yet">
-        Failures show above as the first run meets them, and here in full when it ends.
+        Failures show above as the first run finds them, and here in full when it ends.
       </Empty>
     );
   }
@@ -61,7 +61,7 @@ function NoFindings({ monitor, filters }: { monitor: Monitor; filters: Filters }
   );
 }
 
-function narrowingOf({ run, change, page }: Filters): string | undefined {
+function filterNoticeOf({ run, change, page }: Filters): string | undefined {
   const name = oneOf(change, keysOf(CHANGES));
   if (run) return `Showing what one run ${name ? CHANGES[name].label : 'changed'}.`;
   return page && 'Showing the findings on one page.';
@@ -76,10 +76,10 @@ export function Findings(): ReactNode {
   const query = queryOf(filters);
   const sort = oneOf(filters.sort, keysOf(SORTS)) ?? 'newest';
   const byPage = filters.by === 'page';
-  const narrowing = narrowingOf(filters);
-  const widened = { run: undefined, change: undefined, page: undefined };
+  const filterNotice = filterNoticeOf(filters);
+  const withoutRunOrPage = { run: undefined, change: undefined, page: undefined };
   const total = (kind: Query['kind']): number | undefined =>
-    filters.search || narrowing ? undefined : countOf(counts, view, kind);
+    filters.search || filterNotice ? undefined : countOf(counts, view, kind);
   const empty = (
     <Card>
       <NoFindings monitor={monitor} filters={filters} />
@@ -89,16 +89,16 @@ export function Findings(): ReactNode {
   const views = keysOf(VIEWS).map((value) => ({ value, label: VIEWS[value].label, count: countOf(counts, VIEWS[value]) }));
   return (
     <>
-      <Choice
+      <ToggleGroup
         label="Which findings"
         look="chips"
         value={filters.run ? undefined : name}
         options={views.filter(({ value, count }) => count || value === name || value === 'broken')}
-        onChange={(show) => change({ ...widened, show })}
+        onChange={(show) => change({ ...withoutRunOrPage, show })}
       />
       <div className="toolbar">
         <SearchBox label="Search addresses and link text" value={filters.search} onChange={(search) => change({ search })} />
-        <Choice
+        <ToggleGroup
           label="Kind"
           value={query.kind}
           options={[
@@ -108,7 +108,7 @@ export function Findings(): ReactNode {
           ]}
           onChange={(kind) => change({ kind })}
         />
-        <Choice
+        <ToggleGroup
           label="Grouping"
           value={byPage ? 'page' : undefined}
           options={[
@@ -122,19 +122,22 @@ export function Findings(): ReactNode {
             {optionsOf(SORTS)}
           </select>
         )}
-        <Opener icon={Download} opens={(close) => <ExportDialog id={monitor.id} shown={{ ...query, sort }} onClose={close} />}>
+        <DialogButton
+          icon={Download}
+          opens={(close) => <ExportDialog id={monitor.id} shown={{ ...query, sort }} onClose={close} />}
+        >
           Export CSV
-        </Opener>
+        </DialogButton>
       </div>
-      {narrowing ? (
+      {filterNotice ? (
         <Notice
           action={
-            <Button icon={X} onClick={() => change(widened)}>
+            <Button icon={X} onClick={() => change(withoutRunOrPage)}>
               Show all
             </Button>
           }
         >
-          {narrowing}
+          {filterNotice}
         </Notice>
       ) : (
         view.about && (

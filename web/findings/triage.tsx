@@ -6,9 +6,9 @@ import { type Body, call } from '../api/client.ts';
 import type { Finding } from '../api/schema';
 import { useAction } from '../ui/action.ts';
 import { Button } from '../ui/controls.tsx';
-import { FormDialog, Opener } from '../ui/dialog.tsx';
+import { DialogButton, FormDialog } from '../ui/dialog.tsx';
 import { Input, Select } from '../ui/form.tsx';
-import { type Query, standingOf, worksNow } from './views.ts';
+import { findingStatus, type Query, worksNow } from './views.ts';
 
 type WithoutIds<Each> = Each extends unknown ? Omit<Each, 'ids'> : never;
 type Triage = WithoutIds<Body<'POST /monitors/{id}/findings/bulk'>>;
@@ -23,7 +23,7 @@ async function applyTo(findings: Finding[], triage: Triage): Promise<number> {
   return (await call('POST /monitors/{id}/findings/bulk', { path: { id: first.monitorId }, body })).count;
 }
 
-/** A cursor holds its place in the order, so the rows that leave the list on the way do not shift it. */
+/** Paging by cursor is safe although triaged rows leave the list meanwhile. */
 async function applyToMatching(id: string, query: Query, triage: Triage): Promise<number> {
   let count = 0;
   let cursor: string | undefined;
@@ -45,12 +45,12 @@ async function recheckOne({ id, lastChecked }: Finding): Promise<string> {
   if (checked.closedAs === 'excluded') return 'The settings now leave the link out.';
   if (checked.lastChecked === lastChecked) return 'The link could not be checked just now.';
   if (checked.flapping && worksNow(checked)) return 'The link works just now. It stays open until it is stable.';
-  return checked.doubt ? 'The check could not tell.' : `Checked again: ${standingOf(checked).label.toLowerCase()}.`;
+  return checked.doubt ? 'The check was inconclusive.' : `Checked again: ${findingStatus(checked).label.toLowerCase()}.`;
 }
 
 interface TriageProps {
   findings: Finding[];
-  /** Acts on every finding that matches this, and not only on those in sight. */
+  /** Acts on every finding that matches this, not only on the visible ones. */
   matching?: Query;
   onDone?: () => void;
 }
@@ -96,7 +96,7 @@ export function TriageButtons({ findings, matching, onDone }: TriageProps): Reac
         label="Reason"
         required
         maxLength={1000}
-        hint="For whoever wonders later. You can reopen it at any time."
+        hint="It is shown beside the finding. You can reopen it at any time."
       />
     </FormDialog>
   );
@@ -107,12 +107,12 @@ export function TriageButtons({ findings, matching, onDone }: TriageProps): Reac
           Recheck
         </Button>
       )}
-      <Opener icon={BellOff} opens={snooze}>
+      <DialogButton icon={BellOff} opens={snooze}>
         Snooze
-      </Opener>
-      <Opener icon={EyeOff} opens={ignore}>
+      </DialogButton>
+      <DialogButton icon={EyeOff} opens={ignore}>
         Ignore
-      </Opener>
+      </DialogButton>
       {findings.some(({ state }) => state !== 'open') && (
         <Button icon={Undo2} busy={reopen.isPending} onClick={() => reopen.mutate()}>
           Reopen

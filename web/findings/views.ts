@@ -1,11 +1,11 @@
-// The ways to look at a monitor's findings, and the query that each stands for.
-import type { Answer } from '../api/client.ts';
+// The views of a monitor's findings, and the query for each.
+import type { ApiResponse } from '../api/client.ts';
 import type { Finding, Group, Routes } from '../api/schema';
-import { type Standing, verdictStatus, WHY_DOUBTS_DO_NOT_COUNT } from '../status/verdicts.ts';
+import { type Status, verdictStatus, WHY_NOT_BROKEN } from '../status/verdicts.ts';
 import { type Filters, keysOf, oneOf } from '../ui/filters.ts';
 
 export type Query = Routes['GET /monitors/{id}/findings']['query'];
-export type Counts = Answer<'GET /monitors/{id}/findings/counts'>;
+export type Counts = ApiResponse<'GET /monitors/{id}/findings/counts'>;
 
 export interface View {
   label: string;
@@ -20,14 +20,14 @@ export const EVERY_GROUP: Group[] = ['broken', 'awaiting', 'blocked', 'unverifie
 // biome-ignore format: a table reads best with a row to a line
 export const VIEWS: Record<'broken' | 'doubtful' | 'noted' | 'snoozed' | 'ignored' | 'closed', View> = {
   broken: { label: 'Broken', state: 'open', groups: ['broken', 'awaiting'], empty: 'No broken links' },
-  doubtful: { label: 'Blocked and unverified', state: 'open', groups: ['blocked', 'unverified'], about: WHY_DOUBTS_DO_NOT_COUNT, empty: 'Nothing is blocked or unverified' },
+  doubtful: { label: 'Blocked and unverified', state: 'open', groups: ['blocked', 'unverified'], about: WHY_NOT_BROKEN, empty: 'Nothing is blocked or unverified' },
   noted: { label: 'Notes', state: 'open', groups: ['noted'], about: 'These links work, but something about them is worth a look.', empty: 'No notes' },
   snoozed: { label: 'Snoozed', state: 'snoozed', groups: EVERY_GROUP, about: 'These raise no alert until their snooze ends.', empty: 'Nothing is snoozed' },
   ignored: { label: 'Ignored', state: 'ignored', groups: EVERY_GROUP, about: 'These are still checked, but raise no alert.', empty: 'Nothing is ignored' },
   closed: { label: 'Closed', state: 'closed', groups: EVERY_GROUP, about: 'These work again, have left the site, or are left out by the settings.', empty: 'Nothing has closed yet' },
 };
 
-export const CHANGES: Record<NonNullable<Query['change']>, Standing> = {
+export const CHANGES: Record<NonNullable<Query['change']>, Status> = {
   added: { label: 'added', tone: 'bad' },
   fixed: { label: 'fixed', tone: 'good' },
   leftOut: { label: 'left out', tone: 'plain' },
@@ -52,7 +52,7 @@ export function countOf(counts: Counts | undefined, { state, groups }: View, kin
   return counts && groups.reduce((sum, group) => sum + counts[kind ?? 'open'][group], 0);
 }
 
-const CLOSINGS: Record<NonNullable<Finding['closedAs']>, Standing> = {
+const CLOSED_STATUSES: Record<NonNullable<Finding['closedAs']>, Status> = {
   works: { label: 'Fixed', tone: 'good' },
   removed: { label: 'Removed', tone: 'good' },
   excluded: { label: 'Left out', tone: 'plain' },
@@ -60,8 +60,8 @@ const CLOSINGS: Record<NonNullable<Finding['closedAs']>, Standing> = {
 
 export const worksNow = ({ lastChecked, lastWorked }: Finding): boolean => lastChecked === lastWorked;
 
-export function standingOf({ closedAs, group, flapping, probablyDead, brokenOnlyFrom }: Finding): Standing {
-  if (closedAs) return CLOSINGS[closedAs];
+export function findingStatus({ closedAs, group, flapping, probablyDead, brokenOnlyFrom }: Finding): Status {
+  if (closedAs) return CLOSED_STATUSES[closedAs];
   if (flapping) return { label: 'Flapping', tone: 'warn' };
   if (brokenOnlyFrom.length > 0)
     return { label: `Broken only from ${brokenOnlyFrom.join(', ')}`, tone: group === 'broken' ? 'bad' : 'warn' };

@@ -1,10 +1,10 @@
 import { Link } from '@tanstack/react-router';
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useOtherWorkspaces, useVisit } from '../accounts/session.ts';
+import { useOtherWorkspaces, useSession } from '../accounts/session.ts';
 import { DeliveryTable } from '../alerts/deliveries.tsx';
 import { call } from '../api/client.ts';
-import { IDLE, useGet, usePages } from '../api/queries.ts';
+import { POLL_IDLE_MS, useGet, usePages } from '../api/queries.ts';
 import type { Delivery, Incident } from '../api/schema';
 import { statusOf } from '../status/monitor-status.tsx';
 import { useAction } from '../ui/action.ts';
@@ -37,7 +37,7 @@ export function Acknowledge({ incident: { id, state } }: { incident: Pick<Incide
     await call('POST /incidents/{id}/acknowledge', { path: { id } });
     return 'Acknowledged. A new break still alerts.';
   });
-  if (!useVisit().canEdit || state !== 'open') return null;
+  if (!useSession().canEdit || state !== 'open') return null;
   return (
     <Button icon={Check} busy={acknowledge.isPending} onClick={() => acknowledge.mutate()}>
       Acknowledge
@@ -46,7 +46,7 @@ export function Acknowledge({ incident: { id, state } }: { incident: Pick<Incide
 }
 
 function Timeline({ incident: { id } }: { incident: Incident }): ReactNode {
-  const [entries, paging] = usePages('GET /incidents/{id}/timeline', { path: { id } }, { every: () => IDLE });
+  const [entries, paging] = usePages('GET /incidents/{id}/timeline', { path: { id } }, { every: () => POLL_IDLE_MS });
   return (
     <Card title="Timeline">
       <Loaded query={entries}>
@@ -70,7 +70,7 @@ function Timeline({ incident: { id } }: { incident: Incident }): ReactNode {
 
 function IncidentView({ incident }: { incident: Incident }): ReactNode {
   const { id, title, state, monitorId, monitorName, acknowledgedAt, acknowledgedBy, escalateAt, resolvedAt } = incident;
-  const monitor = useGet('GET /monitors/{id}', { path: { id: monitorId } }, { every: () => IDLE }).data;
+  const monitor = useGet('GET /monitors/{id}', { path: { id: monitorId } }, { every: () => POLL_IDLE_MS }).data;
   const facts = {
     State: <IncidentState state={state} />,
     Monitor: (
@@ -105,7 +105,7 @@ function IncidentView({ incident }: { incident: Incident }): ReactNode {
 
 export function IncidentScreen(): ReactNode {
   const id = usePathId();
-  const query = useGet('GET /incidents/{id}', { path: { id } }, { every: () => IDLE });
+  const query = useGet('GET /incidents/{id}', { path: { id } }, { every: () => POLL_IDLE_MS });
   useOtherWorkspaces('GET /incidents/{id}', id, query.error);
   return <Loaded query={query}>{(incident) => <IncidentView incident={incident} />}</Loaded>;
 }

@@ -2,9 +2,9 @@ import { Link } from '@tanstack/react-router';
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatSeconds } from '../../src/util/plain-text.ts';
-import { IDLE, usePages } from '../api/queries.ts';
+import { POLL_IDLE_MS, usePages } from '../api/queries.ts';
 import type { Incident } from '../api/schema';
-import { Choice } from '../ui/controls.tsx';
+import { ToggleGroup } from '../ui/controls.tsx';
 import { oneOf, useFilters } from '../ui/filters.ts';
 import { Card, Empty, PageHeading } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
@@ -37,7 +37,7 @@ export function Incidents(): ReactNode {
   const list = usePages(
     'GET /incidents',
     { query: { state: state ? [state] : ['open', 'acknowledged'] } },
-    { every: () => IDLE },
+    { every: () => POLL_IDLE_MS },
   );
   const empty = (
     <Empty
@@ -51,7 +51,7 @@ export function Incidents(): ReactNode {
   return (
     <>
       <PageHeading title="Incidents">
-        <Choice
+        <ToggleGroup
           label="State"
           value={state}
           onChange={(chosen) => change({ state: chosen })}

@@ -5,19 +5,19 @@ import { labelOfReason } from '../../src/model/reasons.ts';
 import type { SuggestionKind } from '../../src/model/vocabulary.ts';
 import { counted } from '../../src/util/plain-text.ts';
 import type { ScanLink } from '../api/schema';
-import type { Standing } from '../status/verdicts.ts';
+import type { Status } from '../status/verdicts.ts';
 import { Address, Badge, Facts, WebLink } from '../ui/text.tsx';
 
-interface FoldProps {
-  /** Stands before the button, such as a checkbox. */
+interface ExpandableRowProps {
+  /** Rendered before the button, such as a checkbox. */
   before?: ReactNode;
   summary: ReactNode;
   /** Rendered only while open. */
   children: ReactNode;
 }
 
-/** A row of a list that opens. */
-export function Fold({ before, summary, children }: FoldProps): ReactNode {
+/** A list row that expands. */
+export function ExpandableRow({ before, summary, children }: ExpandableRowProps): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <li className={open ? 'fold open' : 'fold'}>
@@ -35,24 +35,24 @@ export function Fold({ before, summary, children }: FoldProps): ReactNode {
 
 export function LinkSummary({
   link,
-  standing,
+  status,
   line,
   aside,
 }: {
   link: ScanLink;
-  standing: Standing;
+  status: Status;
   line?: string;
   aside?: ReactNode;
 }): ReactNode {
-  const said = line ?? link.evidence ?? (link.notes[0] && NOTE_LABELS[link.notes[0]].evidence);
+  const detail = line ?? link.evidence ?? (link.notes[0] && NOTE_LABELS[link.notes[0]].evidence);
   return (
     <>
-      <span className="standing">
-        <Badge tone={standing.tone}>{standing.label}</Badge>
+      <span className="row-status">
+        <Badge tone={status.tone}>{status.label}</Badge>
       </span>
       <span className="subject">
         <Address url={link.url} />
-        {said && <span className="muted said">{said}</span>}
+        {detail && <span className="muted row-detail">{detail}</span>}
       </span>
       {aside && <span className="aside muted">{aside}</span>}
     </>
@@ -83,7 +83,7 @@ export function PlaceText({ place: { line, kind, text, missingFragment } }: { pl
   );
 }
 
-export const howOften = ({ count, pageCount }: ScanLink): string =>
+export const describeCount = ({ count, pageCount }: ScanLink): string =>
   `${count === 1 ? 'once' : counted(count, 'time')}, on ${counted(pageCount, 'page')}`;
 
 /** What a check saw of a link, and what to do about it. */

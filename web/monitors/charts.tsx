@@ -26,7 +26,7 @@ function Chart({
   points: Point[];
 }): ReactNode {
   const values = points.flatMap(({ value }) => value ?? []);
-  // Health lives in its last few percent, where a scale from zero would show a flat line.
+  // Health varies within a few percent, so a scale from zero would show a flat line.
   const domain = key === 'health' ? [Math.max(0, Math.floor(Math.min(100, ...values)) - 1), 100] : [0, Math.max(1, ...values)];
   const tip = ({ payload }: { payload?: readonly { payload?: Point }[] }): ReactNode => {
     const point = payload?.[0]?.payload;

@@ -2,8 +2,8 @@
 import { Link, useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { counted } from '../../src/util/plain-text.ts';
-import { useVisit } from '../accounts/session.ts';
-import { type Choices, WithChoices } from '../alerts/choices.tsx';
+import { useSession } from '../accounts/session.ts';
+import { type FormOptions, WithFormOptions } from '../alerts/form-options.tsx';
 import { type Body, call } from '../api/client.ts';
 import { useGet } from '../api/queries.ts';
 import type { Defaults, Monitor, Settings } from '../api/schema';
@@ -11,10 +11,10 @@ import { Confirm } from '../ui/dialog.tsx';
 import { keysOf, usePathId } from '../ui/filters.ts';
 import { ADDRESS_INPUT, Advanced, Form, Input, Lines, Submit, type Values } from '../ui/form.tsx';
 import { Card, Loaded, Notice, PageHeading } from '../ui/layout.tsx';
-import { LinkWatchField, readWatch, WatchFields } from './schedule-fields.tsx';
+import { LinkWatchField, readMonitorFields, ScheduleAndAlertFields } from './schedule-fields.tsx';
 import { SettingsFields } from './settings-fields.tsx';
 
-const EVERYTHING = 'Schedule, alerts, what to read and ignore, browser, sign-in';
+const ADVANCED_SUMMARY = 'Schedule, alerts, what to read and ignore, browser, sign-in';
 
 function Screen({
   title,
@@ -23,12 +23,12 @@ function Screen({
 }: {
   title: string;
   above?: ReactNode;
-  children: (choices: Choices) => ReactNode;
+  children: (formOptions: FormOptions) => ReactNode;
 }): ReactNode {
   return (
     <div className="narrow">
       <PageHeading title={title} above={above ?? <Link to="/">Monitors</Link>} />
-      {useVisit().canEdit ? <WithChoices>{children}</WithChoices> : <Notice>This takes the role of editor.</Notice>}
+      {useSession().canEdit ? <WithFormOptions>{children}</WithFormOptions> : <Notice>This needs the role of editor.</Notice>}
     </div>
   );
 }
@@ -37,12 +37,12 @@ function WithDefaults({ children }: { children: (defaults: Defaults) => ReactNod
   return <Loaded query={useGet('GET /workspace')}>{({ defaults }) => children(defaults)}</Loaded>;
 }
 
-const undoesDefault = (defaults: Defaults, settings: Settings = {}): boolean =>
+const clearsDefault = (defaults: Defaults, settings: Settings = {}): boolean =>
   keysOf(defaults.settings ?? {}).some((name) => settings[name] === undefined);
 
-/** The server lays a new monitor over the workspace's defaults, so one that was cleared in the form takes a second step. */
+/** The server merges a new monitor with the workspace's defaults, so clearing a default takes a second request. */
 async function addMonitor(body: Body<'POST /monitors'>, defaults: Defaults): Promise<string> {
-  const paused = undoesDefault(defaults, body.settings);
+  const paused = clearsDefault(defaults, body.settings);
   const { id } = await call('POST /monitors', { body: { ...body, paused } });
   if (paused) {
     await call('PATCH /monitors/{id}', { path: { id }, body: { settings: body.settings, paused: false } });
@@ -53,9 +53,12 @@ async function addMonitor(body: Body<'POST /monitors'>, defaults: Defaults): Pro
 
 export function NewMonitor(): ReactNode {
   const navigate = useNavigate();
-  const form = (choices: Choices, defaults: Defaults): ReactNode => {
+  const form = (formOptions: FormOptions, defaults: Defaults): ReactNode => {
     async function add(values: Values): Promise<void> {
-      const id = await addMonitor({ url: values.text('url'), name: values.given('name'), ...readWatch(values) }, defaults);
+      const id = await addMonitor(
+        { url: values.text('url'), name: values.given('name'), ...readMonitorFields(values) },
+        defaults,
+      );
       await navigate({ to: '/monitors/$id', params: { id } });
     }
     return (
@@ -68,10 +71,10 @@ export function NewMonitor(): ReactNode {
           hint="A host name is enough. The first check starts at once."
           {...ADDRESS_INPUT}
         />
-        <Advanced about={EVERYTHING}>
-          <WatchFields given={defaults} choices={choices}>
+        <Advanced about={ADVANCED_SUMMARY}>
+          <ScheduleAndAlertFields given={defaults} formOptions={formOptions}>
             <Input name="name" label="Name" placeholder="Its address" />
-          </WatchFields>
+          </ScheduleAndAlertFields>
           <SettingsFields settings={defaults.settings ?? {}} withSecrets />
         </Advanced>
         <div className="actions end sticky">
@@ -81,19 +84,21 @@ export function NewMonitor(): ReactNode {
     );
   };
   return (
-    <Screen title="Add a monitor">{(choices) => <WithDefaults>{(defaults) => form(choices, defaults)}</WithDefaults>}</Screen>
+    <Screen title="Add a monitor">
+      {(formOptions) => <WithDefaults>{(defaults) => form(formOptions, defaults)}</WithDefaults>}
+    </Screen>
   );
 }
 
 export function ImportMonitors(): ReactNode {
   const navigate = useNavigate();
   async function add(values: Values): Promise<string> {
-    const { settings: _, ...watch } = readWatch(values);
+    const { settings: _, ...watch } = readMonitorFields(values);
     const { items, skipped } = await call('POST /monitors/import', { body: { urls: values.exact('urls'), ...watch } });
     await navigate({ to: '/' });
     return `Added ${counted(items.length, 'monitor')}.${skipped.length > 0 ? ` Skipped ${skipped.length} watched already.` : ''}`;
   }
-  const form = (choices: Choices, defaults: Defaults): ReactNode => (
+  const form = (formOptions: FormOptions, defaults: Defaults): ReactNode => (
     <Form className="card form padded" onSubmit={add}>
       <Lines
         name="urls"
@@ -103,25 +108,38 @@ export function ImportMonitors(): ReactNode {
         placeholder={'example.com\ndocs.example.org'}
         hint="One to a line. A column pasted from a spreadsheet will do. They are crawled with the workspace's default settings."
       />
-      <WatchFields given={defaults} choices={choices} />
+      <ScheduleAndAlertFields given={defaults} formOptions={formOptions} />
       <div className="actions end">
         <Submit>Import</Submit>
       </div>
     </Form>
   );
   return (
-    <Screen title="Import monitors">{(choices) => <WithDefaults>{(defaults) => form(choices, defaults)}</WithDefaults>}</Screen>
+    <Screen title="Import monitors">
+      {(formOptions) => <WithDefaults>{(defaults) => form(formOptions, defaults)}</WithDefaults>}
+    </Screen>
   );
 }
 
-function EditForm({ monitor, watch, choices }: { monitor: Monitor; watch: string | null; choices: Choices }): ReactNode {
+function EditForm({
+  monitor,
+  watch,
+  formOptions,
+}: {
+  monitor: Monitor;
+  watch: string | null;
+  formOptions: FormOptions;
+}): ReactNode {
   const navigate = useNavigate();
   const { id } = monitor;
   async function save(values: Values): Promise<string> {
-    // A name that was left alone goes on following the address.
+    // An unchanged name is not sent, so that a default name still follows the URL.
     const name = values.text('name') === monitor.name ? undefined : values.text('name');
     const forget = values.all('forget') as ('header' | 'basicAuth')[];
-    await call('PATCH /monitors/{id}', { path: { id }, body: { url: values.text('url'), name, forget, ...readWatch(values) } });
+    await call('PATCH /monitors/{id}', {
+      path: { id },
+      body: { url: values.text('url'), name, forget, ...readMonitorFields(values) },
+    });
     const every = values.given('watch') ?? null;
     if (every !== watch) await call('PUT /monitors/{id}/watch', { path: { id }, body: { every } });
     await navigate({ to: '/monitors/$id', params: { id } });
@@ -140,9 +158,9 @@ function EditForm({ monitor, watch, choices }: { monitor: Monitor; watch: string
           <Input name="url" label="Start URL" defaultValue={monitor.url} {...ADDRESS_INPUT} />
           <Input name="name" label="Name" required defaultValue={monitor.name} />
         </div>
-        <WatchFields given={monitor} choices={choices}>
+        <ScheduleAndAlertFields given={monitor} formOptions={formOptions}>
           <LinkWatchField every={watch} />
-        </WatchFields>
+        </ScheduleAndAlertFields>
         <Advanced about="What to read and ignore, browser, limits, sign-in">
           <SettingsFields settings={monitor.settings} monitor={monitor} withSecrets />
         </Advanced>
@@ -173,10 +191,10 @@ export function EditMonitor(): ReactNode {
   );
   return (
     <Screen title="Edit monitor" above={above}>
-      {(choices) => (
+      {(formOptions) => (
         <Loaded query={query}>
           {(monitor) => (
-            <Loaded query={watch}>{({ every }) => <EditForm monitor={monitor} watch={every} choices={choices} />}</Loaded>
+            <Loaded query={watch}>{({ every }) => <EditForm monitor={monitor} watch={every} formOptions={formOptions} />}</Loaded>
           )}
         </Loaded>
       )}

@@ -1,12 +1,12 @@
-// A monitor's screen: how it stands, and the tabs below.
+// A monitor's screen: its status, and the tabs below.
 import { Link, Outlet } from '@tanstack/react-router';
 import { Pause, Pencil, Play, RefreshCw } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useEffect, useRef } from 'react';
 import { counted, grouped } from '../../src/util/plain-text.ts';
-import { useOtherWorkspaces, useVisit } from '../accounts/session.ts';
+import { useOtherWorkspaces, useSession } from '../accounts/session.ts';
 import { call } from '../api/client.ts';
 import { CurrentMonitor } from '../api/current-monitor.ts';
-import { IDLE, LIVE, refresh, useGet } from '../api/queries.ts';
+import { POLL_ACTIVE_MS, POLL_IDLE_MS, refresh, useGet } from '../api/queries.ts';
 import type { Monitor } from '../api/schema';
 import { Estimate, OutOfCredits } from '../credits/credits.tsx';
 import { Acknowledge } from '../incidents/incident.tsx';
@@ -48,7 +48,7 @@ function depthOf({ settingsInForce: { level = 'full', depth } }: Monitor): strin
   return depth === undefined || level === 'page' ? levels[level] : counted(depth, 'click');
 }
 
-function Bar({ monitor }: { monitor: Monitor }): ReactNode {
+function SummaryBar({ monitor }: { monitor: Monitor }): ReactNode {
   const { url, lastRun, health } = monitor;
   const { label, tone } = statusOf(monitor);
   const summary = lastRun?.summary ?? monitor.activeRun?.progress;
@@ -85,7 +85,7 @@ function AcceptSite({ id }: { id: string }): ReactNode {
 }
 
 function Notices({ monitor: { id, trouble, incident, regionsWithoutWorkers } }: { monitor: Monitor }): ReactNode {
-  const mayAccept = useVisit().canEdit && (trouble?.kind === 'holding-page' || trouble?.kind === 'pages-lost');
+  const mayAccept = useSession().canEdit && (trouble?.kind === 'holding-page' || trouble?.kind === 'pages-lost');
   return (
     <>
       {trouble && (
@@ -132,19 +132,19 @@ function Tabs({ monitor: { id, lastRun } }: { monitor: Monitor }): ReactNode {
   );
 }
 
-/** Only the monitor is watched closely. When it shows that something has happened, the rest is read again. */
-function useNews({ lastRun, activeRun, counts }: Monitor): void {
-  const news = JSON.stringify([lastRun?.id, activeRun?.id, counts]);
-  const known = useRef(news);
+/** Only the monitor is polled often. When it changes, the rest of the screen is refetched. */
+function useRefreshOnChange({ lastRun, activeRun, counts }: Monitor): void {
+  const latest = JSON.stringify([lastRun?.id, activeRun?.id, counts]);
+  const known = useRef(latest);
   useEffect(() => {
-    if (known.current !== news) void refresh();
-    known.current = news;
-  }, [news]);
+    if (known.current !== latest) void refresh();
+    known.current = latest;
+  }, [latest]);
 }
 
 function MonitorView({ monitor }: { monitor: Monitor }): ReactNode {
-  const { canEdit } = useVisit();
-  useNews(monitor);
+  const { canEdit } = useSession();
+  useRefreshOnChange(monitor);
   const schedule = (
     <>
       {scheduleOf(monitor)} · {!monitor.activeRun && !monitor.paused && 'next run '}
@@ -159,7 +159,7 @@ function MonitorView({ monitor }: { monitor: Monitor }): ReactNode {
       <PageHeading title={monitor.name} above={<Link to="/">Monitors</Link>} below={schedule}>
         {canEdit && <Actions monitor={monitor} />}
       </PageHeading>
-      <Bar monitor={monitor} />
+      <SummaryBar monitor={monitor} />
       {monitor.activeRun && <LiveRun run={monitor.activeRun} withSample={!monitor.lastRun} />}
       <Notices monitor={monitor} />
       <OutOfCredits />
@@ -176,7 +176,11 @@ function MonitorView({ monitor }: { monitor: Monitor }): ReactNode {
 
 export function MonitorScreen(): ReactNode {
   const id = usePathId();
-  const query = useGet('GET /monitors/{id}', { path: { id } }, { every: ({ activeRun }) => (activeRun ? LIVE : IDLE / 3) });
+  const query = useGet(
+    'GET /monitors/{id}',
+    { path: { id } },
+    { every: ({ activeRun }) => (activeRun ? POLL_ACTIVE_MS : POLL_IDLE_MS / 3) },
+  );
   useOtherWorkspaces('GET /monitors/{id}', id, query.error);
   return <Loaded query={query}>{(monitor) => <MonitorView monitor={monitor} />}</Loaded>;
 }

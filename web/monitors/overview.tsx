@@ -2,13 +2,13 @@ import { Link, useNavigate } from '@tanstack/react-router';
 import { ListPlus, Plus, Radar } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted, grouped } from '../../src/util/plain-text.ts';
-import { useVisit } from '../accounts/session.ts';
-import { type Answer, call } from '../api/client.ts';
-import { IDLE, useGet, usePages } from '../api/queries.ts';
+import { useSession } from '../accounts/session.ts';
+import { type ApiResponse, call } from '../api/client.ts';
+import { POLL_IDLE_MS, useGet, usePages } from '../api/queries.ts';
 import type { Monitor } from '../api/schema';
 import { OutOfCredits } from '../credits/credits.tsx';
 import { NextRun, RunStrip, statusOf } from '../status/monitor-status.tsx';
-import { Choice, SearchBox, Spinner } from '../ui/controls.tsx';
+import { SearchBox, Spinner, ToggleGroup } from '../ui/controls.tsx';
 import { keysOf, oneOf, useFilters } from '../ui/filters.ts';
 import { ADDRESS_INPUT, Form, Input, Submit, type Values } from '../ui/form.tsx';
 import { percent, withoutScheme } from '../ui/format.ts';
@@ -16,7 +16,7 @@ import { Card, Empty, Loaded, PageHeading, useTitle } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Badge, Facts, Time } from '../ui/text.tsx';
 
-type Totals = Answer<'GET /overview'>;
+type Totals = ApiResponse<'GET /overview'>;
 
 const WHILE_RUNNING = 2000;
 const STATUSES: Record<'attention' | 'ok', Monitor['status'][]> = {
@@ -33,7 +33,7 @@ function FirstMonitor(): ReactNode {
   }
   return (
     <div className="hero">
-      <span className="disc busy">
+      <span className="icon-circle busy">
         <Radar />
       </span>
       <h1>Which site should we watch?</h1>
@@ -78,16 +78,16 @@ const COLUMNS: Column<Monitor>[] = [
 ];
 
 function Monitors({ totals }: { totals: Totals }): ReactNode {
-  const { canEdit } = useVisit();
+  const { canEdit } = useSession();
   const [filters, change] = useFilters();
   const status = oneOf(filters.status, keysOf(STATUSES));
   const list = usePages(
     'GET /monitors',
     { query: { search: filters.search, status: status && STATUSES[status] } },
-    { every: ({ items }) => (items.some(({ activeRun }) => activeRun) ? WHILE_RUNNING : IDLE) },
+    { every: ({ items }) => (items.some(({ activeRun }) => activeRun) ? WHILE_RUNNING : POLL_IDLE_MS) },
   );
   const needing = STATUSES.attention.reduce((sum, each) => sum + totals.statuses[each], 0);
-  const alarming = (count: number): ReactNode => <span className={count > 0 ? 'error' : undefined}>{grouped(count)}</span>;
+  const countInRed = (count: number): ReactNode => <span className={count > 0 ? 'error' : undefined}>{grouped(count)}</span>;
   return (
     <>
       <PageHeading title="Monitors">
@@ -108,17 +108,17 @@ function Monitors({ totals }: { totals: Totals }): ReactNode {
         of={{
           'Need attention': (
             <>
-              {alarming(needing)} <small>of {grouped(totals.monitors)}</small>
+              {countInRed(needing)} <small>of {grouped(totals.monitors)}</small>
             </>
           ),
-          'Broken links': alarming(totals.findings.broken),
+          'Broken links': countInRed(totals.findings.broken),
           'Likely broken': grouped(totals.findings.awaiting),
           'Open incidents': grouped(totals.incidents),
         }}
       />
       <div className="toolbar">
         <SearchBox label="Search monitors" value={filters.search} onChange={(search) => change({ search })} />
-        <Choice
+        <ToggleGroup
           label="Status"
           value={status}
           onChange={(chosen) => change({ status: chosen })}
@@ -137,8 +137,8 @@ function Monitors({ totals }: { totals: Totals }): ReactNode {
 }
 
 export function Overview(): ReactNode {
-  const { canEdit } = useVisit();
-  const totals = useGet('GET /overview', {}, { every: ({ statuses }) => (statuses.new > 0 ? WHILE_RUNNING : IDLE) });
+  const { canEdit } = useSession();
+  const totals = useGet('GET /overview', {}, { every: ({ statuses }) => (statuses.new > 0 ? WHILE_RUNNING : POLL_IDLE_MS) });
   const none = (
     <>
       <PageHeading title="Monitors" />

@@ -8,7 +8,7 @@ import { fieldOf } from './settings-values.ts';
 const TRIED = 'tried';
 const EXAMPLES = 5;
 
-/** Tries the ignore patterns as they are typed. The server does the matching, so it is the crawl's own. */
+/** Tests the ignore patterns as they are typed. The server matches them, with the same code as a crawl. */
 export function PatternTester({ monitor }: { monitor?: string }): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const [typed, setTyped] = useState({ patterns: [] as string[], urls: [] as string[] });
@@ -16,18 +16,18 @@ export function PatternTester({ monitor }: { monitor?: string }): ReactNode {
     const form = box.current?.closest('form');
     if (!form) return;
     let timer: number | undefined;
-    const later = (): void => {
+    const readAfterPause = (): void => {
       clearTimeout(timer);
       timer = window.setTimeout(
         () => setTyped({ patterns: valuesOf(form).lines(fieldOf('ignore')), urls: valuesOf(form).lines(TRIED) }),
         250,
       );
     };
-    later();
-    form.addEventListener('input', later);
+    readAfterPause();
+    form.addEventListener('input', readAfterPause);
     return () => {
       clearTimeout(timer);
-      form.removeEventListener('input', later);
+      form.removeEventListener('input', readAfterPause);
     };
   }, []);
   const enabled = typed.urls.length > 0 || (typed.patterns.length > 0 && monitor !== undefined);

@@ -8,7 +8,7 @@ import { Group, Input, Select } from '../ui/form.tsx';
 import { useRows } from '../ui/rows.ts';
 import type { Rule } from './settings-values.ts';
 
-/** Those that an answer can give. */
+/** The reasons that a response can have. */
 const FAILURES: Reason[] = REASONS.filter(
   (reason) => !['ok', 'skipped'].includes(verdictOf(reason)) && reason !== 'awaiting-confirmation',
 );

@@ -35,7 +35,7 @@ function Change({ run, change }: { run: RunBrief; change: keyof typeof CHANGES }
   );
 }
 
-function Outcome({ run }: { run: RunBrief }): ReactNode {
+function RunTitle({ run }: { run: RunBrief }): ReactNode {
   const { state, sentence, startedAt, queuedAt, trigger } = run;
   return (
     <>
@@ -48,7 +48,7 @@ function Outcome({ run }: { run: RunBrief }): ReactNode {
 }
 
 const COLUMNS: Column<RunBrief>[] = [
-  { name: 'Run', look: 'main', cell: (run) => <Outcome run={run} /> },
+  { name: 'Run', look: 'main', cell: (run) => <RunTitle run={run} /> },
   { name: 'Added', look: 'number', cell: (run) => <Change run={run} change="added" /> },
   { name: 'Fixed', look: 'number', cell: (run) => <Change run={run} change="fixed" /> },
   { name: 'Left out', look: 'number', cell: (run) => <Change run={run} change="leftOut" /> },

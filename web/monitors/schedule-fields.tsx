@@ -1,22 +1,16 @@
-// When a site is checked and who hears of it: the same for one monitor, for an import and for a workspace's defaults.
+// The schedule and alert fields, shared by the forms for a monitor, an import and a workspace's defaults.
 import { Link } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
-import type { Choices } from '../alerts/choices.tsx';
+import type { FormOptions } from '../alerts/form-options.tsx';
 import type { Defaults, Monitor } from '../api/schema';
 import { RegionField } from '../regions/regions.tsx';
 import { everyOf } from '../status/monitor-status.tsx';
 import { Checklist, Input, Select, type Values } from '../ui/form.tsx';
 import { readSettings } from './settings-values.ts';
 
-const INTERVALS = {
-  '15m': 'Every 15 minutes',
-  '1h': 'Every hour',
-  '6h': 'Every 6 hours',
-  '1d': 'Every day',
-  '7d': 'Every 7 days',
-};
+const INTERVALS = Object.fromEntries(['15m', '1h', '6h', '1d', '7d'].map((interval) => [interval, everyOf(interval)]));
 
-export function readWatch(values: Values): Defaults {
+export function readMonitorFields(values: Values): Defaults {
   const schedule = values.text('schedule');
   return {
     ...(schedule === 'cron'
@@ -81,7 +75,7 @@ export function LinkWatchField({ every }: { every: string | null }): ReactNode {
   return <Select name="watch" label="Link watch" options={options} defaultValue={every ?? ''} hint={hint} />;
 }
 
-function AlertFields({ given, choices: { channels, escalations } }: { given: Given; choices: Choices }): ReactNode {
+function AlertFields({ given, formOptions: { channels, escalations } }: { given: Given; formOptions: FormOptions }): ReactNode {
   const none = Object.keys(channels).length === 0 && (
     <>
       Nobody is alerted until there is a channel. <Link to="/alerts">Add one under Alerts.</Link>
@@ -96,14 +90,22 @@ function AlertFields({ given, choices: { channels, escalations } }: { given: Giv
           label="Escalation"
           options={{ '': 'None', ...escalations }}
           defaultValue={given.escalation ?? ''}
-          hint="Who hears next, until somebody acknowledges."
+          hint="Who is alerted next, until somebody acknowledges."
         />
       )}
     </>
   );
 }
 
-export function WatchFields({ given, choices, children }: { given: Given; choices: Choices; children?: ReactNode }): ReactNode {
+export function ScheduleAndAlertFields({
+  given,
+  formOptions,
+  children,
+}: {
+  given: Given;
+  formOptions: FormOptions;
+  children?: ReactNode;
+}): ReactNode {
   return (
     <fieldset className="section">
       <legend>Schedule and alerts</legend>
@@ -115,10 +117,10 @@ export function WatchFields({ given, choices, children }: { given: Given; choice
           label="Second check after"
           placeholder="10m"
           defaultValue={given.confirmAfter}
-          hint="A failure that may pass counts only when a second check agrees."
+          hint="A failure that may be temporary counts only when a second check agrees."
         />
-        <RegionField regions={choices.regions} chosen={given.regions ?? []} />
-        <AlertFields given={given} choices={choices} />
+        <RegionField regions={formOptions.regions} chosen={given.regions ?? []} />
+        <AlertFields given={given} formOptions={formOptions} />
       </div>
     </fieldset>
   );

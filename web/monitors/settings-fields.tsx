@@ -6,7 +6,7 @@ import { Checkbox, Checklist, Input, Lines, Select } from '../ui/form.tsx';
 import { PatternTester } from './pattern-tester.tsx';
 import { RuleFields } from './rule-fields.tsx';
 import { SETTINGS, type SettingName } from './settings-table.ts';
-import { fieldOf, NO_SITEMAP, usualOf } from './settings-values.ts';
+import { defaultOf, fieldOf, NO_SITEMAP } from './settings-values.ts';
 
 const KINDS: Record<Kind, string> = {
   link: 'Links',
@@ -21,9 +21,12 @@ const KINDS: Record<Kind, string> = {
 
 const isSecret = (name: SettingName): name is 'header' | 'basicAuth' => name === 'header' || name === 'basicAuth';
 
+/** Checkboxes come last in their section, where the stylesheet starts a new row for them. */
+const isCheckbox = (name: SettingName): boolean => SETTINGS[name].type === 'flag';
+
 function SettingField({ name, settings }: { name: SettingName; settings: Settings }): ReactNode {
   const setting = SETTINGS[name];
-  const value = settings[name] ?? usualOf(setting);
+  const value = settings[name] ?? defaultOf(setting);
   const field = { name: fieldOf(name), label: setting.label, hint: setting.hint };
   const lines = Array.isArray(value) ? value.join('\n') : '';
   switch (setting.type) {
@@ -81,7 +84,7 @@ function SecretField({ name, secrets }: { name: 'header' | 'basicAuth'; secrets?
 interface SettingsFieldsProps {
   settings: Settings;
   monitor?: Monitor;
-  /** Secrets belong to one site, so what is meant for many has none. */
+  /** Secrets belong to one site, so a form for many sites has none. */
   withSecrets?: boolean;
 }
 
@@ -96,6 +99,7 @@ export function SettingsFields({ settings, monitor, withSecrets }: SettingsField
       <div className="fields">
         {keysOf(SETTINGS)
           .filter((name) => SETTINGS[name].section === section)
+          .sort((a, b) => Number(isCheckbox(a)) - Number(isCheckbox(b)))
           .flatMap((name) => [fieldFor(name), name === 'ignore' && <PatternTester key="tester" monitor={monitor?.id} />])}
       </div>
     </fieldset>

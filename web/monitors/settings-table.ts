@@ -9,7 +9,7 @@ const ROWS: Record<SettingName, Definition & { field: Field }> = DEFINITIONS;
 
 /** A field that names no example shows the default. */
 export const SETTINGS = Object.fromEntries(
-  Object.entries(ROWS).flatMap(([name, { field, default: usual }]) =>
-    field ? [[name, { example: usual?.toString(), ...field }]] : [],
+  Object.entries(ROWS).flatMap(([name, { field, default: defaultValue }]) =>
+    field ? [[name, { example: defaultValue?.toString(), ...field }]] : [],
   ),
 ) as Record<SettingName, Field>;

@@ -1,4 +1,4 @@
-// Between a monitor's settings and the text of its form.
+// Converts between a monitor's settings and the values of its form.
 import type { Field } from '../../src/model/settings/field.ts';
 import type { Settings } from '../api/schema';
 import { keysOf } from '../ui/filters.ts';
@@ -10,8 +10,8 @@ export type Rule = NonNullable<Settings['rules']>[number];
 export const fieldOf = (name: SettingName): string => `settings.${name}`;
 export const NO_SITEMAP = 'noSitemap';
 
-/** What holds where nothing is chosen. */
-export function usualOf(setting: Field): unknown {
+/** The value of a field that the user has not changed. */
+export function defaultOf(setting: Field): unknown {
   if (setting.type === 'flag') return setting.usually ?? false;
   return setting.type === 'choice' ? choiceOf(Object.keys(setting.options)[0] ?? '') : undefined;
 }
@@ -51,10 +51,10 @@ function read(name: SettingName, values: Values): unknown {
   }
 }
 
-/** Leaves out what is as usual, so that only real choices are stored. */
+/** Leaves out the defaults, so that only the user's own choices are stored. */
 export function readSettings(values: Values): Settings {
   const entries = keysOf(SETTINGS).map((name) => [name, read(name, values)] as const);
-  return Object.fromEntries(entries.filter(([name, value]) => value !== undefined && value !== usualOf(SETTINGS[name])));
+  return Object.fromEntries(entries.filter(([name, value]) => value !== undefined && value !== defaultOf(SETTINGS[name])));
 }
 
 const describeRule = ({ url, reason, status, verdict }: Rule): string =>
@@ -72,6 +72,6 @@ const ALWAYS_SHOWN: SettingName[] = ['level', 'external', 'render', 'policy'];
 export function describeSettings(settings: Settings): Record<string, string> {
   const shown = keysOf(SETTINGS).filter((name) => settings[name] !== undefined || ALWAYS_SHOWN.includes(name));
   return Object.fromEntries(
-    shown.map((name) => [SETTINGS[name].label, describe(SETTINGS[name], settings[name] ?? usualOf(SETTINGS[name]))]),
+    shown.map((name) => [SETTINGS[name].label, describe(SETTINGS[name], settings[name] ?? defaultOf(SETTINGS[name]))]),
   );
 }

@@ -3,8 +3,8 @@ import { Link } from '@tanstack/react-router';
 import { CircleCheck, FileText, Hourglass } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted, grouped } from '../../src/util/plain-text.ts';
-import { useChoices } from '../alerts/choices.tsx';
-import type { Answer } from '../api/client.ts';
+import { useFormOptions } from '../alerts/form-options.tsx';
+import type { ApiResponse } from '../api/client.ts';
 import { useMonitor } from '../api/current-monitor.ts';
 import { useGet, usePages } from '../api/queries.ts';
 import type { Run } from '../api/schema';
@@ -45,7 +45,7 @@ export function MonitorGaps(): ReactNode {
   );
 }
 
-type Page = Answer<'GET /monitors/{id}/pages'>['items'][number];
+type Page = ApiResponse<'GET /monitors/{id}/pages'>['items'][number];
 
 export function CrawledPages(): ReactNode {
   const { id } = useMonitor();
@@ -85,7 +85,7 @@ export function CrawledPages(): ReactNode {
 
 export function SettingsInForce(): ReactNode {
   const monitor = useMonitor();
-  const { channels, escalations } = useChoices();
+  const { channels, escalations } = useFormOptions();
   const watch = useGet('GET /monitors/{id}/watch', { path: { id: monitor.id } }).data;
   const { header, basicAuth } = monitor.secrets;
   const watching = {

@@ -1,8 +1,8 @@
 // Regions show only where there is more than one, or where a monitor names some.
 import type { ReactNode } from 'react';
 import { counted, grouped } from '../../src/util/plain-text.ts';
-import type { Answer } from '../api/client.ts';
-import { IDLE, usePages } from '../api/queries.ts';
+import type { ApiResponse } from '../api/client.ts';
+import { POLL_IDLE_MS, usePages } from '../api/queries.ts';
 import type { Finding, RunBrief } from '../api/schema';
 import { verdictStatus } from '../status/verdicts.ts';
 import { Checklist } from '../ui/form.tsx';
@@ -10,7 +10,7 @@ import { Card } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Badge, Time, type Tone } from '../ui/text.tsx';
 
-export type Region = Answer<'GET /regions'>['items'][number];
+export type Region = ApiResponse<'GET /regions'>['items'][number];
 
 export function RegionField({ regions, chosen }: { regions: Region[]; chosen: string[] }): ReactNode {
   if (regions.length < 2 && chosen.length === 0) return null;
@@ -28,17 +28,17 @@ export function RegionAnswers({ answers }: { answers: Finding['regions'] }): Rea
   ));
 }
 
-function partOf({ state, summary, progress }: RunBrief['regions'][number]): [Tone, string] {
+function regionStatus({ state, summary, progress }: RunBrief['regions'][number]): [Tone, string] {
   if (state === 'running' && progress) return ['busy', `${counted(progress.checked, 'link')} so far`];
   if (state === 'done' && summary?.health === null) return ['warn', 'could not check'];
   if (state === 'done' && summary) return summary.broken ? ['bad', `${grouped(summary.broken)} broken`] : ['good', 'none broken'];
   return [state === 'no-workers' || state === 'failed' ? 'warn' : 'plain', state.replace('-', ' ')];
 }
 
-/** How each region's part of a run stands. */
+/** The status of each region's part of a run. */
 export function RunRegions({ run }: { run: RunBrief }): ReactNode {
   return run.regions.map((part) => {
-    const [tone, words] = partOf(part);
+    const [tone, words] = regionStatus(part);
     return (
       <span key={part.region} className="region">
         <Badge tone={tone}>{`${part.region}: ${words}`}</Badge>{' '}
@@ -56,9 +56,9 @@ const COLUMNS: Column<Region>[] = [
 ];
 
 export function Regions(): ReactNode {
-  const list = usePages('GET /regions', {}, { every: () => IDLE });
+  const list = usePages('GET /regions', {}, { every: () => POLL_IDLE_MS });
   return (
-    <Card title="Regions" about="Where checks can run from. A region without workers holds up no other.">
+    <Card title="Regions" about="Where checks can run from. A region without workers does not delay the others.">
       <Table list={list} columns={COLUMNS} empty={null} />
     </Card>
   );

@@ -5,10 +5,10 @@ import { labelOfNotChecked } from '../../src/model/labels.ts';
 import { labelOfReason } from '../../src/model/reasons.ts';
 import { counted, grouped } from '../../src/util/plain-text.ts';
 import { hasStatus } from '../api/client.ts';
-import { IDLE, useGet, usePages } from '../api/queries.ts';
+import { POLL_IDLE_MS, useGet, usePages } from '../api/queries.ts';
 import type { PublicLink, PublicReport } from '../api/schema';
 import { headlineOf } from '../status/monitor-status.tsx';
-import { WHY_DOUBTS_DO_NOT_COUNT } from '../status/verdicts.ts';
+import { WHY_NOT_BROKEN } from '../status/verdicts.ts';
 import { dateTime, percent, withoutScheme } from '../ui/format.ts';
 import { Frame } from '../ui/frame.tsx';
 import { Card, Empty, Loaded, Notice, PageHeading } from '../ui/layout.tsx';
@@ -57,7 +57,7 @@ function Footnotes({ report: { doubtful, doubts, awaiting, setAside, notChecked 
       {doubtful > 0 && (
         <section>
           <h2>{counted(doubtful, 'link is', 'links are')} blocked or unverified</h2>
-          <p>{WHY_DOUBTS_DO_NOT_COUNT}</p>
+          <p>{WHY_NOT_BROKEN}</p>
           <ul>
             {doubts.map(({ url, reason }) => (
               <li key={url}>
@@ -113,7 +113,7 @@ function Report({ token, report }: { token: string; report: PublicReport }): Rea
 
 export function PublicReportScreen(): ReactNode {
   const { token = '' } = useParams({ strict: false });
-  const query = useGet('GET /reports/{token}', { path: { token } }, { every: ({ checkedAt }) => !checkedAt && IDLE / 5 });
+  const query = useGet('GET /reports/{token}', { path: { token } }, { every: ({ checkedAt }) => !checkedAt && POLL_IDLE_MS / 5 });
   return (
     <Frame>
       {hasStatus(query.error, 404) ? (

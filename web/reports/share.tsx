@@ -1,10 +1,10 @@
 import { Link2, Share2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Answer, call } from '../api/client.ts';
+import { type ApiResponse, call } from '../api/client.ts';
 import { useGet } from '../api/queries.ts';
 import { useAction } from '../ui/action.ts';
 import { Button, CopyField } from '../ui/controls.tsx';
-import { Dialog, Opener } from '../ui/dialog.tsx';
+import { Dialog, DialogButton } from '../ui/dialog.tsx';
 import { Loaded } from '../ui/layout.tsx';
 import { Time } from '../ui/text.tsx';
 
@@ -13,7 +13,7 @@ interface Shared {
   id: string;
 }
 
-function Share({ share: { id, link, badge, createdAt } }: { share: Answer<'POST /scans/{id}/shares'> }): ReactNode {
+function Share({ share: { id, link, badge, createdAt } }: { share: ApiResponse<'POST /scans/{id}/shares'> }): ReactNode {
   const revoke = useAction(() => call('DELETE /shares/{id}', { path: { id } }));
   return (
     <div className="step">
@@ -73,8 +73,8 @@ function ShareDialog({ of, id, onClose }: Shared & { onClose: () => void }): Rea
 
 export function ShareButton(shared: Shared): ReactNode {
   return (
-    <Opener icon={Share2} opens={(close) => <ShareDialog {...shared} onClose={close} />}>
+    <DialogButton icon={Share2} opens={(close) => <ShareDialog {...shared} onClose={close} />}>
       Share
-    </Opener>
+    </DialogButton>
   );
 }

@@ -3,15 +3,15 @@ import { VERDICT_LABELS } from '../../src/model/labels.ts';
 import { grouped } from '../../src/util/plain-text.ts';
 import { PAGE_SIZE } from '../api/queries.ts';
 import type { ScanLink, Verdict } from '../api/schema';
-import { Fold, howOften, LinkEvidence, LinkSummary, PlaceText } from '../links/link-row.tsx';
-import { verdictStatus, WHY_DOUBTS_DO_NOT_COUNT } from '../status/verdicts.ts';
+import { describeCount, ExpandableRow, LinkEvidence, LinkSummary, PlaceText } from '../links/link-row.tsx';
+import { verdictStatus, WHY_NOT_BROKEN } from '../status/verdicts.ts';
 import { Pager } from '../ui/controls.tsx';
 import { Card } from '../ui/layout.tsx';
 import { WebLink } from '../ui/text.tsx';
 
 const SECTIONS: { title: string; verdicts: Verdict[]; about?: string }[] = [
   { title: VERDICT_LABELS.broken.heading, verdicts: ['broken'] },
-  { title: 'Blocked and unverified', verdicts: ['blocked', 'unverified'], about: WHY_DOUBTS_DO_NOT_COUNT },
+  { title: 'Blocked and unverified', verdicts: ['blocked', 'unverified'], about: WHY_NOT_BROKEN },
   { title: VERDICT_LABELS.ok.heading, verdicts: ['redirect', 'ok'] },
   { title: VERDICT_LABELS.skipped.heading, verdicts: ['skipped'] },
 ];
@@ -19,12 +19,12 @@ const SECTIONS: { title: string; verdicts: Verdict[]; about?: string }[] = [
 function Row({ link, page }: { link: ScanLink; page: string }): ReactNode {
   const { foundOn = [] } = link;
   return (
-    <Fold summary={<LinkSummary link={link} standing={verdictStatus(link.verdict)} aside={link.status} />}>
+    <ExpandableRow summary={<LinkSummary link={link} status={verdictStatus(link.verdict)} aside={link.status} />}>
       <div className="columns">
         <LinkEvidence link={link} />
         {foundOn.length > 0 && (
           <div className="places">
-            <h3>Appears {howOften(link)}</h3>
+            <h3>Appears {describeCount(link)}</h3>
             <ul>
               {foundOn.map((place) => (
                 <li key={`${place.page}:${place.line}:${place.column}`}>
@@ -36,7 +36,7 @@ function Row({ link, page }: { link: ScanLink; page: string }): ReactNode {
           </div>
         )}
       </div>
-    </Fold>
+    </ExpandableRow>
   );
 }
 

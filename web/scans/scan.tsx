@@ -2,9 +2,9 @@ import { Link, useNavigate } from '@tanstack/react-router';
 import { Radar, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatSeconds, grouped } from '../../src/util/plain-text.ts';
-import { useOtherWorkspaces, useVisit } from '../accounts/session.ts';
+import { useOtherWorkspaces, useSession } from '../accounts/session.ts';
 import { call } from '../api/client.ts';
-import { LIVE, useGet } from '../api/queries.ts';
+import { POLL_ACTIVE_MS, useGet } from '../api/queries.ts';
 import type { Scan } from '../api/schema';
 import { Gaps } from '../links/gaps.tsx';
 import { ShareButton } from '../reports/share.tsx';
@@ -15,13 +15,13 @@ import { percent, withoutScheme } from '../ui/format.ts';
 import { Card, Loaded, Notice, PageHeading, Progress } from '../ui/layout.tsx';
 import { Facts, Time, WebLink } from '../ui/text.tsx';
 import { ScanLinks } from './scan-links.tsx';
-import { scanStanding, useStartScan } from './scans.tsx';
+import { scanStatus, useStartScan } from './scans.tsx';
 
 function Actions({ scan: { id, url, anonymous, finishedAt } }: { scan: Scan }): ReactNode {
-  const { session, canEdit } = useVisit();
+  const { session, canEdit } = useSession();
   const navigate = useNavigate();
   const again = useAction(useStartScan());
-  const watch = useAction(async () => {
+  const addMonitor = useAction(async () => {
     const monitor = await call('POST /monitors', { body: { url } });
     await navigate({ to: '/monitors/$id', params: { id: monitor.id } });
   });
@@ -36,7 +36,7 @@ function Actions({ scan: { id, url, anonymous, finishedAt } }: { scan: Scan }): 
         </Button>
       )}
       {canEdit && (
-        <Button look="primary" icon={Radar} busy={watch.isPending} onClick={() => watch.mutate()}>
+        <Button look="primary" icon={Radar} busy={addMonitor.isPending} onClick={() => addMonitor.mutate()}>
           Monitor this site
         </Button>
       )}
@@ -47,7 +47,7 @@ function Actions({ scan: { id, url, anonymous, finishedAt } }: { scan: Scan }): 
 function ScanView({ scan }: { scan: Scan }): ReactNode {
   const { url, report, progress, error, finishedAt } = scan;
   const { found = 0, checked = 0 } = report?.summary ?? progress ?? {};
-  const { label, tone } = scanStanding(scan);
+  const { label, tone } = scanStatus(scan);
   const facts = {
     Result: (
       <span className={`verdict ${tone}`} role="status">
@@ -99,7 +99,7 @@ function ScanView({ scan }: { scan: Scan }): ReactNode {
 
 export function ScanScreen(): ReactNode {
   const id = usePathId();
-  const query = useGet('GET /scans/{id}', { path: { id } }, { every: ({ finishedAt }) => !finishedAt && LIVE / 2 });
+  const query = useGet('GET /scans/{id}', { path: { id } }, { every: ({ finishedAt }) => !finishedAt && POLL_ACTIVE_MS / 2 });
   useOtherWorkspaces('GET /scans/{id}', id, query.error);
   return <Loaded query={query}>{(scan) => <ScanView scan={scan} />}</Loaded>;
 }

@@ -2,11 +2,11 @@ import { Link, useNavigate } from '@tanstack/react-router';
 import { ScanSearch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { grouped } from '../../src/util/plain-text.ts';
-import { useVisit } from '../accounts/session.ts';
-import { type Answer, call } from '../api/client.ts';
-import { LIVE, usePages } from '../api/queries.ts';
+import { useSession } from '../accounts/session.ts';
+import { type ApiResponse, call } from '../api/client.ts';
+import { POLL_ACTIVE_MS, usePages } from '../api/queries.ts';
 import { headlineOf } from '../status/monitor-status.tsx';
-import type { Standing } from '../status/verdicts.ts';
+import type { Status } from '../status/verdicts.ts';
 import { Confirm } from '../ui/dialog.tsx';
 import { ADDRESS_INPUT, Form, Input, Submit } from '../ui/form.tsx';
 import { withoutScheme } from '../ui/format.ts';
@@ -14,9 +14,9 @@ import { Card, Empty, useTitle } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Badge, Time } from '../ui/text.tsx';
 
-type Brief = Answer<'GET /scans'>['items'][number];
+type ScanBrief = ApiResponse<'GET /scans'>['items'][number];
 
-export function scanStanding({ finishedAt, summary, error }: Brief): Standing {
+export function scanStatus({ finishedAt, summary, error }: ScanBrief): Status {
   if (!finishedAt) return { label: 'Scanning…', tone: 'busy' };
   const { broken = 0, complete = false, health = null } = summary ?? {};
   return headlineOf({ status: broken > 0 ? 'broken' : error ? 'cannot-check' : 'ok', broken, awaiting: 0, complete, health });
@@ -28,8 +28,8 @@ export function useStartScan(): (url: string) => Promise<void> {
 }
 
 function RecentScans(): ReactNode {
-  const { canEdit } = useVisit();
-  const columns: Column<Brief>[] = [
+  const { canEdit } = useSession();
+  const columns: Column<ScanBrief>[] = [
     {
       name: 'Page',
       look: 'main',
@@ -39,7 +39,7 @@ function RecentScans(): ReactNode {
         </Link>
       ),
     },
-    { name: 'Result', cell: (scan) => <Badge tone={scanStanding(scan).tone}>{scanStanding(scan).label}</Badge> },
+    { name: 'Result', cell: (scan) => <Badge tone={scanStatus(scan).tone}>{scanStatus(scan).label}</Badge> },
     { name: 'Links checked', look: 'number', cell: ({ summary }) => (summary ? grouped(summary.checked) : '–') },
     { name: 'When', cell: ({ createdAt }) => <Time at={createdAt} /> },
     {
@@ -56,7 +56,11 @@ function RecentScans(): ReactNode {
         ),
     },
   ];
-  const list = usePages('GET /scans', {}, { every: ({ items }) => items.some(({ finishedAt }) => !finishedAt) && LIVE });
+  const list = usePages(
+    'GET /scans',
+    {},
+    { every: ({ items }) => items.some(({ finishedAt }) => !finishedAt) && POLL_ACTIVE_MS },
+  );
   return (
     <Card title="Recent scans">
       <Table list={list} columns={columns} empty={<Empty icon={ScanSearch} title="No scans yet" />} />
@@ -65,7 +69,7 @@ function RecentScans(): ReactNode {
 }
 
 export function Scans(): ReactNode {
-  const { session, canEdit } = useVisit();
+  const { session, canEdit } = useSession();
   const start = useStartScan();
   useTitle('Scan a page');
   return (
@@ -74,7 +78,7 @@ export function Scans(): ReactNode {
         <h1>Scan a page</h1>
         <p className="muted">Paste an address, and see which of its links, images and scripts are broken.</p>
         {session && !canEdit ? (
-          <p>Starting a scan takes the role of editor.</p>
+          <p>Starting a scan needs the role of editor.</p>
         ) : (
           <Form className="one-field" onSubmit={(values) => start(values.text('url'))}>
             <Input name="url" label="The page's address" bare placeholder="example.com/pricing" {...ADDRESS_INPUT} />

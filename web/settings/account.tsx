@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from 'react';
-import { useVisit } from '../accounts/session.ts';
+import { useSession } from '../accounts/session.ts';
 import { NewPassword } from '../accounts/sign-in.tsx';
 import { call } from '../api/client.ts';
 import { Form, Input, Submit, type Values } from '../ui/form.tsx';
 import { Card } from '../ui/layout.tsx';
 
 export function Account(): ReactNode {
-  const user = useVisit().session?.user;
-  // A new key empties the form.
+  const user = useSession().session?.user;
+  // Changing the key empties the form.
   const [changes, setChanges] = useState(0);
   async function change(values: Values): Promise<string> {
     await call('PUT /password', { body: { current: values.exact('current'), password: values.exact('password') } });

@@ -1,19 +1,19 @@
 import { UserPlus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type Membership, useVisit } from '../accounts/session.ts';
-import { type Answer, call } from '../api/client.ts';
+import { type Membership, useSession } from '../accounts/session.ts';
+import { type ApiResponse, call } from '../api/client.ts';
 import { usePages } from '../api/queries.ts';
 import { useAction } from '../ui/action.ts';
 import { Button } from '../ui/controls.tsx';
-import { Confirm, FormDialog, Opener, SecretDialog } from '../ui/dialog.tsx';
+import { Confirm, DialogButton, FormDialog, SecretDialog } from '../ui/dialog.tsx';
 import { Input, optionsOf, Select, type Values } from '../ui/form.tsx';
 import { Card, Empty } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Time } from '../ui/text.tsx';
 
 export type Role = Membership['role'];
-type Member = Answer<'GET /members'>['items'][number];
-type Invitation = Answer<'GET /invitations'>['items'][number];
+type Member = ApiResponse<'GET /members'>['items'][number];
+type Invitation = ApiResponse<'GET /invitations'>['items'][number];
 
 export const ROLES: Record<Role, string> = { viewer: 'Viewer', editor: 'Editor', owner: 'Owner' };
 
@@ -29,7 +29,7 @@ export const roleField = (
 
 function RoleOf({ member: { id, name, role } }: { member: Member }): ReactNode {
   const change = useAction((chosen: Role) => call('PATCH /members/{id}', { path: { id }, body: { role: chosen } }));
-  if (!useVisit().isOwner) return ROLES[role];
+  if (!useSession().isOwner) return ROLES[role];
   return (
     <select
       aria-label={`Role of ${name}`}
@@ -42,7 +42,7 @@ function RoleOf({ member: { id, name, role } }: { member: Member }): ReactNode {
 }
 
 function Buttons({ member: { id, name, email } }: { member: Member }): ReactNode {
-  const { session, isOwner } = useVisit();
+  const { session, isOwner } = useSession();
   const reset = useAction(() => call('POST /password-resets', { body: { email } }));
   return (
     <>
@@ -102,8 +102,8 @@ const INVITATION_COLUMNS: Column<Invitation>[] = [
 ];
 
 export function Members(): ReactNode {
-  const { isOwner } = useVisit();
-  const [invited, setInvited] = useState<Answer<'POST /invitations'>>();
+  const { isOwner } = useSession();
+  const [invited, setInvited] = useState<ApiResponse<'POST /invitations'>>();
   const invitations = usePages('GET /invitations', {}, { enabled: isOwner });
   const invite = async (values: Values): Promise<void> =>
     setInvited(await call('POST /invitations', { body: { email: values.text('email'), role: values.text('role') as Role } }));
@@ -114,9 +114,9 @@ export function Members(): ReactNode {
     </FormDialog>
   );
   const add = isOwner && (
-    <Opener look="primary" icon={UserPlus} opens={form}>
+    <DialogButton look="primary" icon={UserPlus} opens={form}>
       Invite
-    </Opener>
+    </DialogButton>
   );
   return (
     <>

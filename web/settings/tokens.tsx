@@ -1,15 +1,15 @@
 import { KeyRound, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type Answer, call } from '../api/client.ts';
+import { type ApiResponse, call } from '../api/client.ts';
 import { usePages } from '../api/queries.ts';
-import { Confirm, FormDialog, Opener, SecretDialog } from '../ui/dialog.tsx';
+import { Confirm, DialogButton, FormDialog, SecretDialog } from '../ui/dialog.tsx';
 import { Input, type Values } from '../ui/form.tsx';
 import { Card, Empty } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Time } from '../ui/text.tsx';
 import { ROLES, type Role, roleField } from './members.tsx';
 
-const COLUMNS: Column<Answer<'GET /tokens'>['items'][number]>[] = [
+const COLUMNS: Column<ApiResponse<'GET /tokens'>['items'][number]>[] = [
   { name: 'Token', look: 'main', cell: ({ name }) => <span className="strong">{name}</span> },
   { name: 'Role', cell: ({ admin, role }) => (admin ? 'Administrator' : ROLES[role]) },
   { name: 'Made', cell: ({ createdAt }) => <Time at={createdAt} /> },
@@ -21,7 +21,7 @@ const COLUMNS: Column<Answer<'GET /tokens'>['items'][number]>[] = [
       <Confirm
         verb="Revoke"
         subject={name}
-        consequence="Whatever uses it is turned away from now on."
+        consequence="Requests that use it are refused from now on."
         act={() => call('DELETE /tokens/{id}', { path: { id } })}
       />
     ),
@@ -39,9 +39,9 @@ export function Tokens(): ReactNode {
     </FormDialog>
   );
   const add = (
-    <Opener look="primary" icon={Plus} opens={form}>
+    <DialogButton look="primary" icon={Plus} opens={form}>
       New token
-    </Opener>
+    </DialogButton>
   );
   const about = (
     <>

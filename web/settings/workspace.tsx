@@ -1,21 +1,27 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { enterWorkspace, useVisit } from '../accounts/session.ts';
-import { type Choices, WithChoices } from '../alerts/choices.tsx';
-import { type Answer, call } from '../api/client.ts';
+import { enterWorkspace, useSession } from '../accounts/session.ts';
+import { type FormOptions, WithFormOptions } from '../alerts/form-options.tsx';
+import { type ApiResponse, call } from '../api/client.ts';
 import { useGet } from '../api/queries.ts';
-import { readWatch, WatchFields } from '../monitors/schedule-fields.tsx';
+import { readMonitorFields, ScheduleAndAlertFields } from '../monitors/schedule-fields.tsx';
 import { SettingsFields } from '../monitors/settings-fields.tsx';
-import { Confirm, FormDialog, Opener } from '../ui/dialog.tsx';
+import { Confirm, DialogButton, FormDialog } from '../ui/dialog.tsx';
 import { Advanced, Form, Input, Submit, type Values } from '../ui/form.tsx';
 import { Card, Loaded } from '../ui/layout.tsx';
 
-type Workspace = Answer<'GET /workspace'>;
+type Workspace = ApiResponse<'GET /workspace'>;
 
-function WorkspaceForm({ workspace: { name, defaults }, choices }: { workspace: Workspace; choices: Choices }): ReactNode {
-  const { isOwner } = useVisit();
+function WorkspaceForm({
+  workspace: { name, defaults },
+  formOptions,
+}: {
+  workspace: Workspace;
+  formOptions: FormOptions;
+}): ReactNode {
+  const { isOwner } = useSession();
   async function save(values: Values): Promise<string> {
-    await call('PATCH /workspace', { body: { name: values.text('name'), defaults: readWatch(values) } });
+    await call('PATCH /workspace', { body: { name: values.text('name'), defaults: readMonitorFields(values) } });
     return 'Saved.';
   }
   return (
@@ -28,7 +34,7 @@ function WorkspaceForm({ workspace: { name, defaults }, choices }: { workspace: 
           <div className="fields">
             <Input name="name" label="Workspace name" required defaultValue={name} />
           </div>
-          <WatchFields given={defaults} choices={choices} />
+          <ScheduleAndAlertFields given={defaults} formOptions={formOptions} />
           <Advanced about="What to read and ignore, browser, limits">
             <SettingsFields settings={defaults.settings ?? {}} />
           </Advanced>
@@ -52,9 +58,9 @@ function NewWorkspace(): ReactNode {
     </FormDialog>
   );
   const button = (
-    <Opener icon={Plus} opens={form}>
+    <DialogButton icon={Plus} opens={form}>
       New workspace
-    </Opener>
+    </DialogButton>
   );
   return (
     <Card
@@ -80,14 +86,14 @@ function DeleteWorkspace({ name }: Workspace): ReactNode {
 }
 
 export function WorkspaceSettings(): ReactNode {
-  const { session, isOwner } = useVisit();
+  const { session, isOwner } = useSession();
   // An administrator's list begins with the first workspace, which cannot be deleted.
   const isFirst = ({ id }: Workspace): boolean => session?.admin === true && session.workspaces[0]?.id === id;
   return (
     <Loaded query={useGet('GET /workspace')}>
       {(workspace) => (
         <>
-          <WithChoices>{(choices) => <WorkspaceForm workspace={workspace} choices={choices} />}</WithChoices>
+          <WithFormOptions>{(formOptions) => <WorkspaceForm workspace={workspace} formOptions={formOptions} />}</WithFormOptions>
           {session?.admin && <NewWorkspace />}
           {isOwner && !isFirst(workspace) && <DeleteWorkspace {...workspace} />}
         </>

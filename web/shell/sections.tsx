@@ -1,6 +1,6 @@
 import { Link, Outlet } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { useVisit } from '../accounts/session.ts';
+import { useSession } from '../accounts/session.ts';
 import { useGet } from '../api/queries.ts';
 import { useCredits } from '../credits/credits.tsx';
 import { FIRST_TAB } from '../ui/filters.ts';
@@ -23,7 +23,7 @@ export function AlertsSection(): ReactNode {
 }
 
 export function SettingsSection(): ReactNode {
-  const { isOwner } = useVisit();
+  const { isOwner } = useSession();
   const credits = useCredits();
   const regions = useGet('GET /regions').data?.items ?? [];
   return (

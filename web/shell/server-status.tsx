@@ -1,8 +1,8 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { useVisit } from '../accounts/session.ts';
-import { type Answer, call } from '../api/client.ts';
-import { IDLE, useGet } from '../api/queries.ts';
+import { useSession } from '../accounts/session.ts';
+import { type ApiResponse, call } from '../api/client.ts';
+import { POLL_IDLE_MS, useGet } from '../api/queries.ts';
 import { useAction } from '../ui/action.ts';
 import { Button } from '../ui/controls.tsx';
 import { Notice } from '../ui/layout.tsx';
@@ -10,9 +10,9 @@ import { Time } from '../ui/text.tsx';
 
 const JOBS_SHOWN = 3;
 
-function FailingJob({ job }: { job: Answer<'GET /status'>['failingJobs'][number] }): ReactNode {
+function FailingJob({ job }: { job: ApiResponse<'GET /status'>['failingJobs'][number] }): ReactNode {
   const { label, monitor, error, attempts, gaveUp, retryAt } = job;
-  const { canEdit } = useVisit();
+  const { canEdit } = useSession();
   const retry = useAction(() => call('POST /jobs/retry'));
   const action = gaveUp && canEdit && (
     <Button busy={retry.isPending} onClick={() => retry.mutate()}>
@@ -39,7 +39,7 @@ function FailingJob({ job }: { job: Answer<'GET /status'>['failingJobs'][number]
 
 /** Shown above every screen, because what the screens say is out of date while the server cannot work. */
 export function ServerStatus(): ReactNode {
-  const status = useGet('GET /status', {}, { every: () => IDLE }).data;
+  const status = useGet('GET /status', {}, { every: () => POLL_IDLE_MS }).data;
   if (!status) return null;
   const more = status.failingJobCount - JOBS_SHOWN;
   return (

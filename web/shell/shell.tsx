@@ -1,10 +1,10 @@
-// What surrounds the screens, and who gets to see them.
+// The layouts around the screens, for members and for visitors who are not signed in.
 import { type ErrorComponentProps, Link, Outlet, useLocation } from '@tanstack/react-router';
 import { CircleAlert, LogOut, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { enterWorkspace, signOut, useVisitQuery, type Visit } from '../accounts/session.ts';
+import { enterWorkspace, type SessionInfo, signOut, useSessionQuery } from '../accounts/session.ts';
 import { SignIn } from '../accounts/sign-in.tsx';
-import { IDLE, useGet } from '../api/queries.ts';
+import { POLL_IDLE_MS, useGet } from '../api/queries.ts';
 import type { Session } from '../api/schema';
 import { useAction } from '../ui/action.ts';
 import { Button } from '../ui/controls.tsx';
@@ -15,7 +15,7 @@ import { Redirect } from '../ui/redirect.ts';
 import { ServerStatus } from './server-status.tsx';
 
 function MainNav(): ReactNode {
-  const incidents = useGet('GET /overview', {}, { every: () => IDLE }).data?.incidents ?? 0;
+  const incidents = useGet('GET /overview', {}, { every: () => POLL_IDLE_MS }).data?.incidents ?? 0;
   const { pathname } = useLocation();
   return (
     <nav aria-label="Main">
@@ -30,7 +30,7 @@ function MainNav(): ReactNode {
   );
 }
 
-function MemberShell({ session, workspace }: { session: Session; workspace: Visit['workspace'] }): ReactNode {
+function MemberShell({ session, workspace }: { session: Session; workspace: SessionInfo['workspace'] }): ReactNode {
   const leave = useAction(signOut);
   const tools = (
     <>
@@ -57,10 +57,10 @@ function MemberShell({ session, workspace }: { session: Session; workspace: Visi
   );
 }
 
-function Gate({ forStranger }: { forStranger: (visit: Visit) => ReactNode }): ReactNode {
-  const query = useVisitQuery();
+function SessionSwitch({ signedOut }: { signedOut: (visit: SessionInfo) => ReactNode }): ReactNode {
+  const query = useSessionQuery();
   const { data } = query;
-  if (data) return data.session ? <MemberShell session={data.session} workspace={data.workspace} /> : forStranger(data);
+  if (data) return data.session ? <MemberShell session={data.session} workspace={data.workspace} /> : signedOut(data);
   return (
     <Frame>
       <Loaded query={query}>{() => null}</Loaded>
@@ -68,14 +68,14 @@ function Gate({ forStranger }: { forStranger: (visit: Visit) => ReactNode }): Re
   );
 }
 
-export function ForMembers(): ReactNode {
+export function MemberLayout(): ReactNode {
   const atHome = useLocation().pathname === '/';
-  const forStranger = ({ instance }: Visit): ReactNode =>
+  const signedOut = ({ instance }: SessionInfo): ReactNode =>
     atHome && instance.anonymousScans && !instance.needsSetup ? <Redirect to="/scans" /> : <SignIn instance={instance} />;
-  return <Gate forStranger={forStranger} />;
+  return <SessionSwitch signedOut={signedOut} />;
 }
 
-export function ForScanners(): ReactNode {
+export function ScanLayout(): ReactNode {
   const signIn = (
     <Link to="/sign-in" className="button">
       Sign in
@@ -86,14 +86,14 @@ export function ForScanners(): ReactNode {
       <Outlet />
     </Frame>
   );
-  return <Gate forStranger={({ instance }) => (instance.anonymousScans ? visitors : <SignIn instance={instance} />)} />;
+  return <SessionSwitch signedOut={({ instance }) => (instance.anonymousScans ? visitors : <SignIn instance={instance} />)} />;
 }
 
 export function NoSuchScreen(): ReactNode {
   useTitle('Not found');
   return (
     <Frame>
-      <h1 className="unseen">Not found</h1>
+      <h1 className="visually-hidden">Not found</h1>
       <Empty title="There is nothing at this address" action={<Link to="/">Go to the monitors</Link>}>
         You have found a broken link.
       </Empty>

@@ -1,21 +1,21 @@
-// How a monitor stands, in a word and in a strip of runs.
+// A monitor's status, as a label and as a strip of recent runs.
 import type { ReactNode } from 'react';
 import { counted, grouped } from '../../src/util/plain-text.ts';
 import type { Monitor, PublicReport } from '../api/schema';
 import { dateTime, spelledOut } from '../ui/format.ts';
 import { Time, type Tone } from '../ui/text.tsx';
-import type { Standing } from './verdicts.ts';
+import type { Status } from './verdicts.ts';
 
 const STRIP_LENGTH = 20;
 
-/** "All OK" takes a whole check that saw links. */
+/** "All OK" needs a complete check that saw links. */
 export function headlineOf({
   status,
   broken,
   awaiting,
   complete,
   health,
-}: Pick<PublicReport, 'status' | 'broken' | 'awaiting' | 'complete' | 'health'>): Standing {
+}: Pick<PublicReport, 'status' | 'broken' | 'awaiting' | 'complete' | 'health'>): Status {
   switch (status) {
     case 'cannot-check':
       return { label: 'Cannot check', tone: 'warn' };
@@ -31,12 +31,12 @@ export function headlineOf({
   }
 }
 
-export function statusOf({ status, counts, health, lastRun, activeRun }: Monitor): Standing {
+export function statusOf({ status, counts, health, lastRun, activeRun }: Monitor): Status {
   if (status === 'new' && activeRun) return { label: 'First check', tone: 'busy' };
   return headlineOf({ status, ...counts, health, complete: lastRun?.summary?.complete ?? false });
 }
 
-export const everyOf = (interval: string): string => `Every ${spelledOut(interval).replace(/^1 /, '')}`;
+export const everyOf = (interval: string): string => `Every ${spelledOut(interval, { withoutOne: true })}`;
 
 export function scheduleOf({ every, cron, timezone }: Monitor): string {
   return cron ? `${cron} (${timezone})` : everyOf(every ?? '');
@@ -47,7 +47,7 @@ export function NextRun({ monitor: { activeRun, nextRunAt } }: { monitor: Monito
   return <Time at={nextRunAt} otherwise="paused" />;
 }
 
-function outcomeOf({ state, broken, health }: Monitor['recentRuns'][number]): [Tone, string] {
+function recentRunStatus({ state, broken, health }: Monitor['recentRuns'][number]): [Tone, string] {
   if (state !== 'done') return ['warn', state];
   if (broken) return ['bad', `${grouped(broken)} broken`];
   return health === null ? ['warn', 'could not check'] : ['good', 'none broken'];
@@ -55,13 +55,13 @@ function outcomeOf({ state, broken, health }: Monitor['recentRuns'][number]): [T
 
 /** Oldest on the left. */
 export function RunStrip({ runs }: { runs: Monitor['recentRuns'] }): ReactNode {
-  const troubled = runs.filter((run) => ['bad', 'warn'].includes(outcomeOf(run)[0])).length;
+  const failing = runs.filter((run) => ['bad', 'warn'].includes(recentRunStatus(run)[0])).length;
   return (
-    <span className="strip" role="img" aria-label={`${counted(runs.length, 'recent run')}, ${troubled} with faults`}>
+    <span className="strip" role="img" aria-label={`${counted(runs.length, 'recent run')}, ${failing} with faults`}>
       {Array.from({ length: STRIP_LENGTH }, (_, at) => STRIP_LENGTH - 1 - at).map((age) => {
         const run = runs[age];
         if (!run) return <i key={age} />;
-        const [tone, words] = outcomeOf(run);
+        const [tone, words] = recentRunStatus(run);
         return <i key={age} className={tone} title={run.finishedAt ? `${dateTime(run.finishedAt)}: ${words}` : words} />;
       })}
     </span>

@@ -3,7 +3,7 @@ import { VERDICT_LABELS } from '../../src/model/labels.ts';
 import type { Verdict } from '../api/schema';
 import type { Tone } from '../ui/text.tsx';
 
-export interface Standing {
+export interface Status {
   label: string;
   tone: Tone;
 }
@@ -17,7 +17,7 @@ const TONES: Record<Verdict, Tone> = {
   ok: 'good',
 };
 
-export const verdictStatus = (verdict: Verdict): Standing => ({ label: VERDICT_LABELS[verdict].label, tone: TONES[verdict] });
+export const verdictStatus = (verdict: Verdict): Status => ({ label: VERDICT_LABELS[verdict].label, tone: TONES[verdict] });
 
-export const WHY_DOUBTS_DO_NOT_COUNT =
-  'These do not count as broken: their sites turned the checker away or gave no clear answer, and they may well work for a person.';
+export const WHY_NOT_BROKEN =
+  'These do not count as broken: their sites refused the checker or gave no clear answer, and they may well work for a person.';

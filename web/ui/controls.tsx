@@ -34,7 +34,7 @@ export interface Option<Value> {
   count?: number;
 }
 
-interface ChoiceProps<Value> {
+interface ToggleGroupProps<Value> {
   label: string;
   options: Option<Value>[];
   value: Value;
@@ -42,7 +42,7 @@ interface ChoiceProps<Value> {
   look?: 'segments' | 'chips';
 }
 
-export function Choice<Value>({ label, options, value, onChange, look = 'segments' }: ChoiceProps<Value>): ReactNode {
+export function ToggleGroup<Value>({ label, options, value, onChange, look = 'segments' }: ToggleGroupProps<Value>): ReactNode {
   return (
     <fieldset className={look} aria-label={label}>
       {options.map((option) => (
@@ -61,21 +61,21 @@ interface SearchProps {
   onChange: (text: string | undefined) => void;
 }
 
-/** Tells of what is typed after a pause, and follows `value` when that changes by other means, such as the Back button. */
+/** Calls `onChange` after a pause in typing, and follows `value` when that changes otherwise, as with the Back button. */
 export function SearchBox({ label, value = '', onChange }: SearchProps): ReactNode {
   const [text, setText] = useState(value);
-  const told = useRef(value);
-  const tell = useEffectEvent((typed: string) => {
-    if (typed === told.current) return;
-    told.current = typed;
+  const reported = useRef(value);
+  const report = useEffectEvent((typed: string) => {
+    if (typed === reported.current) return;
+    reported.current = typed;
     onChange(typed || undefined);
   });
   useEffect(() => {
-    if (value !== told.current) setText(value);
-    told.current = value;
+    if (value !== reported.current) setText(value);
+    reported.current = value;
   }, [value]);
   useEffect(() => {
-    const timer = setTimeout(() => tell(text.trim()), 200);
+    const timer = setTimeout(() => report(text.trim()), 200);
     return () => clearTimeout(timer);
   }, [text]);
   return (

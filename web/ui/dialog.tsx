@@ -52,10 +52,10 @@ export function FormDialog({ submit, look, onSubmit, children, ...dialog }: Form
   );
 }
 
-type OpenerProps = ComponentProps<typeof Button> & { opens: (close: () => void) => ReactNode };
+type DialogButtonProps = ComponentProps<typeof Button> & { opens: (close: () => void) => ReactNode };
 
 /** A button that opens a dialog. */
-export function Opener({ opens, ...button }: OpenerProps): ReactNode {
+export function DialogButton({ opens, ...button }: DialogButtonProps): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
@@ -82,9 +82,9 @@ export function Confirm({ verb, subject, consequence, act, look = 'quiet' }: Con
     </FormDialog>
   );
   return (
-    <Opener look={look} aria-label={`${verb} ${subject}`} opens={opens}>
+    <DialogButton look={look} aria-label={`${verb} ${subject}`} opens={opens}>
       {verb}
-    </Opener>
+    </DialogButton>
   );
 }
 

@@ -1,6 +1,6 @@
 import { useNavigate, useParams, useSearch } from '@tanstack/react-router';
 
-/** What screens keep in the address. Anybody can type an address, so each is checked where it is used. */
+/** The filters that screens keep in the URL. A user can edit it, so each is validated where it is used. */
 export type Filters = Partial<
   Record<'show' | 'search' | 'kind' | 'by' | 'sort' | 'page' | 'run' | 'change' | 'status' | 'state', string>
 >;
@@ -11,7 +11,7 @@ export function useFilters(): [Filters, (change: Filters) => void] {
     void navigate({
       to: '.',
       search: (before: Filters) => ({ ...before, ...changed }),
-      // Typing is not worth a step back for each pause.
+      // Typing adds no entry to the history.
       replace: Object.keys(changed).join() === 'search',
       resetScroll: false,
     });

@@ -1,4 +1,4 @@
-// Forms whose fields are named as the API names them, so that each of its objections lands on its field.
+// Forms whose fields are named as in the API, so that each validation error is shown at its field.
 import { useMutation } from '@tanstack/react-query';
 import { type ComponentProps, createContext, type ReactNode, useContext, useEffect, useId, useRef } from 'react';
 import { capitalized } from '../../src/util/plain-text.ts';
@@ -10,7 +10,7 @@ import { toast } from './toasts.tsx';
 
 /** What was typed. */
 export interface Values {
-  /** As it stands, for passwords. */
+  /** Not trimmed, for passwords. */
   exact(name: string): string;
   text(name: string): string;
   /** Undefined for a field that was left empty. */
@@ -37,7 +37,7 @@ export function valuesOf(form: HTMLFormElement): Values {
 
 const FormState = createContext({ errors: [] as FieldError[], busy: false });
 
-const concerns = ({ field }: FieldError, name: string): boolean => `${field.replace(/^defaults\./, '')}.`.startsWith(`${name}.`);
+const belongsTo = ({ field }: FieldError, name: string): boolean => `${field.replace(/^defaults\./, '')}.`.startsWith(`${name}.`);
 
 function reveal(field: HTMLElement): void {
   for (let fold = field.closest('details'); fold; fold = fold.parentElement?.closest('details') ?? null) fold.open = true;
@@ -45,7 +45,7 @@ function reveal(field: HTMLElement): void {
 }
 
 interface FormProps {
-  /** Text that it resolves to is announced. */
+  /** If it resolves to text, that is shown as a toast. */
   onSubmit: (values: Values) => Promise<unknown>;
   className?: string;
   children: ReactNode;
@@ -65,7 +65,7 @@ export function Form({ onSubmit, className = 'form', children }: FormProps): Rea
   const names = [...(form.current?.querySelectorAll<HTMLElement>('[data-field]') ?? [])].map(
     ({ dataset }) => dataset.field ?? '',
   );
-  const allPlaced = errors.length > 0 && errors.every((each) => names.some((name) => concerns(each, name)));
+  const allPlaced = errors.length > 0 && errors.every((each) => names.some((name) => belongsTo(each, name)));
   useEffect(() => {
     const first = error && (alert.current ?? form.current?.querySelector<HTMLElement>('[aria-invalid=true]'));
     if (first) reveal(first);
@@ -102,16 +102,16 @@ interface Labelled {
   name: string;
   label: string;
   hint?: ReactNode;
-  /** The label is only for those who cannot see what surrounds the field. */
+  /** The label is only for screen readers. */
   bare?: boolean;
 }
 
-type Wiring = Pick<ComponentProps<'input'>, 'id' | 'name' | 'aria-describedby' | 'aria-invalid'>;
+type ControlProps = Pick<ComponentProps<'input'>, 'id' | 'name' | 'aria-describedby' | 'aria-invalid'>;
 
-function useNotes(name: string, hint: ReactNode): { id: string; wiring: Wiring; notes: ReactNode } {
+function useFieldNotes(name: string, hint: ReactNode): { id: string; controlProps: ControlProps; notes: ReactNode } {
   const id = useId();
   const messages = useContext(FormState)
-    .errors.filter((error) => concerns(error, name))
+    .errors.filter((error) => belongsTo(error, name))
     .map(({ message }) => message);
   const notes = (hint || messages.length > 0) && (
     <div id={`${id}-notes`} className="notes">
@@ -123,28 +123,40 @@ function useNotes(name: string, hint: ReactNode): { id: string; wiring: Wiring; 
       {hint && <p className="muted">{hint}</p>}
     </div>
   );
-  return { id, notes, wiring: { 'aria-describedby': notes ? `${id}-notes` : undefined, 'aria-invalid': messages.length > 0 } };
+  return {
+    id,
+    notes,
+    controlProps: { 'aria-describedby': notes ? `${id}-notes` : undefined, 'aria-invalid': messages.length > 0 },
+  };
 }
 
-function Field({ name, label, hint, bare, control }: Labelled & { control: (wiring: Wiring) => ReactNode }): ReactNode {
-  const { id, wiring, notes } = useNotes(name, hint);
+function Field({
+  name,
+  label,
+  hint,
+  bare,
+  control,
+}: Labelled & { control: (controlProps: ControlProps) => ReactNode }): ReactNode {
+  const { id, controlProps, notes } = useFieldNotes(name, hint);
   return (
     <div className="field" data-field={name}>
-      <label htmlFor={id} className={bare ? 'unseen' : undefined}>
+      <label htmlFor={id} className={bare ? 'visually-hidden' : undefined}>
         {label}
       </label>
-      {control({ ...wiring, id, name })}
+      {control({ ...controlProps, id, name })}
       {notes}
     </div>
   );
 }
 
 export function Input({ name, label, hint, bare, ...rest }: Labelled & ComponentProps<'input'>): ReactNode {
-  return <Field {...{ name, label, hint, bare }} control={(wiring) => <input {...wiring} {...rest} />} />;
+  return <Field {...{ name, label, hint, bare }} control={(controlProps) => <input {...controlProps} {...rest} />} />;
 }
 
 export function Lines({ name, label, hint, ...rest }: Labelled & ComponentProps<'textarea'>): ReactNode {
-  const control = (wiring: Wiring): ReactNode => <textarea className="mono" rows={2} spellCheck={false} {...wiring} {...rest} />;
+  const control = (controlProps: ControlProps): ReactNode => (
+    <textarea className="mono" rows={2} spellCheck={false} {...controlProps} {...rest} />
+  );
   return <Field {...{ name, label, hint, control }} />;
 }
 
@@ -158,8 +170,8 @@ export const optionsOf = (options: Record<string, string>): ReactNode =>
   ));
 
 export function Select({ name, label, hint, options, ...rest }: SelectProps): ReactNode {
-  const control = (wiring: Wiring): ReactNode => (
-    <select {...wiring} {...rest}>
+  const control = (controlProps: ControlProps): ReactNode => (
+    <select {...controlProps} {...rest}>
       {optionsOf(options)}
     </select>
   );
@@ -167,10 +179,10 @@ export function Select({ name, label, hint, options, ...rest }: SelectProps): Re
 }
 
 export function Checkbox({ name, label, hint, ...rest }: Labelled & ComponentProps<'input'>): ReactNode {
-  const { id, wiring, notes } = useNotes(name, hint);
+  const { id, controlProps, notes } = useFieldNotes(name, hint);
   return (
     <div className="checkbox" data-field={name}>
-      <input type="checkbox" id={id} name={name} {...wiring} {...rest} />
+      <input type="checkbox" id={id} name={name} {...controlProps} {...rest} />
       <label htmlFor={id}>{label}</label>
       {notes}
     </div>
@@ -179,9 +191,9 @@ export function Checkbox({ name, label, hint, ...rest }: Labelled & ComponentPro
 
 /** Several controls that make one field. */
 export function Group({ name, label, hint, children }: Labelled & { children: ReactNode }): ReactNode {
-  const { wiring, notes } = useNotes(name, hint);
+  const { controlProps, notes } = useFieldNotes(name, hint);
   return (
-    <fieldset className="field wide" data-field={name} tabIndex={-1} {...wiring}>
+    <fieldset className="field wide" data-field={name} tabIndex={-1} {...controlProps}>
       <legend>{label}</legend>
       {children}
       {notes}

@@ -17,7 +17,7 @@ const STEPS = [
 
 export function relativeTime(at: string, now: number): string {
   const seconds = (Date.parse(at) - now) / 1000;
-  // The two clocks may differ by a little.
+  // The server's clock and the browser's may differ a little.
   if (Math.abs(seconds) < 45) return seconds > 15 ? 'in a moment' : 'just now';
   const step = STEPS.find(([, size, most]) => Math.abs(Math.round(seconds / size)) < most);
   if (!step) return new Date(at).toLocaleDateString(undefined, { dateStyle: 'medium' });
@@ -26,9 +26,10 @@ export function relativeTime(at: string, now: number): string {
 
 const UNITS: Record<string, string> = { s: 'second', m: 'minute', h: 'hour', d: 'day' };
 
-/** `30m` as `30 minutes`. A duration of another shape stands as it was typed. */
-export function spelledOut(text: string): string {
+/** `30m` as `30 minutes`, and `1h` as `1 hour` or, `withoutOne`, `hour`. Any other form is returned unchanged. */
+export function spelledOut(text: string, { withoutOne = false } = {}): string {
   const [, count, unit = ''] = text.match(/^(\d+)([smhd])$/) ?? [];
+  if (withoutOne && count === '1') return UNITS[unit] as string;
   return count ? counted(Number(count), UNITS[unit] as string) : text;
 }
 

@@ -9,7 +9,7 @@ export function Frame({ nav, tools, children }: { nav?: ReactNode; tools?: React
   const { pathname } = useLocation();
   const first = useRef(pathname);
   useEffect(() => {
-    // The link that led here may be gone with the screen that held it.
+    // The focused link may have been removed with the previous screen.
     if (pathname !== first.current && document.activeElement === document.body) main.current?.focus({ preventScroll: true });
   }, [pathname]);
   return (

@@ -90,7 +90,7 @@ interface EmptyProps {
 export function Empty({ icon: Icon = SearchX, tone = 'plain', title, action, children }: EmptyProps): ReactNode {
   return (
     <div className="empty">
-      <span className={`disc ${tone}`}>
+      <span className={`icon-circle ${tone}`}>
         <Icon />
       </span>
       <p className="strong">{title}</p>
@@ -110,7 +110,7 @@ export function Loading(): ReactNode {
   );
 }
 
-/** Shows an answer once it is there. If a later read fails, the last answer stays, and is marked as old. */
+/** Shows a query's data once it has loaded. If a refetch fails, the last data stays, with a warning. */
 export function Loaded<Data>({
   query,
   children,

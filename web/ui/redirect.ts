@@ -1,7 +1,7 @@
 import { useNavigate } from '@tanstack/react-router';
 import { useEffect } from 'react';
 
-/** Goes there once. The router's own Navigate goes again at each render, which never ends under a screen that reads the address. */
+/** Navigates once. The router's own Navigate does so at each render, which loops under a screen that reads the URL. */
 export function Redirect({ to }: { to: '/' | '/scans' | '/settings' }): null {
   const navigate = useNavigate();
   useEffect(() => void navigate({ to, replace: true }), [navigate, to]);

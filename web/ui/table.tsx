@@ -30,7 +30,7 @@ export function Table<Row extends { id?: string; url?: string; name?: string }>(
           <tr>
             {columns.map(({ name, look }) => (
               <th key={name} scope="col" className={look}>
-                <span className={look === 'buttons' ? 'unseen' : undefined}>{name}</span>
+                <span className={look === 'buttons' ? 'visually-hidden' : undefined}>{name}</span>
               </th>
             ))}
           </tr>

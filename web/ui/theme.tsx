@@ -6,7 +6,7 @@ const KEY = 'linkproof.theme';
 const systemTheme = (): string => (matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light');
 
 export function applyTheme(): void {
-  // A browser that blocks cookies throws at the mention of storage, and its owner may still read a public report.
+  // A browser that blocks cookies throws on any use of storage, and must still show a public report.
   try {
     document.documentElement.dataset.theme = localStorage.getItem(KEY) ?? 'system';
   } catch {}

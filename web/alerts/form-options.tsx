@@ -3,8 +3,8 @@ import { useGet } from '../api/queries.ts';
 import type { Region } from '../regions/regions.tsx';
 import { Loaded } from '../ui/layout.tsx';
 
-/** What a form chooses among. Channels and escalations are names by id. */
-export interface Choices {
+/** The options of a form's selects and checklists. Channels and escalations are names by id. */
+export interface FormOptions {
   regions: Region[];
   channels: Record<string, string>;
   escalations: Record<string, string>;
@@ -16,7 +16,7 @@ const namesOf = (list: { items: { id: string; name: string }[] } | undefined): R
   Object.fromEntries(list?.items.map(({ id, name }) => [id, name]) ?? []);
 
 /** Empty until they are loaded. */
-export function useChoices(): Choices {
+export function useFormOptions(): FormOptions {
   return {
     regions: useGet('GET /regions').data?.items ?? [],
     channels: namesOf(useGet('GET /channels', ALL).data),
@@ -24,11 +24,11 @@ export function useChoices(): Choices {
   };
 }
 
-/** A form waits for them: saved without its checkboxes, it would drop every channel. */
-export function WithChoices({ children }: { children: (choices: Choices) => ReactNode }): ReactNode {
-  const choices = useChoices();
+/** Renders a form only once its options have loaded. Saved without its checkboxes, it would drop every channel. */
+export function WithFormOptions({ children }: { children: (formOptions: FormOptions) => ReactNode }): ReactNode {
+  const formOptions = useFormOptions();
   const unready = [useGet('GET /channels', ALL), useGet('GET /escalations', ALL), useGet('GET /regions')].find(
     ({ data }) => !data,
   );
-  return unready ? <Loaded<unknown> query={unready}>{() => null}</Loaded> : children(choices);
+  return unready ? <Loaded<unknown> query={unready}>{() => null}</Loaded> : children(formOptions);
 }
