@@ -35,7 +35,7 @@ export async function run(args: string[]): Promise<number> {
 
   const { checkTargets } = await import('./check-targets.ts');
   tuneRuntime();
-  const remote = isSignedIn() ? await (await import('../sources/verifier/client.ts')).signedIn(settings) : undefined;
+  const remote = isSignedIn() ? await (await import('../sources/verifier/client.ts')).remoteVerifier(settings) : undefined;
   const display = startDisplay(process.stderr, settings);
   const options = { ...settings, ...display.listeners, signal: interruptSignal() };
   const report = await checkTargets(targets, options, { verifier: remote?.source, trustStart: true }).finally(display.stop);

@@ -6,7 +6,7 @@ export type RunResult = 'passed' | 'failed' | 'not-checked' | 'interrupted';
 export const isNetworkDown = (report: Report): boolean => report.notChecked.some(({ reason }) => reason === 'network-down');
 
 /** Why the check could not be made, if it could not. Such a run never passes. */
-export function obstacleOf(report: Report): string | undefined {
+export function whyNotChecked(report: Report): string | undefined {
   if (report.problem) return report.problem.message;
   const starts = new Set(report.start);
   const start = report.links.find((link) => link.verdict === 'broken' && !link.read && starts.has(link.url));
@@ -21,6 +21,6 @@ export function runResultOf(report: Report, failOn: readonly string[]): RunResul
   if (report.interrupted) return 'interrupted';
   if (report.problem || isNetworkDown(report)) return 'not-checked';
   for (const finding of findingsOf(report, failOn)) if (finding.fails) return 'failed';
-  if (obstacleOf(report)) return 'not-checked';
+  if (whyNotChecked(report)) return 'not-checked';
   return failsAsIncomplete(report, failOn) ? 'failed' : 'passed';
 }

@@ -13,7 +13,7 @@ import { chainOf, isInDoubt, isPublic } from '../common/links.ts';
 import { type Ask, isShareable, LATE, MOST_HOPS, type Reply } from './question.ts';
 
 /** The verifier's own request settings. */
-export const USUAL = { timeoutMs: 10_000, hostConcurrency: 4 };
+export const VERIFIER_SETTINGS = { timeoutMs: 10_000, hostConcurrency: 4 };
 
 /** Which answers to accept. `all` is for callers that confirm a failure later; with `working`, the run checks failures itself. */
 export type Trust = 'all' | 'working';
@@ -25,15 +25,15 @@ export const OUT_OF_CREDITS: Cause = {
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Whether a run with these settings gets the same answers as the verifier, and asks for no lower concurrency. */
-export function requestsAsUsual(settings: Settings): boolean {
-  const { timeout, hostConcurrency = USUAL.hostConcurrency } = settings;
+export function matchesVerifierSettings(settings: Settings): boolean {
+  const { timeout, hostConcurrency = VERIFIER_SETTINGS.hostConcurrency } = settings;
   // The verifier is told the run's networks, and a header may name the agent too.
   const others = ANSWER_SETTINGS.filter((name) => name !== 'allowNetwork' && name !== 'userAgent');
   return (
     others.every((name) => settings[name] === undefined || settings[name] === DEFINITIONS[name].default) &&
     new Identity(settings, []).userAgent === new Identity({}, []).userAgent &&
-    (timeout === undefined || toMilliseconds(timeout) === USUAL.timeoutMs) &&
-    hostConcurrency >= USUAL.hostConcurrency
+    (timeout === undefined || toMilliseconds(timeout) === VERIFIER_SETTINGS.timeoutMs) &&
+    hostConcurrency >= VERIFIER_SETTINGS.hostConcurrency
   );
 }
 
@@ -51,7 +51,7 @@ function outcomeUpTo(hop: number, { redirects, method }: Outcome, cause: Cause):
   return { ...cause, status: taken.at(-1)?.status ?? null, method, redirects: taken, notes: EMPTY_LIST, isPage: false };
 }
 
-export function verifying(ask: Ask, settings: Settings, trust: Trust): Source {
+export function verifierSource(ask: Ask, settings: Settings, trust: Trust): Source {
   const browser = settings.secondOpinion === true;
   return (next, context) => {
     const { network, trace } = context;

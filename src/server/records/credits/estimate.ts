@@ -1,4 +1,4 @@
-import { requestsAsUsual } from '../../../sources/verifier/source.ts';
+import { matchesVerifierSettings } from '../../../sources/verifier/source.ts';
 import type { Context } from '../../store/context.ts';
 import type { MonitorRow } from '../../store/schema/monitors.ts';
 import { engineSettings } from '../monitors/settings.ts';
@@ -7,7 +7,7 @@ import { estimateOf, maxCostOf } from './rules.ts';
 /** What a monitor's next run can cost at most, and is likely to. */
 export async function costOf(context: Context, monitor: MonitorRow): Promise<{ most: number; estimate: number }> {
   const settings = await engineSettings(context, monitor);
-  const most = requestsAsUsual(settings) ? maxCostOf(settings) : 0;
+  const most = matchesVerifierSettings(settings) ? maxCostOf(settings) : 0;
   const watch = await context.db.selectFrom('watches').select('links').where('id', '=', monitor.id).executeTakeFirst();
   return { most, estimate: estimateOf(most, watch?.links ?? undefined) };
 }

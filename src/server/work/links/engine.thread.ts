@@ -7,7 +7,7 @@ import type { Source } from '../../../engine/probe/context.ts';
 import { reportInWords } from '../../../model/messages.ts';
 import type { ReportLink } from '../../../model/report.ts';
 import type { Settings } from '../../../model/settings/schema.ts';
-import { type Trust, verifying } from '../../../sources/verifier/source.ts';
+import { type Trust, verifierSource } from '../../../sources/verifier/source.ts';
 import { withBrowser } from '../../../sources/with-browser.ts';
 import { connectThread } from '../verifier/rpc.ts';
 import { collectCitations } from './citation-collector.ts';
@@ -27,7 +27,7 @@ function withSources<Result>(
   trust: Trust | undefined,
   run: (sources: Source[]) => Promise<Result>,
 ): Promise<Result> {
-  return withBrowser(settings, (browser) => run([...browser, ...(trust ? [verifying(host.ask, settings, trust)] : [])]));
+  return withBrowser(settings, (browser) => run([...browser, ...(trust ? [verifierSource(host.ask, settings, trust)] : [])]));
 }
 
 async function crawl({ url, settings, audience, policy, lastRead, stream }: CrawlTask, trust?: Trust): Promise<CrawlResult> {

@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import type { BirpcReturn } from 'birpc';
 import type { ReportLink } from '../../../model/report.ts';
 import type { Settings } from '../../../model/settings/schema.ts';
-import { requestsAsUsual, type Trust } from '../../../sources/verifier/source.ts';
+import { matchesVerifierSettings, type Trust } from '../../../sources/verifier/source.ts';
 import type { RunLink } from '../../records/pages/report.ts';
 import type { Context } from '../../store/context.ts';
 import { SECOND } from '../../store/time.ts';
@@ -63,7 +63,7 @@ export async function runEngine<Result>(
   const ended = new AbortController();
   const requestedAt = new Map<string, number>();
   const onRemembered = (url: string, at: number): void => void requestedAt.set(url, Math.min(at, requestedAt.get(url) ?? at));
-  const access = requestsAsUsual(settings) ? verifier : undefined;
+  const access = matchesVerifierSettings(settings) ? verifier : undefined;
   const ask = access && (await openVerifier(context, { ...access, signal: ended.signal, onRemembered }));
   const result = await inThread({ ...listeners, ask }, signal, (engine) => call(engine, access?.trust)).finally(() =>
     ended.abort(),

@@ -8,7 +8,7 @@ import { maskSecrets as mask } from '../../../engine/verdict/secrets.ts';
 import { finalUrlOf, type Outcome } from '../../../model/outcome.ts';
 import type { OpenBrowser } from '../../../sources/browser/index.ts';
 import { isShareable, MOST_HOPS } from '../../../sources/verifier/question.ts';
-import { USUAL } from '../../../sources/verifier/source.ts';
+import { VERIFIER_SETTINGS } from '../../../sources/verifier/source.ts';
 import { hostOf } from '../../../util/url-parts.ts';
 import { NOT_FOLLOWED } from '../../records/verifier/rules.ts';
 import type { LinkRequest, RequestFunctions, RequestResult } from './request-thread.ts';
@@ -18,7 +18,7 @@ const allowNetwork = workerData as string[];
 const context = createContext({
   allowNetwork,
   concurrency: 512,
-  hostConcurrency: USUAL.hostConcurrency,
+  hostConcurrency: VERIFIER_SETTINGS.hostConcurrency,
   maxRedirects: MOST_HOPS,
 });
 const { network } = context;
