@@ -83,7 +83,7 @@ function sharedScan(scan: ScanRow): SharedReport {
       doubts: doubts.slice(0, DOUBTS_SHOWN),
       notChecked,
     }),
-    // A scan's report never changes, so a position in it is a sound cursor.
+    // A scan's report never changes, so a position in it is a stable cursor.
     async brokenLinks({ limit, cursor = '0' }) {
       if (!/^\d+$/.test(cursor)) throw badField('cursor', 'takes the `next` of the page before');
       const end = Number(cursor) + limit;

@@ -53,7 +53,7 @@ export interface ChannelDefinition<To extends Destination = Destination> {
   form: FormInput[];
   /** For the fields that may be left out. */
   defaults?: Partial<To>;
-  /** It follows an incident's state, as a pager does: it hears of acknowledgements and of the end, and of no other good news. */
+  /** It follows an incident's state, as a pager does: it gets new problems, acknowledgements and the resolution, and nothing else. */
   mirrorsIncidents?: true;
   /** Makes the `secret` of a channel that was given none. */
   newSecret?(): string;

@@ -53,7 +53,7 @@ async function transmit({ id, alert, config }: SendRequest, to: string[]): Promi
   }
 }
 
-/** Each attempt goes only to the addresses that have neither got the mail nor been refused for good. */
+/** Each attempt goes only to the addresses that have neither got the mail nor been refused permanently. */
 async function send(request: SendRequest<{ to: string[] }>): Promise<SendFailure | undefined> {
   const { destination, config, recipients: before, heldBack = [] } = request;
   if (!config.smtp) return { error: 'This server has no mail server to send through: start it with --smtp.', final: false };

@@ -159,8 +159,8 @@ async function recountMonitor(db: AnyDb, id: string): Promise<void> {
 
 export async function maskStoredUrls(db: AnyDb): Promise<void> {
   await maskColumns(db);
-  // The watch no longer requests such links.
-  await eachUnmasked(db, 'citations', 'url', (citation) => remove(db, 'citations', citation));
+  // The watch and the verifier no longer request such links.
+  for (const table of ['citations', 'answers']) await eachUnmasked(db, table, 'url', (row) => remove(db, table, row));
   await eachUnmasked(db, 'links', 'url', async (link, url) => {
     await upsert(db, 'links', { ...link, id: idOf(link.monitorId as string, url), url }, mergeLinks);
     await remove(db, 'links', link);

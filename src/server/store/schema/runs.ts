@@ -16,7 +16,7 @@ export interface RunDetails {
   problem?: Pick<MonitorProblem, 'kind' | 'message'>;
 }
 
-/** A run's copy of how one region's crawl stands. */
+/** A run's copy of the state of one region's crawl. */
 export interface RegionRun {
   region: string;
   state: RegionRunState;

@@ -16,7 +16,7 @@ export function collectCitations(): Required<Pick<CrawlEvents, 'onExternalLink'>
     citedIn: ({ links }) =>
       links.flatMap(({ url, internal, verdict, count, pageCount }) => {
         if (internal || verdict === 'skipped' || count === 0 || !isShareable(url, 'image')) return [];
-        // A link that a redirect reached first was settled before any page named it.
+        // A link that a redirect reached first was checked before any page named it.
         return { url, count, pageCount, ...(known.get(url) ?? { kind: 'link', places: [] }) };
       }),
   };

@@ -28,7 +28,7 @@ export interface CrawlResult {
   report: Report;
   /** What the site's pages looked like, which the report does not say. */
   pages: Pick<RunReport, 'placeholders' | 'outline'>;
-  /** Where the external links stand, which the report leaves out for those that work. */
+  /** The places of the external links, which the report leaves out for those that work. */
   cited: Citation[];
 }
 

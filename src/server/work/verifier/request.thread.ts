@@ -27,7 +27,7 @@ const plain = createProber(context);
 let browser: OpenBrowser | undefined;
 let opening: Promise<Prober> | undefined;
 
-/** Without a browser here, an answer stays unmarked, and the run that wanted one uses its own. */
+/** Without a browser here, the answer lacks `seenInBrowser`, and a run that wanted a second opinion uses its own browser. */
 async function withBrowser(): Promise<Prober> {
   const { openBrowser } = await import('../../../sources/browser/index.ts');
   try {
