@@ -13,7 +13,7 @@ import { checkOutputs, ignoreStreamErrors, writeReports } from './outputs.ts';
 import { startDisplay } from './progress.ts';
 import { tuneRuntime } from './runtime.ts';
 
-const EXIT_CODES: Record<RunResult, number> = { passed: 0, 'not-checked': 1, failed: 2, interrupted: 130 };
+const EXIT_CODES: Record<RunResult, number> = { passed: 0, 'cannot-check': 1, failed: 2, interrupted: 130 };
 
 /** With `--baseline last.json -o last.json`, the first run has nothing to compare with. */
 const awaitsFirstBaseline = (baseline: string | undefined, outputs: readonly Output[]): boolean =>

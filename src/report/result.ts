@@ -1,12 +1,12 @@
 import type { Report } from '../model/report.ts';
 import { findingsOf } from './findings.ts';
 
-export type RunResult = 'passed' | 'failed' | 'not-checked' | 'interrupted';
+export type RunResult = 'passed' | 'failed' | 'cannot-check' | 'interrupted';
 
 export const isNetworkDown = (report: Report): boolean => report.notChecked.some(({ reason }) => reason === 'network-down');
 
 /** Why the check could not be made, if it could not. Such a run never passes. */
-export function whyNotChecked(report: Report): string | undefined {
+export function whyCannotCheck(report: Report): string | undefined {
   if (report.problem) return report.problem.message;
   const starts = new Set(report.start);
   const start = report.links.find((link) => link.verdict === 'broken' && !link.read && starts.has(link.url));
@@ -19,8 +19,8 @@ export const failsAsIncomplete = (report: Report, failOn: readonly string[]): bo
 
 export function runResultOf(report: Report, failOn: readonly string[]): RunResult {
   if (report.interrupted) return 'interrupted';
-  if (report.problem || isNetworkDown(report)) return 'not-checked';
+  if (report.problem || isNetworkDown(report)) return 'cannot-check';
   for (const finding of findingsOf(report, failOn)) if (finding.fails) return 'failed';
-  if (whyNotChecked(report)) return 'not-checked';
+  if (whyCannotCheck(report)) return 'cannot-check';
   return failsAsIncomplete(report, failOn) ? 'failed' : 'passed';
 }

@@ -5,7 +5,7 @@ import { labelOfNotChecked, SUGGESTION_LABELS } from '../model/labels.ts';
 import type { NotChecked, Place, Report, Suggestion } from '../model/report.ts';
 import { counted, formatSeconds, grouped } from '../util/plain-text.ts';
 import { type Finding, findingsOf } from './findings.ts';
-import { failsAsIncomplete, whyNotChecked } from './result.ts';
+import { failsAsIncomplete, whyCannotCheck } from './result.ts';
 
 export const FIXED = 'Fixed since the baseline';
 export const CARRIED = 'In the baseline, and not settled this time';
@@ -39,7 +39,7 @@ export function describeTargets({ start }: Report): string {
 
 /** Why the check is incomplete, a sentence each. */
 export function warningsOf(report: Report, failOn: readonly string[]): string[] {
-  const problem = whyNotChecked(report);
+  const problem = whyCannotCheck(report);
   if (report.interrupted) return [...(problem ? [problem] : []), 'Interrupted: this is what was found so far.'];
   if (problem) return [problem];
   return failsAsIncomplete(report, failOn) ? ['The run is incomplete, which --fail-on counts as a failure.'] : [];
@@ -56,7 +56,7 @@ export function headlineOf(report: Report): string {
   const none = complete && !report.interrupted ? 'No broken links' : 'No broken links in the part that was checked';
   const news = report.fixed ? ` (${fresh ? grouped(fresh) : 'none'} new)` : '';
   return [
-    broken ? counted(broken, 'broken link') + news : whyNotChecked(report) ? 'The check could not be made' : none,
+    broken ? counted(broken, 'broken link') + news : whyCannotCheck(report) ? 'The check could not be made' : none,
     fragments && counted(fragments, 'missing fragment'),
     blocked && `${grouped(blocked)} blocked`,
     unverified && `${grouped(unverified)} unverified`,

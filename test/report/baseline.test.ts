@@ -157,8 +157,8 @@ test('a broken start page never passes, even when the baseline holds it', () => 
   const dead = report([link('/', 'not-found')]);
   expect([outcome(dead), outcome(dead, ['none']), outcome(applyBaseline(dead, dead))]).toEqual([
     'failed',
-    'not-checked',
-    'not-checked',
+    'cannot-check',
+    'cannot-check',
   ]);
 });
 

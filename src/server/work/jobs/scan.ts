@@ -2,7 +2,7 @@
 import { sql, type Updateable } from 'kysely';
 import type { Report, ReportLink } from '../../../model/report.ts';
 import { worstFirst } from '../../../model/summary.ts';
-import { whyNotChecked } from '../../../report/result.ts';
+import { whyCannotCheck } from '../../../report/result.ts';
 import { networkOf } from '../../records/accounts/workspaces.ts';
 import { networkDownProblem, noLinksProblem, withoutHealth } from '../../records/pages/blind-spots.ts';
 import { presentLink, presentReport } from '../../records/scans/present.ts';
@@ -55,9 +55,9 @@ async function scanPage(context: Context, scan: ScanRow, stop: AbortSignal): Pro
 /** The summary stays in `progress`, so that a list of scans reads no report. */
 function resultFields(outcome: Report | Error): Updateable<ScanRow> {
   if (outcome instanceof Error) return { state: 'failed', progress: null, error: 'The scan could not be finished.' };
-  const noLinks = whyNotChecked(outcome) ? undefined : noLinksProblem(outcome, 'scan');
+  const noLinks = whyCannotCheck(outcome) ? undefined : noLinksProblem(outcome, 'scan');
   const report = noLinks ? withoutHealth(outcome) : outcome;
-  const obstacle = whyNotChecked(outcome) ?? (noLinks ?? networkDownProblem(outcome))?.message;
+  const obstacle = whyCannotCheck(outcome) ?? (noLinks ?? networkDownProblem(outcome))?.message;
   return { state: 'done', progress: toJson(report.summary), report: toJson(report), error: obstacle && storable(obstacle) };
 }
 
