@@ -116,7 +116,12 @@ describe.each(DATABASES)('on %s', (database) => {
     await api.monitor(site.url);
     expect(await stranger.get('/healthz')).toEqual({ status: 'ok' });
     const metrics = await api.withToken(token).get('/metrics');
-    for (const line of ['linkproof_findings{group="broken"} 1', 'linkproof_runs{state="done"} 1', 'route="/api/v1/runs/:id"'])
+    for (const line of [
+      'linkproof_findings{group="broken"} 1',
+      'linkproof_runs{state="done"} 1',
+      'route="/api/v1/runs/:id"',
+      'process_cpu_seconds_total',
+    ])
       expect(metrics).toContain(line);
     expect((await api.withToken(token).request('GET', 'monitors')).status).toBe(401);
   });

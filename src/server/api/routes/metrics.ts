@@ -20,10 +20,20 @@ async function byState(db: Db, table: 'runs' | 'incidents' | 'deliveries', state
   return states.map((state) => [state, rows.find((row) => row.state === state)?.count ?? 0]);
 }
 
+let ofProcess: Registry | undefined;
+
+/** Collected once for the process, because their timer and observer cannot be stopped. */
+function processMetrics(): Registry {
+  if (!ofProcess) {
+    ofProcess = new Registry();
+    collectDefaultMetrics({ register: ofProcess });
+  }
+  return ofProcess;
+}
+
 /** The gauges come from the database, so every server of an installation gives the same. */
 function startMetrics(app: App, { db, now }: Context): Registry {
   const register = new Registry();
-  collectDefaultMetrics({ register });
 
   function gauge(name: string, label: string, help: string, count: () => Promise<Counts>): void {
     const metric: Gauge = new Gauge({
@@ -73,7 +83,7 @@ function startMetrics(app: App, { db, now }: Context): Registry {
       reply.elapsedTime / SECOND,
     );
   });
-  return register;
+  return Registry.merge([processMetrics(), register]);
 }
 
 /** Call it on the root of the app, where it can time every route. */
