@@ -29,15 +29,19 @@ export async function startCluster() {
   const control = (...args) => run('pg_ctl', '-w', '-l', join(folder, 'log'), '-o', options, ...args);
   run('initdb', '-U', 'linkproof', '-A', 'trust', '-E', 'UTF8', '--locale=C', '--no-sync');
   control('start');
+  function stop() {
+    process.off('exit', stop);
+    control('-m', 'immediate', 'stop');
+    rmSync(folder, { recursive: true, force: true });
+  }
+  // The server is a daemon, so it would outlive a run that is interrupted.
+  process.on('exit', stop);
   return {
     url: `postgres://linkproof@127.0.0.1:${port}/postgres`,
     restart: () => control('-m', 'fast', 'restart'),
     crash: () => control('-m', 'immediate', 'stop'),
     start: () => control('start'),
-    stop() {
-      control('-m', 'immediate', 'stop');
-      rmSync(folder, { recursive: true, force: true });
-    },
+    stop,
   };
 }
 

@@ -155,11 +155,15 @@ function readConfig(args, env) {
  */
 export async function serve({ database = 'SQLite', storage, token, args = ALLOW_LOOPBACK, env = {} } = {}) {
   storage ??= await newStorage(database);
-  const config = readConfig(['--port', '0', '--log-level', 'error', ...storage.args, ...args], { ...storage.env, ...env });
+  const config = readConfig(['--port', '0', '--log-level', 'silent', ...storage.args, ...args], { ...storage.env, ...env });
   const server = await startServer({ ...config, passwordCost: CHEAP_HASH });
   let stopped = null;
-  const stop = () => (stopped ??= server.stop());
-  onTestFinished(stop);
+  function stop(signal = undefined) {
+    if (signal) throw new Error('Only serveProcess() takes a signal.');
+    stopped ??= server.stop();
+    return stopped;
+  }
+  onTestFinished(() => stop());
   const { db } = server.context;
   token ??= await administratorToken(db);
   return withClients({ url: server.url, storage, token, setupToken: server.setupLink?.split('#')[1], db, stop });
