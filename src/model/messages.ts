@@ -17,6 +17,7 @@ interface Values {
   'start-is-no-page': { url: string };
   'start-is-no-sitemap': { url: string };
   'nothing-checked': object;
+  'holding-page': object;
   blind: { unseen: number; pages: number; reason: Reason };
   'site-down': { links: number };
   'network-down': { links: number };
@@ -95,6 +96,7 @@ const CATALOGUE: { [Code in keyof Values]: (values: Values[Code], to: Reader) =>
   },
   'start-is-no-page': ({ url }) => `${url} works, but it is not an HTML page, so it has no links to check.`,
   'start-is-no-sitemap': ({ url }) => `${url} is not a sitemap, or lists no pages.`,
+  'holding-page': () => 'The site shows only a maintenance or holding page, so its own pages were not checked.',
   'nothing-checked': () => 'Nothing was checked: every link was skipped.',
   blind: ({ unseen, pages, reason }, to) =>
     `${unseen} of the site's ${counted(pages, 'page')} could not be seen (${reason}), so this run proves little. ${accessAdvice(reason, to)}`,

@@ -34,6 +34,7 @@ const NOTICE = reply(200, html('Down for maintenance', '<h1>One moment</h1>'));
 describe('a site that is away in mid-crawl is waited for', () => {
   test.each([
     ['404 for everything', reply(404)],
+    ['403 from an empty web root', reply(403)],
     ['404 while one page is in flight', reply(404), { width: 1 }],
     ['404 straight after the start page', reply(404), { nth: 2 }],
     ['421 from a proxy that has lost the site', reply(421)],
@@ -133,7 +134,7 @@ test('a site that stays away makes the run incomplete, once, and nothing broken'
   expect(report.summary).toMatchObject({ broken: 0, complete: false, health: null });
   expect(report.problem.kind).toBe('site-down');
   expect(report.notChecked.map(({ reason }) => reason)).toEqual(['site-down']);
-  expect(runResultOf(report, ['broken'])).toBe('not-checked');
+  expect(runResultOf(report, ['broken'])).toBe('cannot-check');
 });
 
 test('a run that is stopped before the control has answered calls nothing broken', async () => {
@@ -141,6 +142,17 @@ test('a run that is stopped before the control has answered calls nothing broken
   const site = await serveSite({ '/': inTurn(linksTo('/a', '/b', '/c'), () => stop.abort()) });
   const report = await crawl(site, { signal: stop.signal, sitemap: false });
   expect([report.summary.broken, report.skipped('interrupted').count]).toEqual([0, 3]);
+});
+
+test('a site that shuts the checker out in mid-crawl is blocked, and not down', async () => {
+  const report = await crawl(await deploying(reply(403), { ms: 1e6 }), { timeout: '300ms', sitemap: false });
+  expect([report.problem.kind, report.skipped('site-down')]).toEqual(['blind', undefined]);
+});
+
+test('a site that is only a maintenance page is no all-clear', async () => {
+  const report = await crawl(await serveSite({ '*': reply(200, html('Back soon', '<a href="/">Try again</a>')) }));
+  expect(report.summary).toMatchObject({ health: null, complete: false });
+  expect(report.notices.join()).toContain('maintenance');
 });
 
 test('a section that is really gone is reported, for few more requests', async () => {
@@ -169,7 +181,7 @@ describe("this machine's network", () => {
     const { nameServers } = await serveNames(() => undefined);
     const report = await crawlLinks(lapsed.slice(0, 2), {}, { nameServers, controls: ['http://worked.test/'] });
     expect([report.summary.broken, report.skipped('network-down').count]).toEqual([0, 2]);
-    expect(runResultOf(report, ['broken'])).toBe('not-checked');
+    expect(runResultOf(report, ['broken'])).toBe('cannot-check');
   });
 
   test('a network that goes down after the first answers is noticed', async () => {

@@ -11,7 +11,7 @@ const signedIn = (path) => linkCause(at(path), { internal: true, signedIn: true 
 const words = (text) => text.trim().split(/\s+/);
 
 test.each(
-  words(`/docs/42/delete /tree/9/remove /wiki/logout.action /wiki/Special:UserLogout /docs/auth/sign_out /orders/12/refund
+  words(`/docs/42/delete /wiki/Pears/delete /tree/9/remove /wiki/logout.action /wiki/Special:UserLogout /docs/auth/sign_out /orders/12/refund
   /tickets/7/escalate /messages/4/mark-as-read /post/5/vote/up /users/3f2a9c1e77/impersonate /invoices/2021/void /posts/hello/publish
   /items/42/delete.html /archive/42 /toggle.php?id=3 /posts/new /item/7?action=archive /a?cmd=frob /a?bulk_action=x /a?archive=7
   /a?markRead=7 /a?frob=1 /a?x=publish /a?h=0a1b2c3d4e /a?k=Zx81Qp7LmA02vBc9 /a?9f2c41d7e0b85a36c1d49f2c41d7e0b8=1 /?p=x;a=frob
@@ -22,7 +22,7 @@ test.each(
 )('with credentials, %s is not requested', (path) => expect(signedIn(path)).toBeDefined());
 
 test.each(
-  words(`/ /docs/sql-delete.html /docs/reference/Map/delete /papers/accepted/a /2023/11/hello/ /2023/11/11/hello /blog/2023/recap
+  words(`/ /docs/sql-delete.html /wiki/Delete /docs/reference/Map/delete /papers/accepted/a /2023/11/hello/ /2023/11/11/hello /blog/2023/recap
   /3/library/os.html /docs/15/install.html /users/5/profile /products/42/reviews /products/42/blue-widget /projects/7/settings
   /questions/12/how-to-delete-a-file /page/2/ /blog/archive /archive/2023 /tag/delete/ /tag/trash/feed/ /files/7/report.pdf
   /blog/how-we-fixed-our-logout /html5/canvas /guides/html5/canvas /a?page=1 /a?id=5f2c41d7e0b85a36c1d4aaaa /a?action=view&id=3 /a?q=delete

@@ -68,11 +68,14 @@ export function buildReport(reportContext: ReportContext, result: CrawlResult): 
   const notices = [...started.notices];
   if (lostToOutage.length) notices.push({ code: 'network-down', links: lostToOutage.length });
   if (result.keptNamesFromProxy) notices.push({ code: 'names-kept-from-proxy' });
-  const allBuiltByScript = recorder.pages > 0 && recorder.builtByScript.length === recorder.pages;
   const isSite = started.site.some((start) => /^https?:\/\//.test(start));
+  const isAll = (pages: number): boolean => pages > 0 && pages === recorder.pages;
+  const isHolding = isSite && isAll(recorder.holdingPages);
+  if (isHolding) notices.push({ code: 'holding-page' });
+  const sawNoContent = isHolding || isAll(recorder.builtByScript.length);
   const complete =
     !problem &&
-    !allBuiltByScript &&
+    !sawNoContent &&
     !result.interrupted &&
     !hitPageLimit &&
     !omitted.some(({ reason }) => hasTrait(reason, 'cuts-run'));
@@ -85,7 +88,7 @@ export function buildReport(reportContext: ReportContext, result: CrawlResult): 
     summary: {
       pages: recorder.pages,
       ...counts,
-      health: problem || allBuiltByScript || (isSite && !hasLinks) ? null : counts.health,
+      health: problem || sawNoContent || (isSite && !hasLinks) ? null : counts.health,
       complete,
       seconds: result.seconds,
       requests: result.requests,

@@ -15,6 +15,8 @@ export class Recorder {
   pages = 0;
   /** Of the links that will be reported. */
   readonly totals = { found: 0, settled: 0, checked: 0, broken: 0, external: 0 };
+  /** How many of the pages are maintenance notices or a server's default page. */
+  holdingPages = 0;
   readonly builtByScript: string[] = [];
   readonly #graph: Graph;
   readonly #judge: Judge;
@@ -67,6 +69,7 @@ export class Recorder {
     link.application = facts.application;
     link.noindex = facts.noindex;
     link.titleHash = hashOf(facts.title ?? '');
+    if (facts.placeholder === 'notice') this.holdingPages++;
     if (facts.builtByScript) this.builtByScript.push(link.url);
   }
 

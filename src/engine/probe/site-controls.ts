@@ -14,6 +14,8 @@ export type SiteState = 'up' | 'down' | 'unknown';
 export class SiteControls {
   /** The host's latest rate limit was a 503, which may be an outage, and not a 429. */
   answers503 = false;
+  /** The latest control was refused with a 403, as by an empty web root or by a firewall. */
+  forbids = false;
   readonly queue: HostQueue;
   readonly #next: Prober;
   readonly #host: string;
@@ -42,6 +44,7 @@ export class SiteControls {
   looksDown(url: string, { outcome, facts }: Probed): boolean {
     const { reason, status, redirects } = outcome;
     if (reason === 'rate-limited') return status === 503;
+    if (reason === 'forbidden') return status === 403;
     if (redirects.length && mayBeMaintenanceUrl(finalUrlOf(url, outcome))) return true;
     if (reason !== 'ok') return hasTrait(reason, 'outage');
     return facts?.placeholder === 'notice' || (!this.#ignoresTitles && hasMaintenanceTitle(facts));
@@ -81,8 +84,8 @@ export class SiteControls {
       releaseSlot: () => {},
     });
     const { reason } = probed.outcome;
-    if (this.looksDown(job.url, probed) || reason === 'forbidden' || (reason === 'rate-limited' && this.answers503))
-      return 'down';
+    this.forbids = reason === 'forbidden';
+    if (this.looksDown(job.url, probed) || this.forbids || (reason === 'rate-limited' && this.answers503)) return 'down';
     return verdictOf(reason) === 'ok' ? 'up' : 'unknown';
   }
 }

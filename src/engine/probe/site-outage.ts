@@ -21,7 +21,8 @@ const SITE_DOWN: Cause = { reason: 'site-down', evidence: 'The site stopped answ
 
 interface HeldFailure {
   job: ProbeJob;
-  isMissing: boolean;
+  /** A 404 or a 403, which every site has a few of. */
+  isOrdinary: boolean;
   /** The page itself worked, so requesting it again shows nothing. */
   lostResource: boolean;
   /** When it failed, by the count of probes that had started. */
@@ -42,7 +43,8 @@ class SiteWatch {
   #verifying = false;
   /** Resolves when the site is back, or has been given up. */
   #paused: Promise<void> | undefined;
-  #isDown = false;
+  /** After a wait in vain. A site that still answers 403 is up and has shut the checker out, so its answers count. */
+  #gaveUp: 'down' | 'forbidden' | undefined;
   #started = 0;
   /** Goes up whenever the failures so far are in doubt, so that they are requested again. */
   #epoch = 0;
@@ -56,7 +58,7 @@ class SiteWatch {
   async probe(job: ProbeJob): Promise<Probed> {
     for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
       if (this.#paused) await this.#paused;
-      if (this.#isDown) break;
+      if (this.#gaveUp === 'down') break;
       const [epoch, at] = [this.#epoch, this.#started++];
       const probed = await this.#next(job);
       const { outcome } = probed;
@@ -79,7 +81,7 @@ class SiteWatch {
   #isSuspect(job: ProbeJob, probed: Probed): boolean {
     const { outcome } = probed;
     const controls = this.#controls;
-    if (controls.isEmpty) return false;
+    if (controls.isEmpty || this.#gaveUp === 'forbidden') return false;
     if (probed.lostResource) return true;
     const finalUrl = finalUrlOf(job.url, outcome);
     if (outcome.redirects.length && !this.#context.scope.has(finalUrl)) return mayBeMaintenanceUrl(finalUrl);
@@ -99,7 +101,8 @@ class SiteWatch {
 
   #hold(job: ProbeJob, { outcome, lostResource = false }: Probed): Promise<void> {
     return new Promise((release) => {
-      this.#held.push({ job, isMissing: hasTrait(outcome.reason, 'missing'), lostResource, at: this.#started, release });
+      const isOrdinary = hasTrait(outcome.reason, 'missing') || outcome.reason === 'forbidden';
+      this.#held.push({ job, isOrdinary, lostResource, at: this.#started, release });
       job.releaseSlot();
       this.#schedule();
     });
@@ -147,7 +150,7 @@ class SiteWatch {
   async #confirm(failures: readonly HeldFailure[]): Promise<void> {
     const controls = this.#controls;
     const isCluster = failures.length >= CLUSTER.least;
-    if (!isCluster && controls.isBriefCrawl && failures.every(({ isMissing }) => isMissing)) return;
+    if (!isCluster && controls.isBriefCrawl && failures.every(({ isOrdinary }) => isOrdinary)) return;
     if ((await controls.ask(isCluster)) === 'down') return this.#pause();
     if (!isCluster) return;
     // An outage may have ended before the control was asked. If the run has been stopped, nothing was confirmed.
@@ -176,7 +179,7 @@ class SiteWatch {
       await network.sleep(waitMs / WAIT.polls);
       if ((await this.#controls.ask(true)) !== 'down') return;
     } while (performance.now() < deadline);
-    this.#isDown = true;
+    this.#gaveUp = this.#controls.forbids ? 'forbidden' : 'down';
   }
 }
 

@@ -98,7 +98,9 @@ function commandInPath(segments: readonly string[], query: string, isManualHost:
     const takesTarget = isLast ? hasTarget : /^\d+$|^[\da-f-]{16,}$/.test(next) && !isYear(next);
     if (takesTarget) return startsWith(words, isVerb) || isPhrase(name) || (words.length === 2 && isCommand(words[1] as string));
     if (isIdentifier(before) && !/^\d+$/.test(before)) return startsWith(words, isVerb);
-    if (inManual || isTopic(before) || /\.html?$/i.test(segment)) return false;
+    // A manual's pages are static, but a wiki's page is a record that a verb can follow.
+    const followsWikiPage = segments.slice(0, Math.max(0, index - 1)).includes('wiki');
+    if ((inManual && !followsWikiPage) || isTopic(before) || /\.html?$/i.test(segment)) return false;
     if (isPhrase(name)) return true;
     // A verb before a name, as in /ban/alice.
     if (!isLast) return index === segments.length - 2 && words.length === 1 && isCommand(words[0] as string);

@@ -35,7 +35,10 @@ export function failingStatus(url: string, answer: Answer, page: Page | undefine
   const answered = `The server answered ${statusText(status)}`;
   const blocker = internal ? undefined : blockerOf(url);
   if (blocker && (blocker.fakesNotFound || !isGone(status))) {
-    return { reason: 'known-blocker', evidence: `${blocker.name} answered ${status}, as it does to robots on working pages too.` };
+    return {
+      reason: 'known-blocker',
+      evidence: `${blocker.name} answered ${status}, as it does to robots on working pages too.`,
+    };
   }
   if (isGone(status)) return { reason: 'not-found', evidence: `${answered}.` };
   if (status === 429 || status === 430 || (status === 503 && headers['retry-after'] !== undefined)) {
