@@ -142,7 +142,7 @@ describe.each(DATABASES)('on %s', (database) => {
       ['name', { name: 'a\0b' }],
       ['name', { name: 'a\ud800b' }],
       ['settings', { settings: { ignore: ['x'.repeat(100_000)] } }],
-      ['settings.within', { settings: { within: ['http://['] } }],
+      ['settings.within.0', { settings: { within: ['http://['] } }],
       ['every', { every: '2m' }],
       ['every', { every: 'soon' }],
       ['cron', { cron: '* * * * *' }],

@@ -1,7 +1,6 @@
 // Turns a request's body into a monitor's row.
 
 import { seedsOf } from '../../../engine/crawl/seeds.ts';
-import { Scope } from '../../../engine/probe/scope.ts';
 import type { Settings } from '../../../model/settings/schema.ts';
 import { UsageError } from '../../../util/usage-error.ts';
 import { DEFAULT_CONFIRM_AFTER } from '../../records/findings/confirmation.ts';
@@ -55,7 +54,6 @@ export async function checkChoices(db: Db, workspaceId: string, choices: Default
   const error = cron && cronError(cron, Date.now());
   if (error) throw badField(`${prefix}cron`, error);
   if (JSON.stringify(settings).length > LONGEST_SETTINGS) throw badField(`${prefix}settings`, 'takes at most 100 KB');
-  asField(`${prefix}settings.within`, () => new Scope(false, settings.within));
   for (const name of ['page', 'sitemap'] as const) {
     if ([settings[name] || []].flat().some((url) => /^\s*\w+:\/\/[^/?#]*@/.test(url))) {
       throw badField(`${prefix}settings.${name}`, 'cannot hold a password: put it in basicAuth');
