@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openCache, updateCache } from '../../src/sources/cache/cache-file.ts';
-import { checkIn, LOOPBACK } from '../files/support.ts';
+import { checkCommandIn, checkIn, LOOPBACK } from '../files/support.ts';
 import { scratchFolder } from '../support/command.ts';
 import { page, redirect, reply, serveSite } from '../support/site.ts';
 
@@ -11,18 +11,20 @@ async function setUp(routes, paths = Object.keys(routes), markup = (url) => `<${
   const other = await serveSite(routes);
   const cwd = scratchFolder({ 'a.md': paths.map((path) => markup(other.origin + path)).join('\n') });
   const path = join(cwd, 'cache.json');
-  const run = async (...args) => {
-    other.requests.length = 0;
-    const result = await checkIn(cwd, ['a.md', '--cache', 'cache.json', ...LOOPBACK, ...args]);
-    return { ...result, asked: [...new Set(other.requests.map((request) => request.path))].sort() };
-  };
+  const runWith =
+    (check) =>
+    async (...args) => {
+      other.requests.length = 0;
+      const result = await check(cwd, ['a.md', '--cache', 'cache.json', ...LOOPBACK, ...args]);
+      return { ...result, asked: [...new Set(other.requests.map((request) => request.path))].sort() };
+    };
   const stored = () => readFileSync(path, 'utf8');
   const age = (days) =>
     writeFileSync(
       path,
       stored().replace(/"at":(\d+)/g, (_, at) => `"at":${at - days * 86_400_000}`),
     );
-  return { other, cwd, path, run, stored, age };
+  return { other, cwd, path, run: runWith(checkIn), runCommand: runWith(checkCommandIn), stored, age };
 }
 
 test('a second run gives the same report, and asks only about what failed', async () => {
@@ -33,15 +35,15 @@ test('a second run gives the same report, and asks only about what failed', asyn
 });
 
 test('a link is kept for 7 days, or --cache-ttl, and using it does not renew it', async () => {
-  const { run, age, other } = await setUp({ '/a': page() });
-  await run();
+  const { runCommand, age, other } = await setUp({ '/a': page() });
+  await runCommand();
   age(6);
-  expect((await run()).asked).toEqual([]);
+  expect((await runCommand()).asked).toEqual([]);
   age(2);
-  expect((await run('--cache-ttl', '30d')).asked).toEqual([]);
+  expect((await runCommand('--cache-ttl', '30d')).asked).toEqual([]);
   other.routes['/a'] = reply(404);
-  expect((await run()).code).toBe(2);
-  expect((await run('--cache-ttl', '30d')).code).toBe(2);
+  expect((await runCommand()).code).toBe(2);
+  expect((await runCommand('--cache-ttl', '30d')).code).toBe(2);
 });
 
 test('a link from the future is checked again', async () => {
@@ -93,8 +95,8 @@ test("gives no answer that this run's settings would change", async () => {
 });
 
 test('a damaged cache is rebuilt', async () => {
-  const { run, path, stored } = await setUp({ '/a': page() });
-  await run();
+  const { runCommand, path, stored } = await setUp({ '/a': page() });
+  await runCommand();
   const whole = stored();
   for (const damaged of [
     '',
@@ -105,18 +107,18 @@ test('a damaged cache is rebuilt', async () => {
     whole.replace(':1,', ':99,'),
   ]) {
     writeFileSync(path, damaged);
-    expect(await run()).toMatchObject({ code: 0, asked: ['/a'] });
+    expect(await runCommand()).toMatchObject({ code: 0, asked: ['/a'] });
     expect(Object.keys(JSON.parse(stored()).links)).toHaveLength(1);
   }
 });
 
 test('runs at once leave a whole cache', async () => {
-  const { run } = await setUp(
+  const { runCommand } = await setUp(
     { '*': page() },
     Array.from({ length: 50 }, (_, n) => `/${n}`),
   );
-  expect((await Promise.all([run(), run(), run()])).map(({ code }) => code)).toEqual([0, 0, 0]);
-  expect((await run()).asked).toEqual([]);
+  expect((await Promise.all([runCommand(), runCommand(), runCommand()])).map(({ code }) => code)).toEqual([0, 0, 0]);
+  expect((await runCommand()).asked).toEqual([]);
 });
 
 test('updates at the same instant all last, and the lock of a killed run is taken over', async () => {
@@ -132,17 +134,17 @@ test('updates at the same instant all last, and the lock of a killed run is take
 
 test('a link that is broken in the baseline is not fixed by an older entry', async () => {
   let status = 200;
-  const { run } = await setUp({ '/paper': (request, response) => reply(status)(request, response) });
-  const { cwd } = await run();
+  const { runCommand } = await setUp({ '/paper': (request, response) => reply(status)(request, response) });
+  const { cwd } = await runCommand();
   status = 404;
-  writeFileSync(join(cwd, 'known.json'), (await checkIn(cwd, ['a.md', ...LOOPBACK])).stdout);
-  expect((await run('--baseline', 'known.json')).report).toMatchObject({ fixed: [], summary: { broken: 1 } });
+  writeFileSync(join(cwd, 'known.json'), (await checkCommandIn(cwd, ['a.md', ...LOOPBACK])).stdout);
+  expect((await runCommand('--baseline', 'known.json')).report).toMatchObject({ fixed: [], summary: { broken: 1 } });
 });
 
 test('a file that is something else is refused and left whole', async () => {
   const files = { 'a.md': '# Notes', 'data.json': '{"name":"mine"}', 'folder/x': '' };
   for (const name of ['a.md', 'data.json', 'folder']) {
-    const { code, cwd } = await checkIn(files, ['a.md', '--cache', name]);
+    const { code, cwd } = await checkCommandIn(files, ['a.md', '--cache', name]);
     expect([code, readFileSync(join(cwd, 'data.json'), 'utf8')]).toEqual([3, files['data.json']]);
   }
 });

@@ -5,11 +5,11 @@ import { describe, expect, test } from 'vitest';
 import { check } from '../../src/index.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { page, serveSite } from '../support/site.ts';
-import { anchors, checkIn, LOOPBACK } from './support.ts';
+import { anchors, checkCommandIn, checkIn, LOOPBACK } from './support.ts';
 
 describe('built HTML', () => {
   test('is served as a static host does, and each file is one link however it is spelled', async () => {
-    const run = await checkIn(
+    const run = await checkCommandIn(
       {
         'dist/index.html': `<link rel="stylesheet" href="/a.css?v=2">\n${anchors('guide', 'guide/', '/guide/index.html#top', 'about', '../../about.html#team', 'img/', 'gone')}`,
         'dist/guide/index.html': anchors('../about#nobody'),
@@ -124,7 +124,7 @@ describe('Markdown', () => {
 });
 
 test('a file that cannot be parsed makes no clean run', async () => {
-  const run = await checkIn({ 'a.md': `${'['.repeat(95_000)}${']'.repeat(95_000)}` }, ['a.md']);
+  const run = await checkCommandIn({ 'a.md': `${'['.repeat(95_000)}${']'.repeat(95_000)}` }, ['a.md']);
   expect(run.link('a.md')).toMatchObject({ verdict: 'unverified', evidence: expect.stringContaining('not parsed within') });
   expect([run.code, run.report.problem.message]).toEqual([1, expect.stringContaining('1 file could not be read')]);
 });
@@ -172,7 +172,7 @@ test('nothing outside the root is read, by any spelling or symbolic link', async
   ])
     symlinkSync(to, join(cwd, name));
   execFileSync('mkfifo', [join(cwd, 'pipe.html')]);
-  const run = await checkIn(cwd, ['.', '--offline']);
+  const run = await checkCommandIn(cwd, ['.', '--offline']);
   expect(run.stdout).not.toContain('leak.example');
   expect(run.broken).toEqual(['\0', '..%2Fprivate%2Fnotes.md', 'nowhere.html', 'pipe.html', 'private/page.html']);
   const outside = run.report.links.filter(({ reason }) => reason === 'outside-root').map(({ url }) => url);
@@ -183,20 +183,20 @@ test('links to the web are checked, beside a site too, but --offline makes no re
   const other = await serveSite({ '/': page() });
   const cwd = scratchFolder({ 'a.md': `${other.url} ${other.url}gone` });
   const env = { LINKPROOF_ARCHIVE_URL: other.url };
-  const offline = await checkIn(cwd, ['a.md', '--offline', '--archive', '--robots', '--external-fragments', ...LOOPBACK], {
+  const offline = await checkCommandIn(cwd, ['a.md', '--offline', '--archive', '--robots', '--external-fragments', ...LOOPBACK], {
     env,
   });
   expect([offline.code, other.requests]).toEqual([0, []]);
   expect(offline.report.notChecked).toMatchObject([{ reason: 'external-off', count: 2 }]);
-  expect((await checkIn(cwd, ['a.md', ...LOOPBACK])).broken).toEqual([`${other.url}gone`]);
-  const both = await checkIn(cwd, ['a.md', other.url]);
+  expect((await checkCommandIn(cwd, ['a.md', ...LOOPBACK])).broken).toEqual([`${other.url}gone`]);
+  const both = await checkCommandIn(cwd, ['a.md', other.url]);
   expect([both.report.summary.pages, both.report.site]).toEqual([2, [other.url, 'a.md']]);
 });
 
 test('a baseline of one folder holds for the next build', async () => {
   const cwd = scratchFolder({ 'one/index.html': anchors('a', 'b'), 'two/index.html': anchors('a') });
   await linkproof(['check', 'one', '-o', 'old.json'], { cwd });
-  const run = await checkIn(cwd, ['two', '--baseline', 'old.json']);
+  const run = await checkCommandIn(cwd, ['two', '--baseline', 'old.json']);
   expect([run.code, run.report.fixed]).toMatchObject([0, [{ url: 'one/b' }]]);
 });
 
@@ -216,6 +216,6 @@ test.each([
   [['README.md', '--root', 'empty'], 'not inside'],
   [['README.md', '--root', 'none'], 'Cannot read none'],
 ])('check %j is a usage error', async (args, message) => {
-  const run = await checkIn({ 'README.md': '', 'a.txt': '', 'empty/a.txt': '' }, args);
+  const run = await checkCommandIn({ 'README.md': '', 'a.txt': '', 'empty/a.txt': '' }, args);
   expect([run.code, run.stderr]).toEqual([3, expect.stringContaining(message)]);
 });

@@ -1,12 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { checkIn } from './support.ts';
+import { checkCommandIn } from './support.ts';
 
 test("the project's own Markdown has no broken link and no missing fragment", async () => {
   const top = fileURLToPath(new URL('../..', import.meta.url));
   const pages = readdirSync(top).filter((name) => name.endsWith('.md'));
-  const run = await checkIn(top, [
+  const run = await checkCommandIn(top, [
     ...pages,
     'docs',
     '--offline',

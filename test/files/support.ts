@@ -1,14 +1,13 @@
+import { checkTargets } from '../../src/cli/check-targets.ts';
+import { configure } from '../../src/cli/configure.ts';
+import { parseInvocation } from '../../src/cli/flags.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 
-/** Runs `check` in a folder, or in a new one that holds these files. */
-export async function checkIn(files, args, options = {}) {
-  const cwd = typeof files === 'string' ? files : scratchFolder(files);
-  const result = await linkproof(['check', ...args, '-f', 'json'], { cwd, ...options });
-  const report = result.stdout ? JSON.parse(result.stdout) : undefined;
+const folderOf = (files) => (typeof files === 'string' ? files : scratchFolder(files));
+
+function withLookUps(report) {
   const links = report?.links ?? [];
   return {
-    ...result,
-    cwd,
     report,
     link: (url) => links.find((link) => link.url === url),
     broken: links.flatMap(({ url, verdict }) => (verdict === 'broken' ? [url] : [])).sort(),
@@ -18,6 +17,26 @@ export async function checkIn(files, args, options = {}) {
       )
       .sort(),
   };
+}
+
+/** Checks in a folder, or in a new one that holds these files. It changes this process's folder, so run one at a time. */
+export async function checkIn(files, args) {
+  const [cwd, before] = [folderOf(files), process.cwd()];
+  process.chdir(cwd);
+  try {
+    const invocation = parseInvocation(args);
+    const { settings } = await configure(invocation);
+    return { cwd, ...withLookUps(await checkTargets(invocation.targets, settings, { trustStart: true })) };
+  } finally {
+    process.chdir(before);
+  }
+}
+
+/** The same through the built command, which also gives `code`, `stdout` and `stderr`. */
+export async function checkCommandIn(files, args, options = {}) {
+  const cwd = folderOf(files);
+  const result = await linkproof(['check', ...args, '-f', 'json'], { cwd, ...options });
+  return { ...result, cwd, ...withLookUps(result.stdout ? JSON.parse(result.stdout) : undefined) };
 }
 
 export const anchors = (...hrefs) => hrefs.map((href) => `<a href="${href}">go</a>\n`).join('');

@@ -1,23 +1,14 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import axe from 'axe-core';
-import { type Browser, chromium } from 'playwright-core';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { sharedBrowser } from '../support/chromium.ts';
 import { scratchFolder } from '../support/command.ts';
 import { link, mixed, quoting, read, render, report } from './samples.ts';
 
-let browser: Browser;
-beforeAll(async () => {
-  const places = process.env.PATH.split(delimiter).flatMap((folder) =>
-    ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)),
-  );
-  browser = await chromium.launch({ executablePath: process.env.LINKPROOF_BROWSER ?? places.find(existsSync) });
-});
-afterAll(() => browser?.close());
-
 async function open(input, options = {}) {
-  const page = await browser.newPage(options);
+  const page = await (await sharedBrowser()).newPage(options);
+  onTestFinished(() => page.close());
   const events = [];
   page.on('request', (request) => request.isNavigationRequest() || events.push(request.url()));
   page.on('pageerror', (error) => events.push(error.message));

@@ -2,9 +2,11 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { restore } from '../../src/server/store/backup/backup.ts';
 import { openDatabase } from '../../src/server/store/open.ts';
 import { TABLE_NAMES } from '../../src/server/store/schema/tables.ts';
 import { deleteExpired } from '../../src/server/work/jobs/retention.ts';
+import { UsageError } from '../../src/util/usage-error.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serveHook } from '../support/receivers.ts';
 import { DATABASES, newStorage, serve, serveProcess } from '../support/server.ts';
@@ -67,13 +69,19 @@ describe.each(DATABASES)('on %s', (database) => {
     const whole = readFileSync(file);
     const text = gunzipSync(whole).toString();
     const storage = await newStorage(database);
-    for (const content of ['', 'plain text', whole.subarray(0, -9), gzipSync(text.replace(/.*\n$/, ''))]) {
+    const db = await databaseOf(storage);
+    writeFileSync(file, gzipSync(text.replace(/.*\n$/, '')));
+    expect(await command('restore', storage, file)).toMatchObject(refusal(/is not a whole Linkproof backup/));
+    for (const [content, message] of [
+      ...['', 'plain text', whole.subarray(0, -9)].map((content) => [content, /is not a whole Linkproof backup/]),
+      [gzipSync(text.replace(/"schema":\d+/, '"schema":999')), /made by a newer Linkproof/],
+    ]) {
       writeFileSync(file, content);
-      expect(await command('restore', storage, file)).toMatchObject(refusal(/is not a whole Linkproof backup/));
+      const restoring = restore(db, { ...storage, secret: storage.env.LINKPROOF_SECRET }, file);
+      await expect(restoring).rejects.toThrow(message);
+      await expect(restoring).rejects.toBeInstanceOf(UsageError);
     }
-    writeFileSync(file, gzipSync(text.replace(/"schema":\d+/, '"schema":999')));
-    expect(await command('restore', storage, file)).toMatchObject(refusal(/made by a newer Linkproof/));
-    expect(await (await databaseOf(storage)).introspection.getTables()).toEqual([]);
+    expect(await db.introspection.getTables()).toEqual([]);
   });
 
   test('a newer database, or another secret, is refused', async () => {

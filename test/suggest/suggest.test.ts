@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { nearestPages } from '../../src/engine/suggest/pages.ts';
 import { redirectSuggester } from '../../src/engine/suggest/redirect.ts';
 import { withScheme } from '../../src/engine/suggest/scheme.ts';
-import { anchors, checkIn, LOOPBACK } from '../files/support.ts';
+import { anchors, checkCommandIn, checkIn, LOOPBACK } from '../files/support.ts';
 import { link, SITE } from '../report/samples.ts';
 import { linkproof } from '../support/command.ts';
 import { file, html, linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
@@ -171,7 +171,7 @@ describe('--archive', () => {
     };
     const archive = await serveSite({ '*': respond }, { host: '127.0.0.3' });
     const text = paths.map((path) => `![a](${other.url}${path})`).join('\n');
-    const result = await checkIn({ 'a.md': text }, ['a.md', ...args, ...LOOPBACK], {
+    const result = await checkCommandIn({ 'a.md': text }, ['a.md', ...args, ...LOOPBACK], {
       env: { LINKPROOF_ARCHIVE_URL: `${archive.url}wayback/available` },
     });
     return { ...result, asked, adviceFor: (path) => advice(result, other.url + path) };

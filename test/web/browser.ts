@@ -2,25 +2,15 @@
 
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { chromium } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
-import { findBrowser } from '../../src/sources/browser/find.ts';
-import { DISABLED_FEATURES } from '../../src/sources/browser/launch.ts';
+import { sharedBrowser } from '../support/chromium.ts';
 import { PASSWORD, serve, signedIn } from '../support/server.ts';
-import { sharedInFile } from '../support/shared.ts';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
-const QUIET = ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
-const LIGHT = ['--disable-gpu', `--disable-features=${DISABLED_FEATURES.join()}`];
 
 export const WIDE = { width: 1280, height: 900 };
 export const PHONE = { width: 360, height: 740 };
 export const EMAIL = 'owner@example.com';
-
-const sharedBrowser = sharedInFile(
-  () => chromium.launch({ executablePath: findBrowser(), args: [...QUIET, ...LIGHT] }),
-  (browser) => browser.close(),
-);
 
 /** A page with cookies of its own. The test fails if it throws, breaks its policy or asks another host for anything. */
 export async function newPage(server, cookie = undefined) {
