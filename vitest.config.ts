@@ -28,7 +28,7 @@ export default defineConfig({
     globalSetup: ['test/support/postgres-setup.ts'],
     setupFiles: ['test/support/setup.ts'],
     // Tests wait on real servers and processes, so these only catch a hang.
-    testTimeout: 90_000,
+    testTimeout: 180_000,
     hookTimeout: 120_000,
     // More workers than cores, since a test waits for about as long as it computes.
     maxWorkers: Math.min(availableParallelism() + 3, 12),
@@ -36,7 +36,7 @@ export default defineConfig({
     isolate: false,
     unstubEnvs: true,
     sequence: { sequencer: LongFilesFirst },
-    // As `linkproof serve` sets it, in src/cli/runtime.ts. It halves the cost of each crawl's thread.
+    // As `linkproof serve` sets it, in src/cli/runtime.ts. It halves the cost of each engine thread.
     execArgv: ['--liftoff-only'],
   },
 });

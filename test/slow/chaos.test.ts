@@ -36,7 +36,7 @@ test('with workers killed and frozen and the database restarted in mid-run, ever
 }, async () => {
   const cluster = await startCluster();
   onTestFinished(cluster.stop);
-  const storage = await newStorage('PostgreSQL', cluster.url);
+  const storage = await newStorage('PostgreSQL', { clusterUrl: cluster.url });
   const [one, two, ...workers] = await Promise.all([
     serveProcess({ storage, args: SERVER_FLAGS }),
     serveProcess({ storage, args: SERVER_FLAGS }),

@@ -45,11 +45,11 @@ export async function startCluster() {
   };
 }
 
-/** The URL of a new, empty database in the cluster. */
-export async function newDatabase(clusterUrl) {
+/** The URL of a new database in the cluster, which is empty unless `template` names one to copy. */
+export async function newDatabase(clusterUrl, template = 'template1') {
   const name = `test_${randomBytes(6).toString('hex')}`;
   const client = new pg.Client(clusterUrl);
   await client.connect();
-  await client.query(`create database ${name}`).finally(() => client.end());
+  await client.query(`create database ${name} template ${template}`).finally(() => client.end());
   return clusterUrl.replace(/\w+$/, name);
 }

@@ -1,5 +1,7 @@
 // Runs servers and workers, and talks to them as a client does.
 
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { expect, inject, onTestFinished, vi } from 'vitest';
@@ -10,6 +12,7 @@ import { startServer } from '../../src/server/server.ts';
 import { openDatabase } from '../../src/server/store/open.ts';
 import { linkproof, scratchFolder } from './command.ts';
 import { newDatabase } from './postgres.ts';
+import { reusedThreads } from './threads.ts';
 
 export const DATABASES = ['SQLite', 'PostgreSQL'];
 export const SECRET = 'a secret that only the tests use';
@@ -29,11 +32,11 @@ export async function until(check) {
   }
 }
 
-/** An empty installation: the flags and variables that name it. */
-export async function newStorage(database = 'SQLite', clusterUrl = undefined) {
-  const data = scratchFolder();
+/** An installation, empty unless it copies SQLite's `files` or PostgreSQL's `template`: the flags and variables that name it. */
+export async function newStorage(database = 'SQLite', { clusterUrl = undefined, files = {}, template = undefined } = {}) {
+  const data = scratchFolder(files);
   if (database === 'SQLite') return { data, args: ['--data', data], env: {} };
-  const url = await newDatabase(clusterUrl ?? inject('postgres'));
+  const url = await newDatabase(clusterUrl ?? inject('postgres'), template);
   return { data, database: url, args: ['--database', url], env: { LINKPROOF_SECRET: SECRET } };
 }
 
@@ -134,6 +137,24 @@ export async function expireLocks(storage) {
   await query(storage, "delete from bullmq.meta where field = 'stalled-check'");
 }
 
+/** What a server leaves after its first start. */
+async function firstStart(database) {
+  const server = await serve({ storage: await newStorage(database), token: 'none' });
+  await server.stop();
+  const { data, database: url } = server.storage;
+  await inDatabase({ storage: server.storage }, (db) => db.deleteFrom('workers').execute());
+  if (url) return { template: new URL(url).pathname.slice(1) };
+  return { files: Object.fromEntries(['linkproof.db', 'secret'].map((name) => [name, readFileSync(join(data, name))])) };
+}
+
+const firstStarts = {};
+
+/** A copy of a new installation, which saves the migrations and the making of its key. */
+async function migratedStorage(database) {
+  firstStarts[database] ??= firstStart(database);
+  return newStorage(database, await firstStarts[database]);
+}
+
 function withClients(server) {
   const stranger = client(server.url);
   return { ...server, stranger, api: stranger.withToken(server.token) };
@@ -154,9 +175,9 @@ function readConfig(args, env) {
  * Write to its database through `db`. A second SQLite connection in this thread would block the first one's transaction.
  */
 export async function serve({ database = 'SQLite', storage, token, args = ALLOW_LOOPBACK, env = {} } = {}) {
-  storage ??= await newStorage(database);
+  storage ??= await migratedStorage(database);
   const config = readConfig(['--port', '0', '--log-level', 'silent', ...storage.args, ...args], { ...storage.env, ...env });
-  const server = await startServer({ ...config, passwordCost: CHEAP_HASH });
+  const server = await startServer({ ...config, passwordCost: CHEAP_HASH, engineThreads: reusedThreads });
   let stopped = null;
   function stop(signal = undefined) {
     if (signal) throw new Error('Only serveProcess() takes a signal.');

@@ -140,7 +140,7 @@ test('from the first run, through a break, triage and recovery, to a public repo
   await expectUsable(page);
 });
 
-test("a hostile page's text stays text on every screen that shows it", { timeout: 180_000 }, async () => {
+test("a hostile page's text stays text on every screen that shows it", async () => {
   const markup = '<img src=x onerror=alert(1)><script>alert(2)</script>';
   const escaped = markup.replaceAll('<', '&lt;');
   const site = await serveSite({

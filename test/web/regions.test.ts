@@ -5,7 +5,7 @@ import { expectUsable, openDashboard } from './browser.ts';
 
 const inRegion = (name) => ['--allow-network', '127.0.0.0/8', '--region', name];
 
-test("regions show once there are two, with each one's answer and any that has no workers", { timeout: 180_000 }, async () => {
+test("regions show once there are two, with each one's answer and any that has no workers", async () => {
   // Dead for whichever region asks first.
   const site = await serveSite({
     '/': linksTo('/regional'),

@@ -1,3 +1,5 @@
+import type { Worker, WorkerOptions } from 'node:worker_threads';
+
 /** Where the data is. Every command that touches it takes the same. */
 export interface Storage {
   data: string;
@@ -11,6 +13,13 @@ export interface ScryptCost {
   N: number;
   r: number;
   p: number;
+}
+
+/** Provides the thread in which the engine runs one task. */
+export interface EngineThreads {
+  acquire(url: URL, options: WorkerOptions): Worker;
+  /** A thread whose task failed or was stopped cannot run another. */
+  release(worker: Worker, succeeded: boolean): Promise<unknown>;
 }
 
 export interface Config extends Storage {
@@ -34,4 +43,6 @@ export interface Config extends Storage {
   logLevel: string;
   /** For new password hashes, in place of the default. No flag sets it. */
   passwordCost?: ScryptCost;
+  /** In place of a new thread for each task. No flag sets it. */
+  engineThreads?: EngineThreads;
 }

@@ -5,6 +5,7 @@ import type { ReportLink } from '../../../model/report.ts';
 import type { Settings } from '../../../model/settings/schema.ts';
 import { matchesVerifierSettings, type Trust } from '../../../sources/verifier/source.ts';
 import type { RunLink } from '../../records/pages/report.ts';
+import type { EngineThreads } from '../../store/config.ts';
 import type { Context } from '../../store/context.ts';
 import { SECOND } from '../../store/time.ts';
 import { openVerifier, type VerifierAccess } from '../verifier/access.ts';
@@ -25,13 +26,19 @@ const MAX_HEAP_MB = 2048;
 /** Time for a stopped engine to close its browser. */
 const STOP_TIMEOUT = 3 * SECOND;
 
+const NEW_THREADS: EngineThreads = {
+  acquire: (url, options) => new Worker(url, options),
+  release: (worker) => worker.terminate(),
+};
+
 async function inThread<Result>(
+  threads: EngineThreads,
   host: HostFunctions,
   signal: AbortSignal,
   call: (engine: Engine) => Promise<Result>,
 ): Promise<Result> {
   signal.throwIfAborted();
-  const worker = new Worker(new URL('./engine.thread.js', import.meta.url), {
+  const worker = threads.acquire(new URL('./engine.thread.js', import.meta.url), {
     resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
   });
   const engine = connectThread<EngineFunctions, HostFunctions>(worker, host);
@@ -42,14 +49,16 @@ async function inThread<Result>(
     deadline = setTimeout(() => worker.terminate(), STOP_TIMEOUT);
   };
   signal.addEventListener('abort', stop);
+  let succeeded = false;
   try {
     const result = await call(engine);
     signal.throwIfAborted();
+    succeeded = true;
     return result;
   } finally {
     signal.removeEventListener('abort', stop);
     clearTimeout(deadline);
-    await worker.terminate();
+    await threads.release(worker, succeeded);
   }
 }
 
@@ -65,7 +74,8 @@ export async function runEngine<Result>(
   const onRemembered = (url: string, at: number): void => void requestedAt.set(url, Math.min(at, requestedAt.get(url) ?? at));
   const access = matchesVerifierSettings(settings) ? verifier : undefined;
   const ask = access && (await openVerifier(context, { ...access, signal: ended.signal, onRemembered }));
-  const result = await inThread({ ...listeners, ask }, signal, (engine) => call(engine, access?.trust)).finally(() =>
+  const threads = context.config.engineThreads ?? NEW_THREADS;
+  const result = await inThread(threads, { ...listeners, ask }, signal, (engine) => call(engine, access?.trust)).finally(() =>
     ended.abort(),
   );
   return {
