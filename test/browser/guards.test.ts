@@ -7,7 +7,7 @@ import { linkproof, scratchFolder } from '../support/command.ts';
 import { serveNames } from '../support/name-server.ts';
 import { crawl, crawlLinks, otherSite, PUBLIC } from '../support/run.ts';
 import { file, html, linksTo, listen, page, redirect, reply, serveSite } from '../support/site.ts';
-import { app, json, render, script, shell, tripwire, wall } from './support.ts';
+import { app, forbiddenHost, json, render, script, shell, wall } from './support.ts';
 
 /** A page that tries every way to `target`, and to `udp`, and then says that it has. `/hop` redirects there. */
 function hostile(target, udp) {
@@ -72,27 +72,27 @@ const MODES = {
 
 describe.each(Object.entries(MODES))('in %s', (_name, open) => {
   test('a hostile page reaches no private address', async () => {
-    const wire = await tripwire();
-    const { page: attack, routes } = hostile(`${wire.tcp}/`, wire.udp);
+    const forbidden = await forbiddenHost();
+    const { page: attack, routes } = hostile(`${forbidden.tcp}/`, forbidden.udp);
     const site = await otherSite({ '/': attack, ...routes });
     await open(site);
     for (const path of ['/done', '/hop', '/ran', '/ran?shared']) expect(site.hits(path), path).not.toEqual([]);
-    expect(wire.contacts).toEqual([]);
+    expect(forbidden.contacts).toEqual([]);
   });
 
   test('the guard holds for 127.0.0.1, and for the address that a name leads to at that moment', async () => {
-    const wire = await tripwire('127.0.0.1');
+    const forbidden = await forbiddenHost('127.0.0.1');
     const { nameServers, asked } = await serveNames((name) => (name.endsWith('.test') ? ['127.0.0.1'] : undefined));
     const hosts = ['127.0.0.1', 'localhost', 'inside.test', '2130706433', '[::ffff:127.0.0.1]'];
     const code = `for (const host of ${JSON.stringify(hosts)}) {
-      new WebSocket('ws://' + host + ':${wire.port}/');
-      await fetch('http://' + host + ':${wire.port}/').catch(() => {});
+      new WebSocket('ws://' + host + ':${forbidden.port}/');
+      await fetch('http://' + host + ':${forbidden.port}/').catch(() => {});
     }
     await fetch('/done');
-    location = 'http://inside.test:${wire.port}/';`;
+    location = 'http://inside.test:${forbidden.port}/';`;
     const site = await otherSite({ '/': shell(code) });
     await open(site, { allowNetwork: ['127.0.0.2/32'] }, { nameServers, trustStart: true });
-    expect([site.hits('/done').length > 0, asked.includes('inside.test'), wire.contacts]).toEqual([true, true, []]);
+    expect([site.hits('/done').length > 0, asked.includes('inside.test'), forbidden.contacts]).toEqual([true, true, []]);
   });
 
   test('a hostile page requests no action link', async () => {

@@ -37,14 +37,14 @@ test('finds what scripts add: late links, shadow roots, lazy images, backgrounds
   expect(report.link('/written').foundOn).toMatchObject([{ line: 2, column: 10, text: 'Written' }]);
   expect(report.link('/shadow').foundOn).toMatchObject([{ line: 1, column: 1, text: 'In the shade' }]);
   expect(report.link('/').foundOn.map(({ missingFragment }) => missingFragment)).toEqual(['never']);
-  expect([report.said('/filled'), report.link('/placeholder'), report.link('/me')]).toEqual(['ok ok', undefined, undefined]);
+  expect([report.resultOf('/filled'), report.link('/placeholder'), report.link('/me')]).toEqual(['ok ok', undefined, undefined]);
 });
 
 test('auto renders only the pages that look built by script', async () => {
   const adds = `<a href="/app">App</a><script>document.write('<a href="/from-article">x</a>')</script>`;
   const site = await serveSite({ '/': page(adds), '/app': shell(`show('<a href="/from-app">x</a>')`) });
   const report = await render(site);
-  expect([report.said('/from-app'), report.link('/from-article'), report.notChecked]).toEqual([
+  expect([report.resultOf('/from-app'), report.link('/from-article'), report.notChecked]).toEqual([
     'broken not-found',
     undefined,
     [],
@@ -59,14 +59,14 @@ test('a route is judged by what it shows, even when it is not read', async () =>
   };
   const site = await serveSite({ '*': shell(routed(views)) });
   const report = await render(site, { level: 'page' });
-  expect(['/about', '/gone', '/empty', '/deeper'].map(report.said)).toEqual([
+  expect(['/about', '/gone', '/empty', '/deeper'].map(report.resultOf)).toEqual([
     'ok ok',
     'broken soft-404',
     'broken soft-404',
     undefined,
   ]);
   const again = await checkList(site, ['/gone', '/empty'], { render: 'auto' });
-  expect(['/gone', '/empty'].map(again.said)).toEqual(['broken soft-404', 'broken soft-404']);
+  expect(['/gone', '/empty'].map(again.resultOf)).toEqual(['broken soft-404', 'broken soft-404']);
 });
 
 test('a wordy not-found view is confirmed by a made-up neighbour', async () => {
@@ -76,7 +76,7 @@ test('a wordy not-found view is confirmed by a made-up neighbour', async () => {
     '/essay': `<h1>Not Found</h1>${'<p>A poem on what was lost.'.repeat(20)}`,
   };
   const site = await serveSite({ '*': shell(`show(${JSON.stringify(views)}[location.pathname] ?? ${JSON.stringify(wordy)})`) });
-  expect(['/gone', '/essay'].map((await render(site)).said)).toEqual(['broken soft-404', 'ok ok']);
+  expect(['/gone', '/essay'].map((await render(site)).resultOf)).toEqual(['broken soft-404', 'ok ok']);
 });
 
 test('hash routes are pages of their own', async () => {
@@ -86,10 +86,10 @@ test('hash routes are pages of their own', async () => {
   };
   const site = await serveSite({ '/': shell(routed(views, 'location.hash')) });
   const report = await render(site);
-  expect(['#/about', '#/gone', '#/logout'].map(report.said)).toEqual(['ok ok', 'broken soft-404', 'skipped action-link']);
+  expect(['#/about', '#/gone', '#/logout'].map(report.resultOf)).toEqual(['ok ok', 'broken soft-404', 'skipped action-link']);
   expect(report.link('/dead.pdf').foundOn).toMatchObject([{ page: `${site.url}#/about` }]);
   const again = await checkList(site, [`${site.url}#/gone`], { render: 'auto' });
-  expect(again.said('#/gone')).toBe('broken soft-404');
+  expect(again.resultOf('#/gone')).toBe('broken soft-404');
 });
 
 test('a route that is served as the 404 page works if the application shows it', async () => {
@@ -97,7 +97,7 @@ test('a route that is served as the 404 page works if the application shows it',
     routed({ '/': '<a href="/about">a</a><a href="/gone">g</a>', '/about': '<h1>About us</h1><a href="/x">x</a>' }),
   );
   const report = await render(await serveSite({ '/': reply(200, source), '*': reply(404, source) }));
-  expect(['/about', '/gone', '/x'].map(report.said)).toEqual(['ok ok', 'broken not-found', 'broken not-found']);
+  expect(['/about', '/gone', '/x'].map(report.resultOf)).toEqual(['ok ok', 'broken not-found', 'broken not-found']);
   expect(report.link('/about').evidence).toContain('a browser then shows the page');
 });
 
@@ -118,7 +118,7 @@ test("a script's redirect is followed to its end, on the site and off it", async
     '/loop': shell('location.reload()'),
   });
   const report = await render(site, { maxRedirects: 4 });
-  expect(['/a', '/beyond', '/b', '/c', '/d', '/e', '/f', '/loop'].map(report.said)).toEqual([
+  expect(['/a', '/beyond', '/b', '/c', '/d', '/e', '/f', '/loop'].map(report.resultOf)).toEqual([
     'redirect redirected',
     'broken not-found',
     'broken not-found',
@@ -132,7 +132,7 @@ test("a script's redirect is followed to its end, on the site and off it", async
   expect(other.hits('/ran')).toEqual([]);
 });
 
-test('"not found" condemns nothing when the page was kept from its data', async () => {
+test('"not found" is not believed when the page could not load its data', async () => {
   const asks = (url) => shell(`await fetch('${url}').then((r) => r.json()).catch(() => show(${NOT_FOUND}))`);
   const api = await serveSite({ '*': json({}) }, { host: '127.0.9.9' });
   const site = await serveSite({
@@ -142,7 +142,7 @@ test('"not found" condemns nothing when the page was kept from its data', async 
     '/down': reply(500),
   });
   const report = await render(site);
-  expect(['/a', '/b'].map(report.said)).toEqual(['unverified local-failure', 'unverified local-failure']);
+  expect(['/a', '/b'].map(report.resultOf)).toEqual(['unverified local-failure', 'unverified local-failure']);
   expect(report.link('/a').evidence).toContain('127.0.9.9 is a private address');
 });
 
@@ -158,7 +158,7 @@ test("an application gets its cookies, its worker, another site's script and a t
     '/more': json('/from-worker'),
   });
   const report = await render(site, { external: false });
-  expect(['/from-data', '/from-worker', '/from-cdn'].map(report.said)).toEqual(Array(3).fill('broken not-found'));
+  expect(['/from-data', '/from-worker', '/from-cdn'].map(report.resultOf)).toEqual(Array(3).fill('broken not-found'));
   expect(site.hits('/data')[1].headers).toMatchObject({
     cookie: 'a=1; b=2',
     'user-agent': expect.stringContaining('Linkproof/'),
@@ -177,7 +177,7 @@ test('a page can be built over a WebSocket', async () => {
     socket.write(`HTTP/1.1 101 OK\r\nupgrade: websocket\r\nconnection: upgrade\r\nsec-websocket-accept: ${accept}\r\n\r\n`);
     socket.write(Buffer.from('\x81\x05/sent', 'latin1'));
   });
-  expect((await render(`http://127.0.0.1:${await listen(server)}/`)).said('/sent')).toBe('broken not-found');
+  expect((await render(`http://127.0.0.1:${await listen(server)}/`)).resultOf('/sent')).toBe('broken not-found');
 });
 
 test('a page whose script is lost to a deploy is rendered again', async () => {
@@ -195,10 +195,10 @@ test('a page whose script is lost to a deploy is rendered again', async () => {
       ((!isAway && routes[request.url]) || reply(404))(request, response);
     },
   });
-  expect((await render(site, { render: true })).said('/gone')).toBe('broken not-found');
+  expect((await render(site, { render: true })).resultOf('/gone')).toBe('broken not-found');
 });
 
-test('a page that polls comes to rest, and one that floods its server leaves few requests behind', async () => {
+test('a page that polls is read, and one that floods its server leaves few requests behind', async () => {
   const site = await serveSite({
     '/': linksTo('/polls', '/floods'),
     '/polls': shell(`show('Hello'); setInterval(() => fetch('/poll'), 50); setInterval(() => show(Date.now()), 20)`),
@@ -214,5 +214,5 @@ test('a page that polls comes to rest, and one that floods its server leaves few
 
 test('the time budget ends a page that is still loading', async () => {
   const report = await render(await siteThatKeepsLoading(), { budget: '4s', timeout: '10m' });
-  expect([report.said('/app'), report.summary.complete]).toEqual(['skipped out-of-time', false]);
+  expect([report.resultOf('/app'), report.summary.complete]).toEqual(['skipped out-of-time', false]);
 });

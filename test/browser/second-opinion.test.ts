@@ -21,7 +21,12 @@ async function opinionsOn(routes, options = {}, more = {}, engineOptions = {}) {
     { ...OPINION, ...options },
     engineOptions,
   );
-  return { other, report, said: (path) => report.said(other.origin + path), link: (path) => report.link(other.origin + path) };
+  return {
+    other,
+    report,
+    resultOf: (path) => report.resultOf(other.origin + path),
+    link: (path) => report.link(other.origin + path),
+  };
 }
 
 test('a script-and-cookie wall becomes ok for a living page, and broken for a dead one', async () => {
@@ -32,7 +37,7 @@ test('a script-and-cookie wall becomes ok for a living page, and broken for a de
     '/moved': wall(redirect('/_new', 301)),
     '/_new': page(),
   };
-  expect((await opinionsOn(routes, { secondOpinion: false })).said('/alive')).toBe('blocked challenge');
+  expect((await opinionsOn(routes, { secondOpinion: false })).resultOf('/alive')).toBe('blocked challenge');
   const { link } = await opinionsOn(routes);
   expect(link('/alive')).toMatchObject({
     verdict: 'ok',
@@ -45,10 +50,10 @@ test('a script-and-cookie wall becomes ok for a living page, and broken for a de
   expect(link('/moved')).toMatchObject({ reason: 'moved', evidence: expect.stringContaining('A browser saw it.') });
 });
 
-test('a wall may post a form, hand a nonce back and send the browser round', async () => {
+test('a wall may post a form, return a nonce and redirect the browser', async () => {
   const checks = (script) => (request, response) =>
     (request.headers.cookie ? page() : reply(403, html('Wait', script)))(request, response);
-  const { said } = await opinionsOn({
+  const { resultOf } = await opinionsOn({
     '/form': checks(
       '<form method="post" action="/_post"><input name="a" value="42"></form><script>document.forms[0].submit()</script>',
     ),
@@ -57,11 +62,11 @@ test('a wall may post a form, hand a nonce back and send the browser round', asy
     '/nonce': checks('<script>location = "/_pass?nonce=7"</script>'),
     '/_pass?nonce=7': redirect('/nonce', 302, { 'set-cookie': 'a=1' }),
   });
-  expect(['/form', '/nonce'].map(said)).toEqual(['ok ok', 'ok ok']);
+  expect(['/form', '/nonce'].map(resultOf)).toEqual(['ok ok', 'ok ok']);
 });
 
-test('what still refuses stays blocked, and the browser wears no disguise', async () => {
-  const { other, link, said } = await opinionsOn(
+test('what still refuses stays blocked, and the browser does not hide that it is automated', async () => {
+  const { other, link, resultOf } = await opinionsOn(
     {
       '/never': reply(403, html('No', '<script>fetch("/_automated/" + navigator.webdriver)</script>')),
       '/captcha': onlyBrowsers(reply(200, html('Security', '<p>Please confirm that you are human.</p>'))),
@@ -71,7 +76,7 @@ test('what still refuses stays blocked, and the browser wears no disguise', asyn
     },
     { timeout: '2s' },
   );
-  expect(['/never', '/captcha', '/members', '/later'].map(said)).toEqual([
+  expect(['/never', '/captcha', '/members', '/later'].map(resultOf)).toEqual([
     ...Array(3).fill('blocked forbidden'),
     'blocked rate-limited',
   ]);
@@ -91,23 +96,27 @@ test('a host that drops plain clients is verified, and a file is not downloaded'
     more();
   };
   const drop = (request) => request.socket.destroy();
-  const { said } = await opinionsOn({ '/drops': onlyBrowsers(page(), drop), '/dumb': drop, '/big.zip': onlyBrowsers(endless) });
-  expect(['/drops', '/dumb', '/big.zip'].map(said)).toEqual(['ok ok', 'unverified connection-lost', 'ok ok']);
+  const { resultOf } = await opinionsOn({
+    '/drops': onlyBrowsers(page(), drop),
+    '/dumb': drop,
+    '/big.zip': onlyBrowsers(endless),
+  });
+  expect(['/drops', '/dumb', '/big.zip'].map(resultOf)).toEqual(['ok ok', 'unverified connection-lost', 'ok ok']);
   expect(sent).toBeLessThan(64 * 2 ** 20);
 });
 
 test('a doubtful soft 404 is settled by what is displayed', async () => {
   const doubtful = (script) => reply(200, article('Page not found', `<script>${script}</script>`));
-  const { said, link } = await opinionsOn({
+  const { resultOf, link } = await opinionsOn({
     '/dead': doubtful('for (const p of document.querySelectorAll("p")) p.style.display = "none"'),
     '/alive': doubtful('document.title = document.querySelector("h1").textContent = "Apples"'),
   });
-  expect(['/dead', '/alive'].map(said)).toEqual(['broken soft-404', 'ok ok']);
+  expect(['/dead', '/alive'].map(resultOf)).toEqual(['broken soft-404', 'ok ok']);
   expect(link('/alive').evidence).toContain('A browser');
 });
 
 test('an application whose data is refused too is not called dead, and a stalled or locked page keeps its verdict', async () => {
-  const { said } = await opinionsOn(
+  const { resultOf } = await opinionsOn(
     {
       '/app': onlyBrowsers(shell(`if (!(await fetch('/_data')).ok) show('<h1>Page not found</h1>')`)),
       '/_data': reply(403),
@@ -117,7 +126,7 @@ test('an application whose data is refused too is not called dead, and a stalled
     },
     { timeout: '2s' },
   );
-  expect(['/app', '/stalls', '/locked', '/round'].map(said)).toEqual(Array(4).fill('blocked forbidden'));
+  expect(['/app', '/stalls', '/locked', '/round'].map(resultOf)).toEqual(Array(4).fill('blocked forbidden'));
 });
 
 test('a host gets five second opinions, and a link that is settled gets none', async () => {
@@ -129,7 +138,7 @@ test('a host gets five second opinions, and a link that is settled gets none', a
 
 test('an own start page behind a wall is read', async () => {
   const report = await crawl(await serveSite({ '/': wall(linksTo('/dead')) }), { ...OPINION, sitemap: false });
-  expect([report.said('/'), report.said('/dead'), report.problem]).toEqual(['ok ok', 'broken not-found', undefined]);
+  expect([report.resultOf('/'), report.resultOf('/dead'), report.problem]).toEqual(['ok ok', 'broken not-found', undefined]);
 });
 
 test('it settles one link by itself, in an outcome that survives JSON', async () => {
@@ -164,7 +173,7 @@ test("the user's authorities and proxy hold for the browser", async () => {
   });
   const options = { ...OPINION, proxy: `http://127.0.0.1:${await listen(proxy)}` };
   const report = await crawlLinks([secure.url, plain.url], options, { authorities: root.cert });
-  expect([secure.url, plain.url].map(report.said)).toEqual(['ok ok', 'ok ok']);
+  expect([secure.url, plain.url].map(report.resultOf)).toEqual(['ok ok', 'ok ok']);
   expect(passed.filter((url) => url === plain.url)).toHaveLength(plain.hits('/').length);
   expect(passed.filter((url) => url === `127.0.0.2:${secure.port}`).length).toBeGreaterThan(1);
 });

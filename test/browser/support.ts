@@ -33,7 +33,7 @@ export const wall =
   };
 
 /** Listens for TCP and UDP, and counts whatever arrives. By default on an address that tests treat as private. */
-export async function tripwire(host = '127.0.9.9') {
+export async function forbiddenHost(host = '127.0.9.9') {
   const contacts = [];
   const port = await listen(
     createServer((socket) => {

@@ -86,7 +86,7 @@ test('later pages of a list are read, though they name the first as canonical', 
 test('credentials that have expired are noticed, though the sign-in page looks like an action', async () => {
   const site = await serveSite({ '/': linksTo('/a', '/b'), '*': redirect('/sessions/new') });
   const report = await run(site, { header: ['Cookie: sid=expired-long-ago'] });
-  expect([report.said('/a'), report.summary.complete]).toEqual(['blocked sign-in-page', false]);
+  expect([report.resultOf('/a'), report.summary.complete]).toEqual(['blocked sign-in-page', false]);
 });
 
 describe('a known application', () => {
@@ -124,9 +124,9 @@ describe('a known application', () => {
 
     const { url } = report.links[0];
     const recheck = () => checkList(site, [url]);
-    expect((await recheck()).said(url)).toBe('broken unwritten-page');
+    expect((await recheck()).resultOf(url)).toBe('broken unwritten-page');
     site.routes[url.slice(site.origin.length)] = redirect('/wiki/Birne');
-    expect((await recheck()).said(url)).toBe('redirect redirected');
+    expect((await recheck()).resultOf(url)).toBe('redirect redirected');
   });
 
   test("DokuWiki's unwritten pages are broken, its job runner is not started, and its index is read once", async () => {
@@ -170,7 +170,7 @@ describe('an unknown application', () => {
     ['a canonical copy', '/post?at=2019', titled('Post', OLD, canonical('/post'))],
   ])('%s is checked, and not read', async (_, path, answer) => {
     const report = await run(await serveSite({ '/': linksTo('/post'), '/post': titled('Post', a(path)), [path]: answer }));
-    expect([report.said(path), brokenIn(report), report.summary.complete]).toEqual(['ok ok', [], true]);
+    expect([report.resultOf(path), brokenIn(report), report.summary.complete]).toEqual(['ok ok', [], true]);
     expect(report.notChecked).toMatchObject([{ reason: 'application-view', count: 1 }]);
   });
 
@@ -256,9 +256,9 @@ test('what the sitemap lists is a page, but for log-out with credentials and a q
   const listed = ['/cancel-order', '/logout/', '/shop?add-to-cart=3'];
   const site = await serveSite({ '/': linksTo(...listed), '/cancel-order': redirect('/cancel-order/'), '*': page() });
   site.routes['/sitemap.xml'] = file('text/plain', listed.map((path) => site.origin + path).join('\n'));
-  const said = async (options) => listed.map((await crawl(site, options)).said);
-  expect(await said({})).toEqual(['redirect redirected', 'ok ok', 'skipped action-link']);
-  expect(await said({ header: ['Cookie: sid=1'] })).toEqual([
+  const resultOf = async (options) => listed.map((await crawl(site, options)).resultOf);
+  expect(await resultOf({})).toEqual(['redirect redirected', 'ok ok', 'skipped action-link']);
+  expect(await resultOf({ header: ['Cookie: sid=1'] })).toEqual([
     'redirect redirected',
     'skipped action-link',
     'skipped action-link',
@@ -272,6 +272,6 @@ test('with credentials, neither a link nor a hop is requested unless it looks li
   const report = await run(site, { header: ['Cookie: sid=k3j2h4g5f6d7; consent=accepted'] });
   expect(requested(site)).toEqual(['/', '/docs/8/comments', '/hop', '/papers/accepted']);
   expect(JSON.stringify(report)).not.toContain(token);
-  expect(report.said('/papers/accepted')).toBe('ok ok');
+  expect(report.resultOf('/papers/accepted')).toBe('ok ok');
   expect((await run(site)).summary.skipped).toBe(0);
 });

@@ -24,7 +24,7 @@ describe('limits', () => {
   test('--max-external takes the most linked, and then document order', async () => {
     const { site, rare, next, common } = await threePages();
     const report = await crawl(site, { maxExternal: 2 });
-    expect([common, rare, next].map(report.said)).toEqual(['ok ok', 'ok ok', 'skipped over-limit']);
+    expect([common, rare, next].map(report.resultOf)).toEqual(['ok ok', 'ok ok', 'skipped over-limit']);
     expect(report.summary.complete).toBe(false);
   });
 
@@ -33,7 +33,7 @@ describe('limits', () => {
     const byRequests = await crawl(site, { maxRequests: 5, sitemap: false });
     expect([site.requests.length + other.requests.length, byRequests.skipped('request-budget').count]).toEqual([5, 3]);
     for (const report of [byRequests, await crawl(site, { maxLinks: 5 })]) {
-      expect([report.summary.checked, report.said(common), report.said('/shared')]).toEqual([5, 'ok ok', 'ok ok']);
+      expect([report.summary.checked, report.resultOf(common), report.resultOf('/shared')]).toEqual([5, 'ok ok', 'ok ok']);
     }
   });
 
@@ -41,12 +41,16 @@ describe('limits', () => {
     const { site } = await threePages();
     const report = await crawl(site, { maxPages: 4 });
     expect([report.summary.pages, report.link('/shared').read, report.link('/only-a').read]).toEqual([4, true, undefined]);
-    expect([report.said('/only-a'), report.skipped('unread-pages').count, report.summary.complete]).toEqual(['ok ok', 1, false]);
+    expect([report.resultOf('/only-a'), report.skipped('unread-pages').count, report.summary.complete]).toEqual([
+      'ok ok',
+      1,
+      false,
+    ]);
   });
 
   test('a link whose second try the budget cuts off is not broken', async () => {
     const site = await serveSite({ '/': linksTo('/a'), '/a': reply(502) });
-    expect((await crawl(site, { maxRequests: 2, sitemap: false })).said('/a')).toBe('skipped request-budget');
+    expect((await crawl(site, { maxRequests: 2, sitemap: false })).resultOf('/a')).toBe('skipped request-budget');
   });
 
   test('--budget stops the run and keeps what was found', async () => {
@@ -54,7 +58,7 @@ describe('limits', () => {
       budget: '2s',
       timeout: '1h',
     });
-    expect(['/gone', '/hangs'].map(report.said)).toEqual(['broken not-found', 'skipped out-of-time']);
+    expect(['/gone', '/hangs'].map(report.resultOf)).toEqual(['broken not-found', 'skipped out-of-time']);
   });
 
   test('pages that waited longest are read first', async () => {
@@ -127,7 +131,7 @@ describe('bodies without end', () => {
       ),
     });
     const report = await crawl(site, { hostConcurrency: 8 }, { maxPageBytes: 3 * 2 ** 20 });
-    expect([report.said('/in-bomb'), report.link('/in-endless').pageCount, report.skipped('partly-read').count]).toEqual([
+    expect([report.resultOf('/in-bomb'), report.link('/in-endless').pageCount, report.skipped('partly-read').count]).toEqual([
       'broken not-found',
       8,
       9,
@@ -148,7 +152,7 @@ describe('bodies without end', () => {
   test('a dripping page is cut at its deadline, and its missing fragments are not believed', async () => {
     const drip = (_, response) => response.writeHead(200, { 'content-type': 'text/html' }).write('<a href="/gone">a</a>');
     const report = await crawl(await serveSite({ '/': linksTo('/drip#later'), '/drip': drip }), { timeout: '1s' });
-    expect([report.link('/drip').notes, report.said('/gone')]).toEqual([['partly-read'], 'broken not-found']);
+    expect([report.link('/drip').notes, report.resultOf('/gone')]).toEqual([['partly-read'], 'broken not-found']);
   });
 
   test("another site's endless page, download or stream simply works", async () => {
@@ -166,7 +170,7 @@ describe('traps', () => {
   async function requestsIn(start, make) {
     const site = await serveSite({ '/': linksTo(start, '/gone'), '/gone': reply(404), '*': dynamic(make) });
     const report = await crawl(site, { sitemap: false });
-    expect(report.said('/gone')).toBe('broken not-found');
+    expect(report.resultOf('/gone')).toBe('broken not-found');
     return { requests: site.requests.length - 2, cut: report.skipped('trap') !== undefined };
   }
   const months = (url) => {

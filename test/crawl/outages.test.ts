@@ -125,7 +125,7 @@ describe('a site that is away in mid-crawl is waited for', () => {
         (site.requests.length > 1 && Date.now() < back ? reply(502) : usual)(request, response);
       },
     });
-    expect((await crawl(site, { timeout: '3s' })).said('/orphan')).toBe('ok ok');
+    expect((await crawl(site, { timeout: '3s' })).resultOf('/orphan')).toBe('ok ok');
   });
 });
 
@@ -177,7 +177,7 @@ describe("this machine's network", () => {
     expect([report.summary.broken, living.requests.length]).toEqual([6, 1]);
   });
 
-  test('they are not when that link fails too, and the run is not made', async () => {
+  test('dead domains are not broken when that link fails too, and the run is not made', async () => {
     const { nameServers } = await serveNames(() => undefined);
     const report = await crawlLinks(lapsed.slice(0, 2), {}, { nameServers, controls: ['http://worked.test/'] });
     expect([report.summary.broken, report.skipped('network-down').count]).toEqual([0, 2]);

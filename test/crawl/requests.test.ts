@@ -10,7 +10,7 @@ const methods = (site, path) =>
     .join(' ');
 const byMethod = (head, get) => (request, response) => (request.method === 'HEAD' ? head : get)(request, response);
 
-test('a page gets one GET, a file a HEAD, and only a GET condemns', async () => {
+test('a page gets one GET, a file a HEAD, and only a GET can make a link broken', async () => {
   const zip = file('application/zip');
   const other = await otherSite({
     '/page': page(),
@@ -107,7 +107,7 @@ test('actions, secrets and ignored links are requested on no hop, but an image a
     '/to-old': redirect('/old/x'),
   });
   const report = await crawl(site, { sitemap: false, ignore: ['/old/'] });
-  expect(['/logout', '/out', '/in?token=***', '/to-old', '/a.png?sig=***'].map(report.said)).toEqual([
+  expect(['/logout', '/out', '/in?token=***', '/to-old', '/a.png?sig=***'].map(report.resultOf)).toEqual([
     'skipped action-link',
     'skipped action-link',
     'skipped carries-token',
@@ -117,7 +117,7 @@ test('actions, secrets and ignored links are requested on no hop, but an image a
   expect(report.link('/in?token=***')).toMatchObject({ count: 2, pageCount: 1 });
   expect(JSON.stringify(report)).not.toContain('hush');
   expect(new Set(site.requests.map(({ path }) => path))).toEqual(new Set(['/', '/out', '/to-old', '/a.png?sig=hush3']));
-  expect((await crawl(site, { allowActions: ['logout'] })).said('/logout')).toBe('broken not-found');
+  expect((await crawl(site, { allowActions: ['logout'] })).resultOf('/logout')).toBe('broken not-found');
 });
 
 test("headers and credentials go to the start's origin alone, and reach no report even when echoed", async () => {
@@ -176,7 +176,7 @@ test.each([
   const delayed = (request, response) => setTimeout(page(later), 100, request, response);
   const report = await crawl(await serveSite({ '/': page(home), '/later': delayed, '/both': linksTo('/gone') }));
   expect(report.link('/both')).toMatchObject({ reason: 'wrong-type', count: 1, foundOn: [{ kind: 'image' }] });
-  expect(report.said('/gone')).toBe('broken not-found');
+  expect(report.resultOf('/gone')).toBe('broken not-found');
 });
 
 test('the content type decides what is a page, never the name', async () => {
@@ -186,7 +186,11 @@ test('the content type decides what is a page, never the name', async () => {
     '/b.html': file('text/plain', article('a', '<a href="/two">a</a>')),
     '/untyped': (_, response) => response.end(article('a', '<a href="/three">a</a>')),
   });
-  expect(['/one', '/two', '/three'].map((await crawl(site)).said)).toEqual(['broken not-found', undefined, 'broken not-found']);
+  expect(['/one', '/two', '/three'].map((await crawl(site)).resultOf)).toEqual([
+    'broken not-found',
+    undefined,
+    'broken not-found',
+  ]);
 });
 
 test('the trace tells each request, hop and signal of a link', async () => {
@@ -210,7 +214,7 @@ test('the trace tells each request, hop and signal of a link', async () => {
 
 test('a wall that redirects is a wall, and a hop of it is not followed', async () => {
   const other = await otherSite({ '/': reply(307, '<html><script>sucuri_cloudproxy_js=""</script>', { location: '/next' }) });
-  expect([(await crawlLinks([other.url])).said(other.url), other.requests.length]).toEqual(['blocked challenge', 1]);
+  expect([(await crawlLinks([other.url])).resultOf(other.url), other.requests.length]).toEqual(['blocked challenge', 1]);
 });
 
 test('a link that fills a page is counted in full, and listed a thousand times', async () => {
@@ -226,5 +230,5 @@ test('a link is not blamed when an image is being redirected to the same page', 
     '/old': after(100, redirect('/shop')),
     '/shop': after(300, page()),
   });
-  expect(['/old.png', '/old'].map((await crawl(site)).said)).toEqual(['broken wrong-type', 'redirect redirected']);
+  expect(['/old.png', '/old'].map((await crawl(site)).resultOf)).toEqual(['broken wrong-type', 'redirect redirected']);
 });

@@ -65,7 +65,7 @@ describe('the site', () => {
       'blog.own.test/': linksTo('/two'),
     }));
     const report = await crawl(at('own.test'), {}, names);
-    expect([report.said(at('www.own.test', '/one')), report.said(at('blog.own.test', '/two'))]).toEqual([
+    expect([report.resultOf(at('www.own.test', '/one')), report.resultOf(at('blog.own.test', '/two'))]).toEqual([
       'broken not-found',
       undefined,
     ]);
@@ -147,7 +147,7 @@ describe('sitemaps', () => {
   test('are no finding when only guessed at, and are one when given', async () => {
     const site = await serveSite({ '/': page() });
     expect((await crawl(site)).links).toHaveLength(1);
-    expect((await crawl(site, { sitemap: ['/map.xml'] })).said('/map.xml')).toBe('broken not-found');
+    expect((await crawl(site, { sitemap: ['/map.xml'] })).resultOf('/map.xml')).toBe('broken not-found');
   });
 
   test('that list nothing make no check when they are the start', async () => {
@@ -158,7 +158,7 @@ describe('sitemaps', () => {
   test('can be the start', async () => {
     const site = await serveSite({ '/a': linksTo('/gone') });
     site.routes['/sitemap.xml'] = file('text/xml', urlset([`${site.url}a`]));
-    expect((await crawl(`${site.url}sitemap.xml`)).said('/gone')).toBe('broken not-found');
+    expect((await crawl(`${site.url}sitemap.xml`)).resultOf('/gone')).toBe('broken not-found');
   });
 });
 
@@ -198,11 +198,11 @@ test('--within, --page, --exclude-page and --ignore choose what is read and requ
 test('--no-external, --no-internal and --kinds leave links out, and say so', async () => {
   const other = await otherSite({});
   const site = await serveSite({ '/': linksTo('/a', '/gone'), '/a': page(`<a href="${other.url}">a</a><img src="/gone.png">`) });
-  const said = async (options) => [other.url, '/gone', '/gone.png'].map((await crawl(site, options)).said);
-  expect(await said({ external: false })).toEqual(['skipped external-off', 'broken not-found', 'broken not-found']);
-  expect(await said({ kinds: ['image'] })).toEqual(['skipped ignored', 'skipped ignored', 'broken not-found']);
+  const resultOf = async (options) => [other.url, '/gone', '/gone.png'].map((await crawl(site, options)).resultOf);
+  expect(await resultOf({ external: false })).toEqual(['skipped external-off', 'broken not-found', 'broken not-found']);
+  expect(await resultOf({ kinds: ['image'] })).toEqual(['skipped ignored', 'skipped ignored', 'broken not-found']);
   expect(other.requests).toEqual([]);
-  expect(await said({ internal: false })).toEqual(['broken not-found', 'skipped internal-off', 'skipped internal-off']);
+  expect(await resultOf({ internal: false })).toEqual(['broken not-found', 'skipped internal-off', 'skipped internal-off']);
 });
 
 test("robots.txt holds with --robots, and always for reading other people's pages", async () => {
@@ -219,10 +219,15 @@ test("robots.txt holds with --robots, and always for reading other people's page
     '/closed': page(),
   });
   const urls = ['/closed', `${other.url}closed`, `${other.url}gone`, `${other.url}beyond`];
-  expect(urls.map((await crawl(site)).said)).toEqual(['ok ok', 'ok ok', undefined, undefined]);
-  expect(urls.map((await crawl(site, { followExternal: true })).said)).toEqual(['ok ok', 'ok ok', 'broken not-found', undefined]);
-  expect((await crawl(site, { followExternal: true, depth: 5 })).said(`${other.url}closed/more`)).toBe('skipped robots');
-  expect((await crawl(site, { robots: true })).said('/closed')).toBe('skipped robots');
+  expect(urls.map((await crawl(site)).resultOf)).toEqual(['ok ok', 'ok ok', undefined, undefined]);
+  expect(urls.map((await crawl(site, { followExternal: true })).resultOf)).toEqual([
+    'ok ok',
+    'ok ok',
+    'broken not-found',
+    undefined,
+  ]);
+  expect((await crawl(site, { followExternal: true, depth: 5 })).resultOf(`${other.url}closed/more`)).toBe('skipped robots');
+  expect((await crawl(site, { robots: true })).resultOf('/closed')).toBe('skipped robots');
 });
 
 test("other sites' fragments are checked only with --external-fragments", async () => {

@@ -35,7 +35,7 @@ test.each([
     asked.includes('GET / ') ? raw : 'HTTP/1.1 404 No\r\nContent-Length: 0\r\nConnection: close\r\n\r\n';
   const port = await listen(createServer((socket) => socket.once('data', (asked) => socket.end(answer(asked), 'latin1'))));
   const report = await crawl(`http://127.0.0.1:${port}/`);
-  expect([report.said('/'), report.said('/gone')]).toEqual(['ok ok', 'broken not-found']);
+  expect([report.resultOf('/'), report.resultOf('/gone')]).toEqual(['ok ok', 'broken not-found']);
 });
 
 test.each([
@@ -46,7 +46,7 @@ test.each([
     createServer((socket) => socket.once('data', () => socket.end(raw))),
     '127.0.0.2',
   )}/`;
-  expect((await crawlLinks([url])).said(url)).toBe('unverified protocol-error');
+  expect((await crawlLinks([url])).resultOf(url)).toBe('unverified protocol-error');
 });
 
 test.each([
@@ -61,7 +61,7 @@ test.each([
   ['UTF-8', BODY],
 ])('a page sent as %s is read (%#)', async (coding, bytes) => {
   const report = await crawl(await serveSite({ '/': reply(200, bytes, { 'content-encoding': coding }) }));
-  expect([report.link('/').notes, report.said('/gone')]).toEqual([[], 'broken not-found']);
+  expect([report.link('/').notes, report.resultOf('/gone')]).toEqual([[], 'broken not-found']);
 });
 
 describe('TLS', () => {
@@ -97,7 +97,7 @@ describe('TLS', () => {
     const bad = await otherSite({ '/': page() }, { tls: leafUnder(stranger) });
     const report = await crawlLinks([good.url, bad.url], {}, { authorities: root.cert });
     expect(report.link(good.url)).toMatchObject({ verdict: 'ok', notes: ['incomplete-chain'] });
-    expect(report.said(bad.url)).toBe('broken bad-certificate');
+    expect(report.resultOf(bad.url)).toBe('broken bad-certificate');
   });
 
   test('a site that speaks only HTTP/2 is crawled', async () => {
@@ -106,7 +106,7 @@ describe('TLS', () => {
       (request.url === '/' ? reply(200, BODY) : reply(404))(request, response),
     );
     const report = await crawl(`https://127.0.0.2:${await listen(server, '127.0.0.2')}/`, {}, { authorities: tls.cert });
-    expect([report.said('/'), report.said('/gone')]).toEqual(['ok ok', 'broken not-found']);
+    expect([report.resultOf('/'), report.resultOf('/gone')]).toEqual(['ok ok', 'broken not-found']);
   });
 
   test('--ca-file adds to NODE_EXTRA_CA_CERTS, and plain http on a secure page is noted', async () => {
@@ -134,7 +134,7 @@ describe('names', () => {
     const names = await serveNames((name) => (name === 'flaky.test' ? flaky() : answers[name]));
     const urls = ['gone', 'failing', 'empty', 'second', 'flaky'].map((name) => `http://${name}.test:${site.port}/`);
     const report = await crawlLinks([...urls, `${urls[3]}a`, `${urls[3]}b`], {}, names);
-    expect(urls.map(report.said)).toEqual([
+    expect(urls.map(report.resultOf)).toEqual([
       'broken no-such-host',
       'unverified dns-failure',
       'unverified dns-failure',
@@ -202,7 +202,7 @@ describe('behind a proxy', () => {
       { proxy: `http://ann:pw@${proxy.address}`, allowNetwork: ['0.0.0.0/0'] },
       { ...names, authorities: tls.cert },
     );
-    expect(Object.keys(expected).map(report.said)).toEqual(Object.values(expected));
+    expect(Object.keys(expected).map(report.resultOf)).toEqual(Object.values(expected));
     expect(new Set(proxy.seen.map(({ credentials }) => credentials))).toEqual(new Set([`Basic ${btoa('ann:pw')}`]));
     expect(secure.requests[0].headers['proxy-authorization']).toBeUndefined();
   });
@@ -213,8 +213,8 @@ describe('behind a proxy', () => {
     const hidden = ['http://wiki', 'https://wiki.corp.test', 'http://failing.test'].map((host) => `${host}:${inner.port}/`);
     const options = { proxy: `http://${proxy.address}` };
     const report = await checkList('http://own.test/', [...hidden, 'http://inner.test/'], options, names);
-    expect(hidden.map(report.said)).toEqual(hidden.map(() => 'unverified local-failure'));
-    expect(report.said('http://inner.test/')).toBe('skipped private-address');
+    expect(hidden.map(report.resultOf)).toEqual(hidden.map(() => 'unverified local-failure'));
+    expect(report.resultOf('http://inner.test/')).toBe('skipped private-address');
 
     // Webhooks go through `send`, and the browser opens its sockets with `openPlain`.
     const guarded = { ...options, ...names };

@@ -60,7 +60,7 @@ test('a private server is reached neither directly, by name, by redirect nor by 
     `${outer.url}refresh`,
   ];
   const report = await crawlLinks(urls, {}, names);
-  expect(urls.map(report.said)).toEqual(urls.map(() => 'skipped private-address'));
+  expect(urls.map(report.resultOf)).toEqual(urls.map(() => 'skipped private-address'));
   expect(report.skipped('private-address').remedy).toContain('--allow-network 127.0.1.1/32');
   expect(inner.requests).toEqual([]);
 });
@@ -71,20 +71,20 @@ test('neither a second DNS answer nor a second address leads to a private server
     name === 'both.test' ? ['127.0.0.9', '127.0.1.1'] : [nth > 1 ? '127.0.1.1' : '127.0.0.9'],
   );
   const urls = ['both', 'later'].map((name) => `http://${name}.test:${inner.port}/`);
-  expect(urls.map((await crawlLinks(urls, {}, names)).said)).toEqual(['broken refused', 'broken refused']);
+  expect(urls.map((await crawlLinks(urls, {}, names)).resultOf)).toEqual(['broken refused', 'broken refused']);
   expect(inner.requests).toEqual([]);
 });
 
 test('a trusted start opens its own port and no other, and the library trusts none', async () => {
   const neighbour = await serveSite({ '/': page() });
   const site = await serveSite({ '/': linksTo(neighbour.url) });
-  expect((await crawl(site, { allowNetwork: [] }, { trustStart: true })).said(neighbour.url)).toBe('skipped private-address');
+  expect((await crawl(site, { allowNetwork: [] }, { trustStart: true })).resultOf(neighbour.url)).toBe('skipped private-address');
   expect((await check(neighbour.url)).problem.message).toContain('--allow-network 127.0.0.1/32');
   expect(neighbour.requests).toEqual([]);
 });
 
 test('the ports that browsers refuse are refused', async () => {
-  expect((await crawlLinks(['http://127.0.0.2:25/'])).said('http://127.0.0.2:25/')).toBe('skipped unsafe-port');
+  expect((await crawlLinks(['http://127.0.0.2:25/'])).resultOf('http://127.0.0.2:25/')).toBe('skipped unsafe-port');
 });
 
 test('send posts once through the same guard, and follows no redirect', async () => {

@@ -123,7 +123,7 @@ test('one URL that asks for a long wait does not cost the rest of the site', asy
     '*': page(),
   });
   const report = await crawl(site, { sitemap: false });
-  expect([report.said('/search'), report.summary.ok]).toEqual(['blocked rate-limited', 10]);
+  expect([report.resultOf('/search'), report.summary.ok]).toEqual(['blocked rate-limited', 10]);
 });
 
 test('a page that is always down for maintenance is tried a few times, and slows nothing else', async () => {
@@ -133,7 +133,7 @@ test('a page that is always down for maintenance is tried a few times, and slows
     '*': page(),
   });
   const report = await crawl(site, { sitemap: false });
-  expect([report.said('/down'), report.summary.ok, site.hits('/down').length]).toEqual(['blocked rate-limited', 61, 5]);
+  expect([report.resultOf('/down'), report.summary.ok, site.hits('/down').length]).toEqual(['blocked rate-limited', 61, 5]);
 });
 
 test('the links of a host that was given up are listed as not checked', async () => {

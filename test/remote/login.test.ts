@@ -53,7 +53,7 @@ async function serveStandIn(answers) {
   return { ...site, questions };
 }
 
-test('a signed-in command is spared the working links, confirms failures itself, and is charged', async () => {
+test('a signed-in command does not request the working links, confirms failures itself, and is charged', async () => {
   const routes = { '/a': page(), '/b': page() };
   const { here, there } = await serveWeb(routes);
   const server = await serveProcess({ env: there.env });

@@ -9,7 +9,7 @@ test('a clean site takes three lines', async () => {
   );
 });
 
-test('a run that was cut short does not speak for the whole site', async () => {
+test('an incomplete run claims nothing about the whole site', async () => {
   expect(await render('text', report([read('/')], { summary: { complete: false } }))).toContain('in the part that was checked');
 });
 
@@ -64,7 +64,7 @@ test('what is left out is counted by reason', async () => {
   );
 });
 
-test('our own outage is told once, not for each link', async () => {
+test('our own outage is reported once, not for each link', async () => {
   const links = many(30, (n) => link(`https://host${n}.test/`, 'local-failure', ['/']));
   const text = await render(
     'text',

@@ -4,10 +4,12 @@ import { gunzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { buildApp } from '../../src/server/api/app.ts';
 import { openContext } from '../../src/server/server.ts';
+import { PASSWORD, signedIn } from '../support/client.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serveHook } from '../support/receivers.ts';
-import { DATABASES, PASSWORD, serve, serveProcess, signedIn } from '../support/server.ts';
+import { serve, serveProcess } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
+import { DATABASES } from '../support/storage.ts';
 
 /** Every route that a stranger may call. */
 const PUBLIC = [

@@ -1,8 +1,11 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { describe, expect, test } from 'vitest';
-import { DATABASES, PASSWORD, serve, signedIn, until } from '../support/server.ts';
+import { PASSWORD, signedIn } from '../support/client.ts';
+import { serve } from '../support/server.ts';
 import { serveSite } from '../support/site.ts';
+import { DATABASES } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 
 const email = 'owner@example.com';
 const tokenIn = ({ link }) => link.split('#')[1];

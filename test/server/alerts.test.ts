@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { serveHook, serveSmtp } from '../support/receivers.ts';
-import { DATABASES, serve, until } from '../support/server.ts';
+import { serve } from '../support/server.ts';
 import { linksTo, page, reply, serveSite } from '../support/site.ts';
+import { DATABASES } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 
 const ROUTING_KEY = 'k'.repeat(32);
 const MARKUP = '<!channel> @everyone [a](b) *c* {{DATE(x)}}';

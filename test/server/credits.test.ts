@@ -3,9 +3,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { spend } from '../../src/server/records/credits/rules.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
-import { DATABASES, inDatabase, newStorage, serve, serveProcess, until, work } from '../support/server.ts';
+import { serve, serveProcess, startWorker } from '../support/server.ts';
 import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
-import { numbered, serveOther, settledCredits, siteCiting } from '../support/verifier.ts';
+import { DATABASES, inDatabase, newStorage } from '../support/storage.ts';
+import { until } from '../support/until.ts';
+import { numberedPaths, serveOther, settledCredits, siteCiting } from '../support/verifier.ts';
 
 describe.each(DATABASES)('on %s', (database) => {
   test('a run pays once for each link that is settled, and at most its page limit', async () => {
@@ -38,7 +40,7 @@ describe.each(DATABASES)('on %s', (database) => {
       [0, 1, 2].map((at) =>
         siteCiting(
           other,
-          numbered(10).map((path) => `/${at}${path}`),
+          numberedPaths(10).map((path) => `/${at}${path}`),
         ),
       ),
     );
@@ -53,7 +55,10 @@ describe.each(DATABASES)('on %s', (database) => {
 
 test('a run is settled once, whether it crashes, is cancelled or loses its monitor', async () => {
   const other = await serveOther({ '*': page() });
-  const site = await serveSite({ '/': linksTo('/hangs', ...numbered(3).map((path) => other.origin + path)), '/hangs': () => {} });
+  const site = await serveSite({
+    '/': linksTo('/hangs', ...numberedPaths(3).map((path) => other.origin + path)),
+    '/hangs': () => {},
+  });
   const server = await serveProcess();
   await server.api.put('credits', { allowance: 1000 });
   async function start(api) {
@@ -75,7 +80,7 @@ test('a run is settled once, whether it crashes, is cancelled or loses its monit
   expect(await settledCredits(api, expect)).toMatchObject({ balance: 991, charges: [3, 3, 3] });
 });
 
-test("a silent command is settled, a new month begins afresh, and only the operator's word changes the allowance", async () => {
+test('an expired reservation is settled, a new month resets the balance, and only an administrator changes the allowance', async () => {
   const server = await serve();
   const { api } = server;
   await api.put('credits', { allowance: 10 });
@@ -102,10 +107,10 @@ test("a silent command is settled, a new month begins afresh, and only the opera
 
 test('a run in two regions pays once, and a backup carries the ledger and the answers', async () => {
   const other = await serveOther({ '*': page() });
-  const site = await siteCiting(other, numbered(3));
+  const site = await siteCiting(other, numberedPaths(3));
   const server = await serve({ database: 'PostgreSQL' });
   const { api, storage } = server;
-  await work(storage, 'eu');
+  await startWorker(storage, 'eu');
   await api.put('credits', { allowance: 3 });
   const { firstRun } = await api.monitor(site.url, { regions: ['default', 'eu'] });
   expect(firstRun.regions.map(({ summary }) => summary.ok)).toEqual([4, 4]);

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { serveHook } from '../support/receivers.ts';
-import { query, serve, until, work } from '../support/server.ts';
+import { serve, startWorker } from '../support/server.ts';
 import { linksTo, serveSite } from '../support/site.ts';
+import { query } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 
 // PostgreSQL raises its own error for a full disk here, on one table, as it does when only large writes fail.
 const REFUSE = `create function no_room() returns trigger language plpgsql as $$ begin raise disk_full; end $$;
@@ -11,7 +13,7 @@ const REFUSE = `create function no_room() returns trigger language plpgsql as $$
 test("a worker's full disk shows on the server, and the run's result waits for room without another crawl", async () => {
   const server = await serve({ database: 'PostgreSQL', args: ['--allow-network', '127.0.0.0/8', '--max-runs', '0'] });
   const { api, stranger, storage } = server;
-  const [site, hook] = await Promise.all([serveSite({ '/': linksTo('/dead') }), serveHook(), work(storage, 'eu')]);
+  const [site, hook] = await Promise.all([serveSite({ '/': linksTo('/dead') }), serveHook(), startWorker(storage, 'eu')]);
   const channels = [(await api.post('channels', { type: 'webhook', url: hook.url })).id];
   expect(await api.get('status')).toMatchObject({ diskFull: false });
   await query(storage, REFUSE);

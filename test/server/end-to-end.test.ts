@@ -1,8 +1,9 @@
 import { createHmac } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { serveHook, serveSmtp } from '../support/receivers.ts';
-import { DATABASES, serve } from '../support/server.ts';
+import { serve } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
+import { DATABASES } from '../support/storage.ts';
 
 describe.each(DATABASES)('on %s', (database) => {
   test('a link that breaks causes one mail and one signed webhook, and so does its recovery', async () => {

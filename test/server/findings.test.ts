@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { DATABASES, serve, until } from '../support/server.ts';
+import { serve } from '../support/server.ts';
 import { file, linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
+import { DATABASES } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 
 const paths = (rows, key = 'url') => rows.map((row) => new URL(row[key]).pathname).sort();
 const drop = (request) => request.socket.destroy();

@@ -3,8 +3,10 @@ import { blankFinding } from '../../src/server/records/findings/compare.ts';
 import { applyCheck, canRecheck } from '../../src/server/records/findings/judge.ts';
 import { controlsOf } from '../../src/server/records/watch/citations.ts';
 import { HOUR, MINUTE } from '../../src/server/store/time.ts';
-import { inDatabase, serve, until } from '../support/server.ts';
+import { serve } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
+import { inDatabase } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 import { ageAnswers, serveOther, siteCiting } from '../support/verifier.ts';
 
 async function scheduledRun(server, { id }) {

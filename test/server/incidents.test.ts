@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { newRun } from '../../src/server/records/runs/queue.ts';
 import { serveHook } from '../support/receivers.ts';
-import { DATABASES, serve, until } from '../support/server.ts';
+import { serve } from '../support/server.ts';
 import { linksTo, page, reply, serveSite } from '../support/site.ts';
+import { DATABASES } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 
 async function webhook(api) {
   const hook = await serveHook();
@@ -10,7 +12,7 @@ async function webhook(api) {
 }
 
 describe.each(DATABASES)('on %s', (database) => {
-  test('an incident escalates until it is acknowledged, a new break alerts again, and all who heard hear of its end', async () => {
+  test('an incident escalates until it is acknowledged, a new break alerts again, and every alerted channel is told of its end', async () => {
     const site = await serveSite({ '/': linksTo('/a', '/b'), '/a': page(), '/b': page() });
     const { api } = await serve({ database });
     const [team, lead, boss] = [await webhook(api), await webhook(api), await webhook(api)];

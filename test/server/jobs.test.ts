@@ -2,8 +2,10 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { openContext } from '../../src/server/server.ts';
 import { JOB_KINDS } from '../../src/server/work/job-kinds.ts';
 import { startJobs } from '../../src/server/work/start.ts';
-import { DATABASES, newStorage, SECRET, serve, serveProcess, until } from '../support/server.ts';
+import { serve, serveProcess } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
+import { DATABASES, newStorage, SECRET } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 
 const QUICK = { attempts: 3, backoffMs: 20, restartAfterMs: 3_600_000 };
 
@@ -39,7 +41,7 @@ function kindOf(due, work, scope = 'shared') {
 }
 
 describe.each(DATABASES)('on %s', (database) => {
-  test('failing jobs are given up after their attempts, let the others by, and are forgotten once they succeed', async () => {
+  test('failing jobs are given up after their attempts, do not hold up the others, and are forgotten once they succeed', async () => {
     const [due, tried] = [['bad-1', 'bad-2', 'good'], []];
     let isMended = false;
     const kind = kindOf(due, (id) => {

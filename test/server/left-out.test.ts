@@ -39,7 +39,7 @@ test('a dead link that the settings no longer reach is left out, and is found ag
   }
 });
 
-test('so is one behind a sitemap or a sign-in that is dropped, on another site, or on a page that is now left alone', async () => {
+test('a link is also left out behind a sitemap or a sign-in that is dropped, on another site, or on a page that is now left alone', async () => {
   const other = await serveOther({});
   const site = await serveSite({
     '/mapped': page(),

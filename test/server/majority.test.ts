@@ -39,7 +39,7 @@ test('a link is broken exactly when more regions find it broken than working, an
   fc.assert(holds, { seed: 7420, numRuns: 500 });
 });
 
-test('a region that cannot judge now is taken at its earlier word, for two days', () => {
+test('a region that cannot judge now counts with its last result, for two days', () => {
   const held = { eu: 'broken', us: 'broken', asia: 'ok' };
   expect(verdictOf({ asia: 'ok' }, held)).toBe('broken');
   expect(verdictOf({ asia: 'ok', eu: 'broken', us: 'unverified' }, held)).toBe('broken');
@@ -66,7 +66,7 @@ test('a page that several regions read counts once, and one that a single region
   });
 });
 
-test('a silent region is given up after half a minute, but not while nobody has been heard for long', () => {
+test('a region without heartbeats is given up after half a minute, but not while no region has sent one', () => {
   const worker = (region, since, seenAt, more = {}) => ({
     region,
     capacity: 4,

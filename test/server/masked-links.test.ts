@@ -4,8 +4,10 @@ import { idOf } from '../../src/server/store/ids.ts';
 import { migrateWithin } from '../../src/server/store/migrations/migrate.ts';
 import { openDatabase } from '../../src/server/store/open.ts';
 import { serveHook } from '../support/receivers.ts';
-import { DATABASES, newStorage, serve, until } from '../support/server.ts';
+import { serve } from '../support/server.ts';
 import { linksTo, serveSite } from '../support/site.ts';
+import { DATABASES, newStorage } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 
 const SECRET_PART = '9f86d081884c7d659a2feaa0c55a';
 const withToken = (path, end = 'c1d4', start = '') => `${path}?k=${start}${SECRET_PART}${end}`;

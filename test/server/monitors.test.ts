@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
-import { DATABASES, serve, until } from '../support/server.ts';
+import { serve } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
+import { DATABASES } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 
 /** A page that is not answered until `release` is called. */
 function held(answer = page()) {
@@ -95,7 +97,7 @@ describe.each(DATABASES)('on %s', (database) => {
     });
   });
 
-  test('after a cut, the next run reads the pages that waited longest first', async () => {
+  test('after an incomplete run, the next reads the pages that waited longest first', async () => {
     const all = Array.from({ length: 6 }, (_, at) => `/p${at}`);
     const site = await serveSite({ '/': linksTo(...all), '*': page() });
     const { api } = await serve({ database });

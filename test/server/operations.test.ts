@@ -9,8 +9,9 @@ import { deleteExpired } from '../../src/server/work/jobs/retention.ts';
 import { UsageError } from '../../src/util/usage-error.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serveHook } from '../support/receivers.ts';
-import { DATABASES, newStorage, serve, serveProcess } from '../support/server.ts';
+import { serve, serveProcess } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
+import { DATABASES, newStorage } from '../support/storage.ts';
 
 const command = (name, storage, ...args) => linkproof([name, ...args, ...storage.args], storage);
 const refusal = (pattern) => ({ code: 3, stderr: expect.stringMatching(pattern) });
@@ -52,7 +53,7 @@ describe.each(DATABASES)('on %s', (database) => {
   test('`token create` prints only a token, which works whether it was made before, during or after the start', async () => {
     const storage = await newStorage(database);
     const create = () => command('token', storage, 'create');
-    const [early, racing, { api }] = await Promise.all([create(), create(), serve({ storage })]);
+    const [early, racing, { api }] = await Promise.all([create(), create(), serveProcess({ storage })]);
     for (const made of [early, racing, await create()]) {
       expect(made).toEqual({ code: 0, stdout: expect.stringMatching(/^lp_\S+\n$/), stderr: '' });
       expect(await api.withToken(made.stdout.trim()).get('session')).toMatchObject({

@@ -1,8 +1,10 @@
 import http from 'node:http';
 import { expect, test } from 'vitest';
 import { serveHook } from '../support/receivers.ts';
-import { DATABASES, newStorage, query, serve, until, work } from '../support/server.ts';
+import { serve, startWorker } from '../support/server.ts';
 import { linksTo, listen, page, reply, serveSite } from '../support/site.ts';
+import { DATABASES, newStorage, query } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 
 /** A worker behind a proxy of its own, which tells the sites where each request comes from. */
 async function workerIn(storage, region) {
@@ -14,7 +16,7 @@ async function workerIn(storage, region) {
       .on('error', () => response.destroy())
       .end();
   });
-  return work(storage, region, [], { HTTP_PROXY: `http://127.0.0.1:${await listen(proxy)}` });
+  return startWorker(storage, region, [], { HTTP_PROXY: `http://127.0.0.1:${await listen(proxy)}` });
 }
 
 /** Answers with the status that is given for the request's region, and otherwise works. */
@@ -148,17 +150,17 @@ test('a monitor whose regions have no worker says so, alerts, and runs as soon a
   expect(await api.ended(monitor.activeRun.id)).toMatchObject({ state: 'failed', sentence });
   expect(await api.get(`monitors/${monitor.id}`)).toMatchObject({ status: 'cannot-check', trouble: { kind: 'no-workers' } });
 
-  await work(storage, 'us');
+  await startWorker(storage, 'us');
   await until(() => hook.events().join() === 'incident.opened,incident.resolved');
   expect(await api.get(`monitors/${monitor.id}`)).toMatchObject({ status: 'ok', regionsWithoutWorkers: ['eu'] });
 });
 
-test('so does one without regions, when the servers leave all crawls to workers and there is none', async () => {
+test('a monitor without regions says so too, when the servers leave all crawls to workers and there is none', async () => {
   const { api, storage } = await installation();
   const monitor = await api.post('monitors', { url: (await serveSite({ '/': page() })).url });
   await query(storage, 'update runs set "queuedAt" = "queuedAt" - 30000');
   expect(await api.ended(monitor.activeRun.id)).toMatchObject({ state: 'failed', sentence: expect.stringMatching(/^No worker/) });
-  await work(storage, 'us');
+  await startWorker(storage, 'us');
   await until(async () => (await api.get(`monitors/${monitor.id}`)).status === 'ok');
   expect(await api.get('/metrics')).toContain('linkproof_workers{region="us"} 1');
 });

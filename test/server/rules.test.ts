@@ -57,7 +57,7 @@ test('a link that has given no answer for seven days is probably dead', () => {
   expect(isProbablyDead(after(...days(9, 'local-failure')))).toBe(false);
 });
 
-test('a broken link stays broken through silence, and through a wall for a week', () => {
+test('a broken link stays broken while it gets no answer, and for a week while it is blocked', () => {
   const broken = days(2, 'not-found');
   expect(after(...broken, ...days(30, 'timeout'))).toMatchObject({ group: 'broken', doubt: 'timeout', firstSeen: DAY });
   expect(after(...broken, ...days(7, 'challenge')).group).toBe('broken');

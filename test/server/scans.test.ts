@@ -2,8 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { presentReport } from '../../src/server/records/scans/present.ts';
 import { visitorTask } from '../../src/server/work/jobs/scan-limits.ts';
 import { crawl } from '../support/run.ts';
-import { DATABASES, serve, serveProcess, until } from '../support/server.ts';
+import { serve, serveProcess } from '../support/server.ts';
 import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
+import { DATABASES } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 
 const OPEN = ['--anonymous-scans', '--allow-network', '127.0.0.0/8'];
 const ended = (api, { id }) => until(() => api.get(`scans/${id}`).then((scan) => scan.finishedAt && scan));

@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { badgeOf } from '../../src/server/api/views/badge.ts';
 import { serveHook } from '../support/receivers.ts';
-import { DATABASES, serve, until } from '../support/server.ts';
+import { serve } from '../support/server.ts';
 import { linksTo, reply, serveSite } from '../support/site.ts';
+import { DATABASES } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 
 const pathOf = (share) => `reports/${share.link.split('/').at(-1)}`;
 const ROUTES = { '/': linksTo('/dead', '/gone', '/locked.pdf', '/skip-me', '/a', '/b', '/c', '/d'), '/locked.pdf': reply(403) };

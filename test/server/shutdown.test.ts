@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { DATABASES, serve, serveProcess, until } from '../support/server.ts';
+import { serve, serveProcess } from '../support/server.ts';
 import { page, serveSite } from '../support/site.ts';
+import { DATABASES } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 
 describe.each(DATABASES)('on %s', (database) => {
   test('SIGTERM ends the server cleanly, and the run that it cut short goes on after a restart', async () => {

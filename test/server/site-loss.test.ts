@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { DAY } from '../../src/server/store/time.ts';
 import { serveHook } from '../support/receivers.ts';
-import { DATABASES, inDatabase, serve, until } from '../support/server.ts';
+import { serve } from '../support/server.ts';
 import { anchors, article, file, html, page, redirect, reply, serveSite, siteOfSections } from '../support/site.ts';
+import { DATABASES, inDatabase } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 
 const MENU = ['/a', '/b', '/c', '/dead'];
 const NOTICE = reply(200, html('Back soon', '<h1>We will be back soon</h1>'));
@@ -14,7 +16,7 @@ function replaceRoutes(site, routes) {
   Object.assign(site.routes, routes);
 }
 
-test('whatever stands in for the site closes no finding, resolves no incident and is not OK', async () => {
+test('a page that replaces the whole site closes no finding, resolves no incident and is not OK', async () => {
   const site = await serveSite(siteOfSections());
   const { api } = await serve();
   const hook = await serveHook();

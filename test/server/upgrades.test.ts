@@ -4,8 +4,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { signedIn } from '../support/client.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
-import { DATABASES, newStorage, serve, signedIn } from '../support/server.ts';
+import { serve } from '../support/server.ts';
+import { DATABASES, newStorage } from '../support/storage.ts';
 
 describe.each(readdirSync(new URL('fixtures', import.meta.url)))('%s', (folder) => {
   const path = (name) => fileURLToPath(new URL(`fixtures/${folder}/${name}`, import.meta.url));

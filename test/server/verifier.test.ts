@@ -5,9 +5,11 @@ import { HOUR } from '../../src/server/store/time.ts';
 import { createAsk } from '../../src/server/work/verifier/ask.ts';
 import { wall } from '../browser/support.ts';
 import { scratchFolder } from '../support/command.ts';
-import { DATABASES, inDatabase, serve, serveProcess, until } from '../support/server.ts';
+import { serve, serveProcess } from '../support/server.ts';
 import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
-import { ageAnswers, newWorkspace, numbered, serveOther, siteCiting, slowPage } from '../support/verifier.ts';
+import { DATABASES, inDatabase } from '../support/storage.ts';
+import { until } from '../support/until.ts';
+import { ageAnswers, newWorkspace, numberedPaths, serveOther, siteCiting, slowPage } from '../support/verifier.ts';
 
 const verify = async (api, urls, more = {}) => (await api.post('verifications', { urls, wait: '40s', ...more })).items;
 const paths = (site) => site.requests.map(({ path }) => path).sort();
@@ -16,16 +18,16 @@ describe.each(DATABASES)('on %s', (database) => {
   test('monitors that run at once share one request for each link, at the pace of one', async () => {
     const slow = slowPage(40);
     const other = await serveOther({ '*': slow });
-    const site = await siteCiting(other, numbered(40));
+    const site = await siteCiting(other, numberedPaths(40));
     const first = await serve({ database });
     // With PostgreSQL, a second process takes its share of the runs.
     const servers = [first, database === 'SQLite' ? first : await serve(first)];
     const monitors = await Promise.all([0, 1, 0, 1, 0, 1].map((at) => servers[at].api.monitor(site.url)));
     for (const { firstRun } of monitors) expect(firstRun.summary).toMatchObject({ ok: 41, checked: 41 });
-    expect(paths(other)).toEqual(numbered(40).sort());
+    expect(paths(other)).toEqual(numberedPaths(40).sort());
 
     // Links that no two askers have in common still keep to the host's pace.
-    const lists = [0, 1, 2, 3].map((list) => numbered(10).map((path) => `${other.origin}/list${list}${path}`));
+    const lists = [0, 1, 2, 3].map((list) => numberedPaths(10).map((path) => `${other.origin}/list${list}${path}`));
     const items = await Promise.all(lists.map((urls, at) => verify(servers[at % 2].api, urls)));
     expect(items.flat().map(({ verdict }) => verdict)).toEqual(Array(40).fill('ok'));
     expect(slow.most).toBeLessThanOrEqual(4);
@@ -49,7 +51,7 @@ describe.each(DATABASES)('on %s', (database) => {
   });
 });
 
-test('what a killed process had in hand is requested by the next', async () => {
+test('the links that a killed process was checking are requested by the next', async () => {
   const other = await serveOther({ '/held': () => {} });
   const server = await serveProcess();
   await verify(server.api, [`${other.origin}/held`], { wait: '1s' });
@@ -62,7 +64,7 @@ test('what a killed process had in hand is requested by the next', async () => {
   expect(other.requests).toHaveLength(2);
 });
 
-test("an asker waits while its host's line moves, and gives up when that stands still", async () => {
+test("a caller waits while its host's queue advances, and gives up when the queue stalls", async () => {
   let time = Date.now();
   // No jobs run in this context, so nothing is requested.
   const context = await openContext({ data: scratchFolder(), region: 'default', logLevel: 'silent' }, () => time);
@@ -187,7 +189,7 @@ test('a host that has asked to be left alone is left alone after a restart too, 
   const server = await serve();
   await verify(
     server.api,
-    numbered(4).map((path) => other.origin + path),
+    numberedPaths(4).map((path) => other.origin + path),
   );
   const asked = other.requests.length;
   await server.stop();

@@ -1,12 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { firstRounds, periodsOf } from '../../src/server/records/watch/rules.ts';
 import { serveHook } from '../support/receivers.ts';
-import { DATABASES, inDatabase, serve, until } from '../support/server.ts';
+import { serve } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
+import { DATABASES, inDatabase } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 import { serveOther, siteCiting } from '../support/verifier.ts';
 
 /** The API allows nothing under three minutes. */
-const hurry = (server, fields = { every: '2s', dueAt: 0, fullAt: 0 }) =>
+const makeWatchesDue = (server, fields = { every: '2s', dueAt: 0, fullAt: 0 }) =>
   inDatabase(server, (db) => db.updateTable('watches').set(fields).execute());
 
 describe.each(DATABASES)('on %s', (database) => {
@@ -23,7 +25,7 @@ describe.each(DATABASES)('on %s', (database) => {
     const heard = (count) => until(() => hook.posts.length >= count);
 
     delete other.routes['/a'];
-    await hurry(server);
+    await makeWatchesDue(server);
     await heard(3);
     const [finding] = await api.findings(monitor);
     expect(finding).toMatchObject({
@@ -46,7 +48,7 @@ describe.each(DATABASES)('on %s', (database) => {
   });
 });
 
-test('a domain that is gone is told at once', async () => {
+test('a domain that is gone causes an alert at once', async () => {
   const other = await serveOther({ '/a': page() });
   const site = await siteCiting(other, ['/a']);
   const [hook, server] = [await serveHook(), await serve()];
@@ -54,7 +56,7 @@ test('a domain that is gone is told at once', async () => {
   await server.api.monitor(site.url, { channels });
   // A label this long is refused by the resolver itself, so no name server is asked.
   other.routes['/a'] = (_request, response) => response.writeHead(302, { location: `http://${'a'.repeat(64)}.invalid/` }).end();
-  await hurry(server);
+  await makeWatchesDue(server);
   await until(() => hook.posts.length === 3);
   expect(hook.events()).toEqual(['monitor.summary', 'incident.opened', 'domain.gone']);
 });
@@ -70,7 +72,7 @@ test('failing links are looked at sooner than the rest, and one request serves a
 
   other.requests.length = 0;
   site.routes['/dead'] = page();
-  await hurry(server, { every: '2s', dueAt: 0, fullAt: Date.now() + 3_600_000 });
+  await makeWatchesDue(server, { every: '2s', dueAt: 0, fullAt: Date.now() + 3_600_000 });
   for (const monitor of monitors) await until(async () => (await api.findings(monitor)).length === 0);
   expect(other.requests).toEqual([]);
 
@@ -81,7 +83,7 @@ test('failing links are looked at sooner than the rest, and one request serves a
       .set({ checkedAt: Date.now() - 86_400_000 })
       .execute(),
   );
-  await hurry(server, { every: '1d', dueAt: 0, fullAt: 0 });
+  await makeWatchesDue(server, { every: '1d', dueAt: 0, fullAt: 0 });
   for (const { id } of monitors) await until(async () => Date.parse((await api.get(`monitors/${id}/watch`)).nextAt) > 0);
   expect([other.hits('/fine').length, other.hits('/dropped').length]).toEqual([1, 0]);
 });
@@ -94,7 +96,7 @@ test('a paused monitor is not watched, and the watch can be slowed or turned off
   const watch = `monitors/${monitor.id}/watch`;
   expect(await api.get(watch)).toMatchObject({ every: '1d', links: 1 });
   await api.patch(`monitors/${monitor.id}`, { paused: true });
-  await hurry(server);
+  await makeWatchesDue(server);
   await until(async () => Date.parse((await api.get(watch)).nextAt) > Date.now() + 1000);
   expect(other.requests).toHaveLength(1);
 

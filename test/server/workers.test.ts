@@ -10,15 +10,17 @@ import { TABLE_NAMES } from '../../src/server/store/schema/tables.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serveHook, serveSmtp } from '../support/receivers.ts';
 import { crawl } from '../support/run.ts';
-import { newStorage, query, SECRET, serve, serveProcess, until, work } from '../support/server.ts';
+import { serve, serveProcess, startWorker } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
+import { newStorage, query, SECRET } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 
 const IDLE = ['--allow-network', '127.0.0.0/8', '--max-runs', '0'];
 const refusal = (pattern) => ({ code: 3, stdout: '', stderr: expect.stringMatching(pattern) });
 
 test('a worker that was started first takes the runs, and its alerts go out whole through the server', async () => {
   const storage = await newStorage('PostgreSQL');
-  const [smtp, site, worker] = await Promise.all([serveSmtp(), serveSite({ '/': linksTo('/dead') }), work(storage, 'EU')]);
+  const [smtp, site, worker] = await Promise.all([serveSmtp(), serveSite({ '/': linksTo('/dead') }), startWorker(storage, 'EU')]);
   expect(worker.output.stdout).toBe('Linkproof is working in the region eu\n');
   const { api } = await serve({ storage, args: [...IDLE, '--smtp', smtp.url, '--public-url', 'https://links.example'] });
   const channel = await api.post('channels', { type: 'email', to: ['ada@example.com'] });
@@ -37,8 +39,8 @@ test('workers of any region share the runs, each up to its limit, and one that i
   const one = ['--max-runs', '1'];
   const [{ api }, eu, us] = await Promise.all([
     serve({ storage, args: IDLE }),
-    work(storage, 'eu', one),
-    work(storage, 'us', one),
+    startWorker(storage, 'eu', one),
+    startWorker(storage, 'us', one),
   ]);
   const settings = { rate: 1000, timeout: '5m', sitemap: false };
   const add = (path, regions = []) => api.post('monitors', { url: site.origin + path, regions, settings });

@@ -47,7 +47,7 @@ test('a page that spins, floods memory or asks questions costs only that page', 
     browser: browser.path,
     onTrace: ({ url, line }) => lines.push(`${url} ${line}`),
   });
-  expect(['/from-good', '/from-asks'].map(report.said)).toEqual(['broken not-found', 'broken not-found']);
+  expect(['/from-good', '/from-asks'].map(report.resultOf)).toEqual(['broken not-found', 'broken not-found']);
   expect(report.skipped('partly-read').examples).toEqual(['/buffers', '/heap', '/spins'].map((path) => site.origin + path));
   expect(report.skipped('built-by-script')).toBeUndefined();
   expect(lines).toContainEqual(expect.stringMatching(/\/spins .*busy for over 8 s/));
@@ -70,7 +70,7 @@ test('a crash of the whole browser costs only the page that was open', async () 
   const crashed = {};
   crashed.promise = new Promise((resolve) => Object.assign(crashed, { resolve }));
   const report = await render(site, { browser: browser.path, timeout: '30s' });
-  expect([report.said('/from-good'), report.skipped('partly-read').examples]).toEqual([
+  expect([report.resultOf('/from-good'), report.skipped('partly-read').examples]).toEqual([
     'broken not-found',
     [`${site.origin}/crashes`],
   ]);

@@ -1,8 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { startCluster } from '../support/postgres.ts';
 import { serveHook } from '../support/receivers.ts';
-import { newStorage, serveProcess, until, work } from '../support/server.ts';
+import { serveProcess, startWorker } from '../support/server.ts';
 import { linksTo, page, reply, serveSite } from '../support/site.ts';
+import { newStorage } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 import { settledCredits } from '../support/verifier.ts';
 
 const PUBLIC_URL = 'https://links.example';
@@ -40,7 +42,7 @@ test('with workers killed and frozen and the database restarted in mid-run, ever
   const [one, two, ...workers] = await Promise.all([
     serveProcess({ storage, args: SERVER_FLAGS }),
     serveProcess({ storage, args: SERVER_FLAGS }),
-    ...['eu', 'eu', 'us'].map((region) => work(storage, region, ROOMY)),
+    ...['eu', 'eu', 'us'].map((region) => startWorker(storage, region, ROOMY)),
   ]);
   const staff = async () => (await two.api.list('regions')).map(({ name, workers }) => `${name} ${workers}`).join();
   await until(async () => (await staff()) === 'eu 2,us 1');
@@ -65,7 +67,7 @@ test('with workers killed and frozen and the database restarted in mid-run, ever
   await killed.stop('SIGKILL');
   frozen.child.kill('SIGSTOP');
   cluster.restart();
-  const relief = await work(storage, 'us', ROOMY);
+  const relief = await startWorker(storage, 'us', ROOMY);
   await until(() => underWay() >= CRAWLS + orphans);
 
   // The crawls now end while there is no database to take their results.

@@ -2,8 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { serveHook } from '../support/receivers.ts';
-import { DATABASES, expireLocks, serveProcess, until } from '../support/server.ts';
+import { serveProcess } from '../support/server.ts';
 import { linksTo, serveSite } from '../support/site.ts';
+import { DATABASES, expireLocks } from '../support/storage.ts';
+import { until } from '../support/until.ts';
 
 const KILLS = 20;
 /** Enough that storing them takes a while, so that some kills fall inside the transaction. */

@@ -19,7 +19,7 @@ const sharedPool = sharedInFile(
 
 function lookUps(links, start) {
   const link = (href) => links.find(({ url }) => url === href || url === URL.parse(href, start)?.href);
-  return { link, said: (href) => link(href) && `${link(href).verdict} ${link(href).reason}` };
+  return { link, resultOf: (href) => link(href) && `${link(href).verdict} ${link(href).reason}` };
 }
 
 /** `options` are settings and the library's callbacks, and `more` the engine's other options and its network policy. */
@@ -34,7 +34,7 @@ function run(work, { signal, onLink, onProgress, onTrace, ...given }, more) {
   return sharesBrowser ? start([openBrowser(settings, sharedPool()).source]) : withBrowser(settings, start);
 }
 
-/** The report, with `link(path)` and `said(path)` to look into it. */
+/** The report, with `link(path)` and `resultOf(path)` to look into it. */
 export async function crawl(start, options = {}, more = {}) {
   const starts = [start.url ?? start].flat();
   const report = reportInWords(await run((...rest) => crawlSite(starts, ...rest), options, more), more.audience ?? 'command');

@@ -1,9 +1,10 @@
-import { inDatabase, until } from './server.ts';
 import { linksTo, page, serveSite } from './site.ts';
+import { inDatabase } from './storage.ts';
+import { until } from './until.ts';
 
 export const serveOther = (routes, host = '127.0.0.2') => serveSite(routes, { host });
 export const siteCiting = (other, paths) => serveSite({ '/': linksTo(...paths.map((path) => other.origin + path)) });
-export const numbered = (count) => Array.from({ length: count }, (_, at) => `/${at}`);
+export const numberedPaths = (count) => Array.from({ length: count }, (_, at) => `/${at}`);
 
 /** Answers after a moment, and knows the most requests that it has had at once. */
 export function slowPage(ms) {

@@ -73,7 +73,7 @@ test.each([
   '?page=delete',
 ])('%s is a document', (path) => expect(actionIn(at(path))).toBeUndefined());
 
-test('an action word acts in any letter case, escaped or not, and before any identifier', () => {
+test('an action word counts in any letter case, escaped or not, and before any identifier', () => {
   const ending = fc.constantFrom('', '/', '.php', '/42', '?id=1', '/3f2a9c1e');
   fc.assert(
     fc.property(word, fc.boolean(), fc.boolean(), ending, (action, upper, escaped, tail) => {
@@ -86,7 +86,7 @@ test('an action word acts in any letter case, escaped or not, and before any ide
   );
 });
 
-test('an action word inside a title, a search or a manual never acts', () => {
+test('an action word inside a title, a search or a manual does not count', () => {
   fc.assert(
     fc.property(word, (action) => {
       for (const path of [`/why-we-${action}-so-often`, `/find?q=${action}`, `/docs/api/${action}`])

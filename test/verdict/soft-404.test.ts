@@ -139,7 +139,7 @@ test('a middling page titled "Page not found" is an error page only if it gives 
 test('a redirect to an error page is a soft 404, though a link to that page itself works', async () => {
   const site = await otherSite({ '/old': redirect('/404.html'), '/404.html': themed('404', '<h1>404</h1>') });
   const urls = [`${site.url}404.html`, `${site.url}old`];
-  expect(urls.map((await crawlLinks(urls)).said)).toEqual(['ok ok', 'broken soft-404']);
+  expect(urls.map((await crawlLinks(urls)).resultOf)).toEqual(['ok ok', 'broken soft-404']);
 });
 
 test('a nearly empty noindex page counts only with the same neighbour, and never as a form or a shell', async () => {
@@ -158,7 +158,7 @@ test('an own soft 404 is not read, and no ordinary page causes a made-up request
     '/a': page(),
     '/gone': reply(200, html('Page not found', '<a href="/tip">tip</a>')),
   });
-  expect((await crawl(site, { sitemap: false })).said('/gone')).toBe('broken soft-404');
+  expect((await crawl(site, { sitemap: false })).resultOf('/gone')).toBe('broken soft-404');
   expect(site.requests.map(({ path }) => path).sort()).toEqual(['/', '/a', '/gone']);
 });
 
@@ -171,5 +171,5 @@ test('a script that only goes to /lander is followed to see whether it is parkin
 test('an archive that lists an article about a missing page is no soft 404', async () => {
   const entry = '<h1>Day: 11 November</h1><article><h2><a href="/">Page not found: our loaf</a></h2></article>';
   const site = await serveSite({ '/': linksTo('/day'), '/day': reply(200, html('11 November', entry)) });
-  expect((await crawl(site, { sitemap: false })).said('/day')).toBe('ok ok');
+  expect((await crawl(site, { sitemap: false })).resultOf('/day')).toBe('ok ok');
 });

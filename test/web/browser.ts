@@ -4,7 +4,8 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { expect, onTestFinished } from 'vitest';
 import { sharedBrowser } from '../support/chromium.ts';
-import { PASSWORD, serve, signedIn } from '../support/server.ts';
+import { PASSWORD, signedIn } from '../support/client.ts';
+import { serve } from '../support/server.ts';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 

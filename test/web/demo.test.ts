@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../support/command.ts';
-import { until } from '../support/server.ts';
+import { until } from '../support/until.ts';
 import { newPage } from './browser.ts';
 
 test('the demo shows the bundled site in the dashboard, and leaves nothing behind', async () => {

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
+import { PASSWORD } from '../support/client.ts';
 import { serveHook } from '../support/receivers.ts';
-import { PASSWORD, until } from '../support/server.ts';
 import { page as article, linksTo, serveSite } from '../support/site.ts';
+import { until } from '../support/until.ts';
 import { EMAIL, expectUsable, newPage, openDashboard } from './browser.ts';
 
 const focused = (page) => expect.poll(() => page.evaluate(() => document.activeElement.name), { timeout: 10_000 });

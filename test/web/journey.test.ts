@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { PASSWORD } from '../support/client.ts';
 import { serveHook } from '../support/receivers.ts';
-import { PASSWORD, serve, until } from '../support/server.ts';
+import { serve } from '../support/server.ts';
 import { page as article, linksTo, redirect, reply, serveSite } from '../support/site.ts';
+import { until } from '../support/until.ts';
 import { EMAIL, expectUsable, newPage, openDashboard } from './browser.ts';
 
 const STATUS = '.bar .verdict';

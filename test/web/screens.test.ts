@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { serveHook } from '../support/receivers.ts';
-import { serve, until } from '../support/server.ts';
+import { serve } from '../support/server.ts';
 import { linksTo, reply, serveSite } from '../support/site.ts';
+import { until } from '../support/until.ts';
 import { expectUsable, newPage, openDashboard } from './browser.ts';
 
 test('every screen passes axe and fits a phone', { timeout: 240_000 }, async () => {
