@@ -2,10 +2,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { spend } from '../../src/server/records/credits/rules.ts';
-import { linkproof, scratchFolder } from '../support/command.ts';
+import { scratchFolder } from '../support/command.ts';
 import { serve, serveProcess, startWorker } from '../support/server.ts';
 import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
 import { DATABASES, inDatabase, newStorage } from '../support/storage.ts';
+import { storageCommand } from '../support/storage-command.ts';
 import { until } from '../support/until.ts';
 import { numberedPaths, serveOther, settledCredits, siteCiting } from '../support/verifier.ts';
 
@@ -118,8 +119,8 @@ test('a run in two regions pays once, and a backup carries the ledger and the an
   expect(other.requests).toHaveLength(6);
 
   const [file, copy] = [join(scratchFolder(), 'all.backup'), await newStorage()];
-  await linkproof(['backup', file, ...storage.args], storage);
-  await linkproof(['restore', file, ...copy.args], storage);
+  await storageCommand(['backup', file, ...storage.args], storage);
+  await storageCommand(['restore', file, ...copy.args], storage);
   const restored = (await serve({ storage: copy, token: server.token, env: storage.env })).api;
   for (const path of ['credits', 'credits/ledger', `verifications/history?url=${other.origin}/0`])
     expect(await restored.get(path)).toEqual(await api.get(path));

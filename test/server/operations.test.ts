@@ -2,18 +2,18 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { restore } from '../../src/server/store/backup/backup.ts';
 import { openDatabase } from '../../src/server/store/open.ts';
 import { TABLE_NAMES } from '../../src/server/store/schema/tables.ts';
 import { deleteExpired } from '../../src/server/work/jobs/retention.ts';
-import { UsageError } from '../../src/util/usage-error.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serveHook } from '../support/receivers.ts';
 import { serve, serveProcess } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
 import { DATABASES, newStorage } from '../support/storage.ts';
+import { storageCommand } from '../support/storage-command.ts';
 
 const command = (name, storage, ...args) => linkproof([name, ...args, ...storage.args], storage);
+const inProcess = (name, storage, ...args) => storageCommand([name, ...args, ...storage.args], storage);
 const refusal = (pattern) => ({ code: 3, stderr: expect.stringMatching(pattern) });
 
 async function databaseOf(storage) {
@@ -30,17 +30,19 @@ describe.each(DATABASES)('on %s', (database) => {
     const monitor = await server.api.monitor(site.url, { channels: [channel.id], settings: { header: ['X-Key: medlar'] } });
     await server.api.delivered();
     const file = join(scratchFolder(), 'all.backup');
-    expect(await command('backup', server.storage, file)).toMatchObject({ code: 0, stderr: '' });
+    // The built commands run once on each database.
+    const run = database === target ? command : inProcess;
+    expect(await run('backup', server.storage, file)).toMatchObject({ code: 0, stderr: '' });
     expect(statSync(file).mode & 0o777).toBe(0o600);
 
     const storage = await newStorage(target);
     if (database === 'PostgreSQL') {
       const env = { LINKPROOF_SECRET: 'not the secret that it was made with' };
-      expect(await command('restore', { ...storage, env }, file)).toMatchObject(refusal(/needs the LINKPROOF_SECRET/));
+      expect(await inProcess('restore', { ...storage, env }, file)).toMatchObject(refusal(/needs the LINKPROOF_SECRET/));
       storage.env = server.storage.env;
     }
-    expect(await command('restore', storage, file)).toMatchObject({ code: 0, stderr: '' });
-    expect(await command('restore', storage, file)).toMatchObject(refusal(/holds a Linkproof installation already/));
+    expect(await run('restore', storage, file)).toMatchObject({ code: 0, stderr: '' });
+    expect(await inProcess('restore', storage, file)).toMatchObject(refusal(/holds a Linkproof installation already/));
 
     const { api } = await serve({ storage, token: server.token });
     for (const path of ['monitors', 'incidents', 'deliveries', `monitors/${monitor.id}/findings?limit=500`])
@@ -66,22 +68,17 @@ describe.each(DATABASES)('on %s', (database) => {
   test('a damaged or newer backup restores nothing', async () => {
     const server = await serve({ database });
     const file = join(scratchFolder(), 'all.backup');
-    await command('backup', server.storage, file);
+    await inProcess('backup', server.storage, file);
     const whole = readFileSync(file);
     const text = gunzipSync(whole).toString();
     const storage = await newStorage(database);
-    const db = await databaseOf(storage);
-    writeFileSync(file, gzipSync(text.replace(/.*\n$/, '')));
-    expect(await command('restore', storage, file)).toMatchObject(refusal(/is not a whole Linkproof backup/));
-    for (const [content, message] of [
-      ...['', 'plain text', whole.subarray(0, -9)].map((content) => [content, /is not a whole Linkproof backup/]),
-      [gzipSync(text.replace(/"schema":\d+/, '"schema":999')), /made by a newer Linkproof/],
-    ]) {
+    for (const content of ['', 'plain text', whole.subarray(0, -9), gzipSync(text.replace(/.*\n$/, ''))]) {
       writeFileSync(file, content);
-      const restoring = restore(db, { ...storage, secret: storage.env.LINKPROOF_SECRET }, file);
-      await expect(restoring).rejects.toThrow(message);
-      await expect(restoring).rejects.toBeInstanceOf(UsageError);
+      expect(await inProcess('restore', storage, file)).toMatchObject(refusal(/is not a whole Linkproof backup/));
     }
+    writeFileSync(file, gzipSync(text.replace(/"schema":\d+/, '"schema":999')));
+    expect(await command('restore', storage, file)).toMatchObject(refusal(/made by a newer Linkproof/));
+    const db = await databaseOf(storage);
     expect(await db.introspection.getTables()).toEqual([]);
   });
 

@@ -13,6 +13,7 @@ import { crawl } from '../support/run.ts';
 import { serve, serveProcess, startWorker } from '../support/server.ts';
 import { linksTo, page, serveSite } from '../support/site.ts';
 import { newStorage, query, SECRET } from '../support/storage.ts';
+import { storageCommand } from '../support/storage-command.ts';
 import { until } from '../support/until.ts';
 
 const IDLE = ['--allow-network', '127.0.0.0/8', '--max-runs', '0'];
@@ -143,25 +144,27 @@ test('`move` takes every row and the stored secrets to PostgreSQL, where the wor
   await until(() => site.hits('/').length === 2);
 
   const storage = await newStorage('PostgreSQL');
-  const move = (env = storage.env) => linkproof(['move', ...server.storage.args, ...storage.args], { env });
-  expect(await move()).toMatchObject(refusal(/already running.*Stop it first/));
+  const move = (run, env = storage.env) => run(['move', ...server.storage.args, ...storage.args], { env });
+  expect(await move(linkproof)).toMatchObject(refusal(/already running.*Stop it first/));
   await server.stop();
-  expect(await move({})).toMatchObject(refusal(/set LINKPROOF_SECRET/));
-  expect(await linkproof(['move', ...server.storage.args])).toMatchObject(refusal(/Say where to move to/));
-  expect(await linkproof(['move', '--data', storage.data, ...storage.args], storage)).toMatchObject(refusal(/no database in/));
+  expect(await move(storageCommand, {})).toMatchObject(refusal(/set LINKPROOF_SECRET/));
+  expect(await storageCommand(['move', ...server.storage.args])).toMatchObject(refusal(/Say where to move to/));
+  expect(await storageCommand(['move', '--data', storage.data, ...storage.args], storage)).toMatchObject(
+    refusal(/no database in/),
+  );
   const secret = readFileSync(join(server.storage.data, 'secret'));
-  expect(await move()).toMatchObject({ code: 0, stderr: '', stdout: expect.stringMatching(/^Moved \d+ rows/) });
-  expect(await move()).toMatchObject(refusal(/holds a Linkproof installation already/));
+  expect(await move(linkproof)).toMatchObject({ code: 0, stderr: '', stdout: expect.stringMatching(/^Moved \d+ rows/) });
+  expect(await move(storageCommand)).toMatchObject(refusal(/holds a Linkproof installation already/));
   expect(await rowsOf(storage)).toEqual(await rowsOf(server.storage));
   expect(readFileSync(join(server.storage.data, 'secret'))).toEqual(secret);
   expect(readdirSync(server.storage.data).join()).not.toContain('backup');
   const another = await newStorage('PostgreSQL');
-  for (const args of [
-    ['serve', '--port', '0'],
-    ['token', 'create'],
-    ['move', ...another.args],
+  for (const [run, ...args] of [
+    [linkproof, 'serve', '--port', '0'],
+    [storageCommand, 'token', 'create'],
+    [storageCommand, 'move', ...another.args],
   ]) {
-    expect(await linkproof([...args, ...server.storage.args], another)).toMatchObject(refusal(/was moved to PostgreSQL/));
+    expect(await run([...args, ...server.storage.args], another)).toMatchObject(refusal(/was moved to PostgreSQL/));
   }
 
   site.routes['/'] = page();
@@ -172,10 +175,10 @@ test('`move` takes every row and the stored secrets to PostgreSQL, where the wor
 });
 
 test('`move` demands the secret that an installation was locked with', async () => {
-  const server = await serve({ env: { LINKPROOF_SECRET: 'the secret of the old server' } });
+  const server = await serve({ storage: await newStorage(), env: { LINKPROOF_SECRET: 'the secret of the old server' } });
   await server.stop();
   const storage = await newStorage('PostgreSQL');
-  const move = (env) => linkproof(['move', ...server.storage.args, ...storage.args], { env });
+  const move = (env) => storageCommand(['move', ...server.storage.args, ...storage.args], { env });
   expect(await move(storage.env)).toMatchObject(refusal(/Set LINKPROOF_SECRET to the one/));
   expect(readdirSync(server.storage.data)).not.toContain('moved');
   expect(await move({ LINKPROOF_SECRET: 'the secret of the old server' })).toMatchObject({ code: 0 });

@@ -83,7 +83,8 @@ function readConfig(args, env) {
 
 /**
  * A server in this process, until the test ends. It may reach loopback unless `args` are given. `env` takes only the
- * variables that stand for flags. Give an earlier server's `storage` and `token` to start it again.
+ * variables that stand for flags, and another LINKPROOF_SECRET needs a `newStorage()`.
+ * Give an earlier server's `storage` and `token` to start it again.
  *
  * Write to its database through `db`. A second SQLite connection in this thread would block the first one's transaction.
  */
