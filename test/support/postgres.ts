@@ -8,6 +8,12 @@ import pg from 'pg';
 import { freePort } from './ports.ts';
 import { findPostgres } from './programs.ts';
 
+const SETTINGS = [
+  ...['listen_addresses=127.0.0.1', 'unix_socket_directories=', 'max_connections=300'],
+  // Upkeep that databases which last for one test do not need.
+  ...['fsync=off', 'autovacuum=off'],
+];
+
 /** PostgreSQL refuses to run as root. */
 function account() {
   const idOf = (flag) => Number(execFileSync('id', [flag, 'postgres']));
@@ -25,7 +31,7 @@ export async function startCluster() {
   const run = (name, ...args) =>
     execFileSync(join(programs, name), ['-D', join(folder, 'data'), ...args], { ...user, cwd: folder, stdio });
   const port = await freePort();
-  const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off -c max_connections=300`;
+  const options = [`-p ${port}`, ...SETTINGS.map((setting) => `-c ${setting}`)].join(' ');
   const control = (...args) => run('pg_ctl', '-w', '-l', join(folder, 'log'), '-o', options, ...args);
   run('initdb', '-U', 'linkproof', '-A', 'trust', '-E', 'UTF8', '--locale=C', '--no-sync');
   control('start');
