@@ -36,7 +36,7 @@ const GROUPS = [
   ['base', /src[\\/]util[\\/](?:usage-error|version|nearest|plain-text)\.ts$/],
   [
     'settings',
-    /src[\\/](?:model[\\/]settings[\\/](?:parse|patterns|start-url)|util[\\/](?:url-parts|file-errors|atomic-write))\.ts$/,
+    /src[\\/](?:model[\\/]settings[\\/](?:parse|patterns|start-url)|util[\\/](?:url-parts|file-errors|atomic-write|group-by))\.ts$/,
   ],
   ['engine', /src[\\/]engine[\\/]crawl-site\.ts$/],
 ].map(([name, test], index, all) => ({ name, test, priority: all.length - index }));

@@ -98,6 +98,17 @@ function addCandidates(srcset: string, offset: number, kind: Kind, element: numb
   }
 }
 
+/** With room for its place from the start, since adding fields later would cost every link a second allocation. */
+const newReference = (url: string, kind: Kind, offset: number, element: number): Reference => ({
+  url,
+  kind,
+  offset,
+  element,
+  line: 0,
+  column: 0,
+  markup: undefined,
+});
+
 /** Adds the references of the start tag that `tags` is at. */
 export function tagReferences(tags: Tags, into: Reference[]): void {
   const row = BY_ELEMENT.get(tags.name);
@@ -109,6 +120,6 @@ export function tagReferences(tags: Tags, into: Reference[]): void {
     if (attribute.endsWith('srcset')) addCandidates(url, offset, kind, tags.start, into);
     else if (attribute === 'content') into.push({ url, kind, offset, element: -1, forOthers: true });
     // A lazy attribute that holds a placeholder is a script's to fill in, and never loaded as it stands.
-    else if (!attribute.startsWith('data-') || !/[{}]/.test(url)) into.push({ url, kind, offset, element: tags.start });
+    else if (!attribute.startsWith('data-') || !/[{}]/.test(url)) into.push(newReference(url, kind, offset, tags.start));
   }
 }

@@ -15,6 +15,11 @@ export interface Reference {
   offset: number;
   /** Where the element starts whose text names this link, or -1. */
   element: number;
+  /** `factsOf` fills these three in. */
+  line?: number;
+  column?: number;
+  /** The element as written. Most links are never reported, so their text is read from it late. */
+  markup?: string;
   mark?: Mark;
   /** Other sites load it when the page is shared; the page itself does not. */
   forOthers?: true;

@@ -16,12 +16,20 @@ export const decodedText = (markup: string): string => tidy(markup.includes('&')
 
 const label = (tags: Tags): string => tags.get('alt') ?? tags.get('aria-label') ?? tags.get('title') ?? '';
 
-/** As much of the element at `start` as `elementText` reads: a link up to its end tag, and of any other its start tag. */
-export function elementMarkup(source: string, start: number): string {
-  const html = source.slice(start, start + WINDOW);
-  const isLink = (html.charCodeAt(1) | 32) === 97 && html.charCodeAt(2) <= 47;
-  const end = isLink ? html.indexOf('</a>') : html.indexOf('<', html.indexOf('>'));
-  return end < 0 ? html : html.slice(0, end);
+/** Gives as much of an element as `elementText` reads: a link up to its end tag, and of any other its start tag. */
+export function markupReader(source: string): (start: number) => string {
+  // Remembered, so that links that are never closed do not each search to the end of the page.
+  let linkEnd = -1;
+  return (start) => {
+    const isLink = (source.charCodeAt(start + 1) | 32) === 97 && source.charCodeAt(start + 2) <= 47;
+    if (!isLink) {
+      const html = source.slice(start, start + WINDOW);
+      const next = html.indexOf('<', html.indexOf('>'));
+      return next < 0 ? html : html.slice(0, next);
+    }
+    if (linkEnd < start) linkEnd = (source.indexOf('</a>', start) + 1 || source.length + 1) - 1;
+    return source.slice(start, Math.min(linkEnd, start + WINDOW));
+  };
 }
 
 /** What the link or heading that starts at `start` says; for any other element, or an empty one, its alt text or label. */

@@ -2,15 +2,16 @@
 // stored or sent to another thread.
 import { hashOf } from '../../util/hash.ts';
 import { pathOf, withoutQuery } from '../../util/url-parts.ts';
-import { type Document, locator, type Position, type Reference } from './document.ts';
-import { elementMarkup, elementText } from './element-text.ts';
+import { type Document, locator, type Reference } from './document.ts';
+import { elementText, markupReader } from './element-text.ts';
 import { Page } from './html.ts';
 import { outlineOf } from './outline.ts';
 import { type Placeholder, placeholderOf } from './placeholder.ts';
 
-export interface PlacedReference extends Reference, Position {
-  /** The element as written, or else its `text`. Most links are never reported, so `textOf` reads the markup late. */
-  markup?: string;
+export interface PlacedReference extends Reference {
+  line: number;
+  column: number;
+  /** For a document that is not HTML, in place of `markup`. */
   text?: string;
 }
 
@@ -60,13 +61,13 @@ function hasVariants(url: string, references: readonly Reference[]): boolean {
 function placed(document: Document): PlacedReference[] {
   const { source } = document;
   const locate = locator(source);
-  const isHtml = document instanceof Page;
+  const markupAt = document instanceof Page ? markupReader(source) : undefined;
   for (const reference of document.references as PlacedReference[]) {
     const { line, column } = locate(reference.offset);
     reference.line = line;
     reference.column = column;
-    if (!isHtml) reference.text = document.textOf(reference);
-    else if (reference.element >= 0) reference.markup = elementMarkup(source, reference.element);
+    if (!markupAt) reference.text = document.textOf(reference);
+    else if (reference.element >= 0) reference.markup = markupAt(reference.element);
   }
   return document.references as PlacedReference[];
 }

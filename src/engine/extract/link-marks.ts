@@ -7,14 +7,15 @@ import { Tags } from './tags.ts';
 const METHODS = ['data-method', 'data-turbo-method'];
 const SUBMITS = ['data-confirm', 'data-turbo-confirm', 'hx-post', 'hx-put', 'hx-patch', 'hx-delete'];
 
+const submits = (tags: Tags): boolean | undefined =>
+  METHODS.some((name) => (tags.get(name) ?? 'get').toLowerCase() !== 'get') ||
+  SUBMITS.some((name) => tags.has(name)) ||
+  tags.get('onclick')?.includes('confirm(');
+
 /** The mark of the `<a>` that `tags` is at. */
 export function markOf(tags: Tags): Mark | undefined {
-  if (tags.attributeCount < 2) return undefined;
-  const submits =
-    METHODS.some((name) => (tags.get(name) ?? 'get').toLowerCase() !== 'get') ||
-    SUBMITS.some((name) => tags.has(name)) ||
-    tags.get('onclick')?.includes('confirm(');
-  if (submits) return 'submits';
+  // Most links have only href, class and title, and one comparison passes those.
+  if (tags.longestAttributeName > 'title'.length && submits(tags)) return 'submits';
   const rel = tags.get('rel');
   // In a comment, nofollow is about who wrote the link, not about what it leads to.
   return rel && /nofollow/i.test(rel) && !/ugc/i.test(rel) ? 'nofollow' : undefined;

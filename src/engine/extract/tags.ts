@@ -109,8 +109,11 @@ export class Tags {
     return value.includes('&') ? decodeHTMLAttribute(value) : value;
   }
 
-  get attributeCount(): number {
-    return this.#count;
+  get longestAttributeName(): number {
+    let longest = 0;
+    for (let index = 0; index < this.#count * 4; index += 4)
+      longest = Math.max(longest, (this.#spans[index + 1] as number) - (this.#spans[index] as number));
+    return longest;
   }
 
   has(name: string): boolean {
