@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { runnerImport } from 'vite';
 
 // Node 20 cannot import TypeScript by itself.
-const { isOnPath, missingPrograms } = (await runnerImport('./test/support/programs.ts')).module;
+const { HEADLESS_SHELL, isOnPath, missingPrograms } = (await runnerImport('./test/support/programs.ts')).module;
 
 const ADVICE = {
   openssl: 'openssl, on PATH. On Windows, Git Bash has it.',
@@ -11,13 +11,18 @@ const ADVICE = {
   chromium: 'Chrome or Chromium, in its usual place or named by LINKPROOF_BROWSER.',
 };
 
-if (missingPrograms().length && isOnPath('apt-get')) {
+function install(packages) {
   const asRoot = process.getuid?.() === 0 ? [] : ['sudo', '-n'];
-  for (const step of [['update'], ['install', '-y', '--no-install-recommends', ...missingPrograms()]]) {
+  for (const step of [['update'], ['install', '-y', '--no-install-recommends', ...packages]]) {
     const [command, ...args] = [...asRoot, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', ...step];
     spawnSync(command, args, { stdio: ['ignore', 2, 2] });
   }
 }
+
+const wanted = isOnPath('apt-get') ? missingPrograms() : [];
+if (wanted.length) install(wanted);
+// It only makes the tests quicker, and not every distribution has it, so it is installed apart.
+if (wanted.includes('chromium')) install([HEADLESS_SHELL]);
 const missing = missingPrograms();
 if (missing.length) {
   console.error(['The tests need these programs:', ...missing.map((name) => `- ${ADVICE[name]}`)].join('\n'));

@@ -2,12 +2,16 @@ import { readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { findBrowser } from '../../src/sources/browser/find.ts';
 import { linkproof, scratchFolder } from '../support/command.ts';
 import { serveNames } from '../support/name-server.ts';
 import { crawl, crawlLinks, otherSite, PUBLIC } from '../support/run.ts';
 import { file, html, linksTo, listen, page, redirect, reply, serveSite } from '../support/site.ts';
 import { app, forbiddenHost, json, render, script, shell, wall } from './support.ts';
+
+// The full browser has background services and prefetching, which the guards must hold too.
+beforeEach(() => vi.stubEnv('LINKPROOF_BROWSER', findBrowser()));
 
 /** A page that tries every way to `target`, and to `udp`, and then says that it has. `/hop` redirects there. */
 function hostile(target, udp) {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { presentReport } from '../../src/server/records/scans/present.ts';
 import { visitorTask } from '../../src/server/work/jobs/scan-limits.ts';
 import { crawl } from '../support/run.ts';
-import { serve, serveProcess } from '../support/server.ts';
+import { serve } from '../support/server.ts';
 import { linksTo, page, redirect, reply, serveSite } from '../support/site.ts';
 import { DATABASES } from '../support/storage.ts';
 import { until } from '../support/until.ts';
@@ -23,20 +23,6 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(scan.report).toMatchObject({ summary: { pages: 1, broken: 2, complete: true }, notChecked: [] });
     expect(site.hits('/deeper')).toEqual([]);
     expect(await api.list('scans')).toMatchObject([{ id: scan.id, summary: { broken: 2 } }]);
-  });
-
-  test('links are shown as they settle, and a scan that a crash cut short is taken up again', async () => {
-    const site = await serveSite({ '/': linksTo('/fine', '/slow', '/dead'), '/fine': page(), '/slow': () => {} });
-    const server = await serveProcess({ database });
-    const { id } = await server.api.post('scans', { url: site.url });
-    const live = await until(() => server.api.get(`scans/${id}`).then((scan) => scan.progress?.checked === 3 && scan));
-    expect(live).toMatchObject({ state: 'running', report: null, progress: { found: 4, broken: 1 } });
-    expect(verdicts(live.progress.links)[0]).toBe('broken /dead');
-
-    await server.stop('SIGKILL');
-    site.routes['/slow'] = page();
-    const { api } = await serve(server);
-    expect((await ended(api, { id })).report.summary).toMatchObject({ checked: 4, broken: 1 });
   });
 
   test("a workspace's scans are closed to strangers and other workspaces, and viewers only read them", async () => {

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { serveHook } from '../support/receivers.ts';
-import { serveProcess } from '../support/server.ts';
-import { linksTo, serveSite } from '../support/site.ts';
+import { serve, serveProcess } from '../support/server.ts';
+import { linksTo, page, serveSite } from '../support/site.ts';
 import { DATABASES, expireLocks } from '../support/storage.ts';
 import { until } from '../support/until.ts';
 
@@ -12,6 +12,23 @@ const KILLS = 20;
 const LINKS_A_ROUND = 30;
 
 describe.each(DATABASES)('on %s', (database) => {
+  test("a scan's links are shown as they settle, and a scan that a crash cut short is taken up again", async () => {
+    const site = await serveSite({ '/': linksTo('/fine', '/slow', '/dead'), '/fine': page(), '/slow': () => {} });
+    const server = await serveProcess({ database });
+    const { id } = await server.api.post('scans', { url: site.url });
+    const live = await until(() => server.api.get(`scans/${id}`).then((scan) => scan.progress?.checked === 3 && scan));
+    expect(live).toMatchObject({ state: 'running', report: null, progress: { found: 4, broken: 1 } });
+    expect(live.progress.links[0]).toMatchObject({ verdict: 'broken', url: `${site.url}dead` });
+
+    await server.stop('SIGKILL');
+    site.routes['/slow'] = page();
+    const { api } = await serve(server);
+    expect((await until(() => api.get(`scans/${id}`).then((scan) => scan.report))).summary).toMatchObject({
+      checked: 4,
+      broken: 1,
+    });
+  });
+
   test(`kill -9 at ${KILLS} random moments loses no finding and no alert, and leaves no run stuck`, {
     timeout: 300_000,
   }, async () => {

@@ -1,6 +1,6 @@
 import { chromium } from 'playwright-core';
-import { findBrowser } from '../../src/sources/browser/find.ts';
 import { DISABLED_FEATURES } from '../../src/sources/browser/launch.ts';
+import { sharedBrowserPath } from './programs.ts';
 import { sharedInFile } from './shared.ts';
 
 /** No background traffic, and no processes that a page does not need. */
@@ -11,6 +11,6 @@ const SWITCHES = [
 
 /** Chromium, for looking at the project's own pages. */
 export const sharedBrowser = sharedInFile(
-  () => chromium.launch({ executablePath: findBrowser(), args: SWITCHES }),
+  () => chromium.launch({ executablePath: sharedBrowserPath(), args: SWITCHES }),
   (browser) => browser.close(),
 );

@@ -11,7 +11,7 @@ import { findPostgres } from './programs.ts';
 const SETTINGS = [
   ...['listen_addresses=127.0.0.1', 'unix_socket_directories=', 'max_connections=300'],
   // Upkeep that databases which last for one test do not need.
-  ...['fsync=off', 'autovacuum=off'],
+  ...['fsync=off', 'autovacuum=off', 'jit=off', 'full_page_writes=off'],
 ];
 
 /** PostgreSQL refuses to run as root. */

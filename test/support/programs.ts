@@ -38,6 +38,12 @@ function hasBrowser() {
 
 export const isOnPath = (command) => findProgram(command, process.env, process.platform) !== undefined;
 
+export const HEADLESS_SHELL = 'chromium-headless-shell';
+
+/** The browser that the tests of a file share. Chromium's build without windows takes about a third less processor time. */
+export const sharedBrowserPath = () =>
+  (process.env.LINKPROOF_BROWSER ? undefined : findProgram(HEADLESS_SHELL, process.env, process.platform)) ?? findBrowser();
+
 /** By the name of Debian's package. */
 export function missingPrograms() {
   const found = { openssl: isOnPath('openssl'), postgresql: findPostgres(), chromium: hasBrowser() };

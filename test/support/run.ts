@@ -3,9 +3,10 @@
 import { checkLinks } from '../../src/engine/check-links.ts';
 import { crawlSite } from '../../src/engine/crawl-site.ts';
 import { reportInWords } from '../../src/model/messages.ts';
-import { findBrowser, openBrowser } from '../../src/sources/browser/index.ts';
+import { openBrowser } from '../../src/sources/browser/index.ts';
 import { BrowserPool } from '../../src/sources/browser/pool.ts';
 import { withBrowser } from '../../src/sources/with-browser.ts';
+import { sharedBrowserPath } from './programs.ts';
 import { sharedInFile } from './shared.ts';
 import { linksTo, serveSite } from './site.ts';
 
@@ -13,7 +14,7 @@ export const PUBLIC = '127.0.0.0/24';
 
 /** Each page still gets a new profile. */
 const sharedPool = sharedInFile(
-  () => new BrowserPool(findBrowser()),
+  () => new BrowserPool(sharedBrowserPath()),
   (pool) => pool.close(),
 );
 
