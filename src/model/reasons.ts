@@ -24,6 +24,8 @@ export type Trait =
   | 'outage'
   /** The fault is on the checker's side, so a browser would fail too. */
   | 'local'
+  /** It follows from the link or from the page that holds it, so a request alone cannot check it again. */
+  | 'needs-crawl'
   /** `--policy strict` calls it broken even without a failing status. */
   | 'strict'
   /** The decision to skip is made again when more is known of the link. */
@@ -74,13 +76,13 @@ const ROWS = {
   'bad-certificate': { verdict: 'broken', traits: ['outage'] },
   'redirect-loop': { verdict: 'broken', traits: ['outage'] },
   'too-many-redirects': { verdict: 'broken' },
-  'invalid-url': { verdict: 'broken', label: 'Invalid URL' },
+  'invalid-url': { verdict: 'broken', label: 'Invalid URL', traits: ['needs-crawl'] },
   'soft-404': { verdict: 'broken', label: 'Soft 404', traits: ['missing', 'outage'] },
   parked: { verdict: 'broken' },
   'missing-object': { verdict: 'broken', traits: ['missing', 'outage'] },
   'sign-in-prompt': { verdict: 'broken', label: 'Sign-in prompt' },
   'wrong-type': { verdict: 'broken', traits: ['missing', 'outage'] },
-  'unwritten-page': { verdict: 'broken' },
+  'unwritten-page': { verdict: 'broken', traits: ['needs-crawl'] },
 
   forbidden: { verdict: 'blocked', traits: ['may-be-sign-in'] },
   challenge: { verdict: 'blocked', label: 'Bot check' },

@@ -1,5 +1,6 @@
 // Compares one link of a run with what was known of it, page by page. Pure.
 import type { Place, ReportLink } from '../../../model/report.ts';
+import { groupBy } from '../../../util/group-by.ts';
 import { idOf } from '../../store/ids.ts';
 import { storable } from '../../store/rows.ts';
 import type { CloseReason } from '../../store/schema/enums.ts';
@@ -54,15 +55,6 @@ export const blankFinding = (monitorId: string, link: ReportLink, lastWorked: nu
   closedAs: null,
 });
 
-function placesByPage(places: readonly Place[]): Map<string, Omit<Place, 'page'>[]> {
-  const byPage = new Map<string, Omit<Place, 'page'>[]>();
-  for (const { page, ...place } of places) {
-    if (!byPage.has(page)) byPage.set(page, []);
-    byPage.get(page)?.push(place);
-  }
-  return byPage;
-}
-
 /** Totals the open references. The kind is `link` if any place is a link. */
 function withTotals(finding: FindingRow, open: ReferenceRow[]): FindingRow {
   const places = open.flatMap((ref) => fromJson(ref.places));
@@ -85,7 +77,7 @@ function matchPages(
 ): { seen: ReferenceRow[]; unseen: ReferenceRow[] } {
   const unseen = new Map(before.refs.map((ref) => [ref.page, ref]));
   const justBroke = finding.firstSeen === facts.now;
-  const seen = [...placesByPage(places)].map(([page, onPage]): ReferenceRow => {
+  const seen = [...groupBy(places, ({ page }) => page)].map(([page, onPage]): ReferenceRow => {
     const earlier = justBroke ? undefined : unseen.get(page);
     unseen.delete(page);
     // A page that is new, or that added the link after it broke, has never seen it work.
@@ -99,7 +91,7 @@ function matchPages(
       kind: finding.kind,
       pageId: idOf(finding.monitorId, page),
       page,
-      places: toJson(onPage.slice(0, PLACES_KEPT)),
+      places: toJson(onPage.slice(0, PLACES_KEPT).map(({ page: _page, ...place }) => place)),
       count: onPage.length,
       firstSeen: earlier?.firstSeen ?? facts.now,
       lastChecked: finding.lastChecked,

@@ -43,15 +43,12 @@ const wasRequested = ({ reason, status }: ObservedLink): boolean => reason !== '
 export const isProbablyDead = ({ doubt, doubtSince, lastChecked }: FindingRow): boolean =>
   doubt !== null && hasTrait(doubt, 'silent') && lastChecked - (doubtSince as number) >= DOUBT_LIMIT;
 
-/**
- * A masked or invalid URL cannot be requested. A note or a wiki's red link depends on the page that holds it, so it needs a
- * crawl.
- */
+/** A masked URL cannot be requested. A note depends on the page that holds the link, so it needs a crawl. */
 export const canRecheck = (finding: Pick<FindingRow, 'closedAt' | 'group' | 'url' | 'reason'>): boolean =>
   finding.closedAt === null &&
   finding.group !== 'noted' &&
   !finding.url.includes('***') &&
-  !['invalid-url', 'unwritten-page'].includes(finding.reason);
+  !hasTrait(finding.reason, 'needs-crawl');
 
 export const lostConnectionsFailUnder = ({ policy, rules = [] }: Settings): boolean =>
   policy !== 'gone' && !rules.some(({ reason }) => reason === 'connection-lost');
