@@ -162,6 +162,14 @@ test('a section that is really gone is reported, for few more requests', async (
   expect(site.requests.length).toBeLessThan(440);
 });
 
+test('a section of soft 404s is reported, and is no outage', async () => {
+  const site = await serveSite({
+    '/': linksTo(...numbered(30, (i) => `/old/${i}`)),
+    '*': reply(200, html('Page not found', '<h1>Page not found</h1>')),
+  });
+  expect((await crawl(site, { sitemap: false })).summary).toMatchObject({ broken: 30, skipped: 0, complete: true });
+});
+
 test('an article about maintenance is an ordinary page', async () => {
   const site = await serveSite({ '/': linksTo('/care'), '/care': reply(200, html('Oven maintenance', '<a href="/gone">x</a>')) });
   expect(brokenIn(await crawl(site, { sitemap: false }))).toEqual(['/gone']);

@@ -17,6 +17,8 @@ export interface ProbeJob {
   needs(url: string): 'links' | 'anchors' | 'bytes' | undefined;
   /** Nothing links to it, so a failure is not retried. */
   isGuess?: boolean;
+  /** It shows whether the site is up. Like a guess it is not retried, but it may be a soft 404. */
+  isControl?: boolean;
   /** The last answer is wanted with the outcome, whatever that is. */
   keepsAnswer?: boolean;
   /** Why this hop must not be requested, if it must not. */

@@ -86,7 +86,7 @@ export function createProber(context: ProbeContext): Prober {
     const { answer, page } = end;
     if (end.cause || !answer) return { outcome: outcomeOf(end, end.cause, []), answer: job.keepsAnswer ? answer : undefined };
 
-    const suspicion = page && !job.isGuess && suspectSoft404(job.url, page, page.noindex, !answer.cut);
+    const suspicion = page && (!job.isGuess || job.isControl) && suspectSoft404(job.url, page, page.noindex, !answer.cut);
     if (!suspicion) return extractNeeded(job, end, answer);
     context.trace?.(job.url, `It looks like a soft 404, with ${page.outline.text.length} characters of its own text.`);
     if (suspicion.sure || (await madeUpUrls.givesSamePage(job, end.url, page, suspicion))) {

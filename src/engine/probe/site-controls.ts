@@ -79,6 +79,7 @@ export class SiteControls {
       ...job,
       isStart: false,
       isGuess: true,
+      isControl: true,
       needs: () => 'links',
       share: () => undefined,
       releaseSlot: () => {},

@@ -23,8 +23,8 @@ interface HeldFailure {
   job: ProbeJob;
   /** A 404 or a 403, which every site has a few of. */
   isOrdinary: boolean;
-  /** The page itself worked, so requesting it again shows nothing. */
-  lostResource: boolean;
+  /** Only a browser saw the failure, so a plain request for it shows nothing. */
+  needsBrowser: boolean;
   /** When it failed, by the count of probes that had started. */
   at: number;
   release(): void;
@@ -99,10 +99,11 @@ class SiteWatch {
     if (this.#held.length) this.#verifyWhenIdle();
   }
 
-  #hold(job: ProbeJob, { outcome, lostResource = false }: Probed): Promise<void> {
+  #hold(job: ProbeJob, { outcome, lostResource }: Probed): Promise<void> {
     return new Promise((release) => {
       const isOrdinary = hasTrait(outcome.reason, 'missing') || outcome.reason === 'forbidden';
-      this.#held.push({ job, isOrdinary, lostResource, at: this.#started, release });
+      const needsBrowser = lostResource === true || outcome.seenInBrowser === true;
+      this.#held.push({ job, isOrdinary, needsBrowser, at: this.#started, release });
       job.releaseSlot();
       this.#schedule();
     });
@@ -154,7 +155,7 @@ class SiteWatch {
     if ((await controls.ask(isCluster)) === 'down') return this.#pause();
     if (!isCluster) return;
     // An outage may have ended before the control was asked. If the run has been stopped, nothing was confirmed.
-    const failed = failures.find(({ lostResource }) => !lostResource);
+    const failed = failures.find(({ needsBrowser }) => !needsBrowser);
     const again = failed && (await controls.request(failed.job));
     const { stopped, overBudget } = this.#context.network;
     if (again === 'up' || (again === 'unknown' && (stopped ?? overBudget))) this.#epoch++;
