@@ -1,22 +1,29 @@
 // Builds dist/. With --quick, which a light install can run, the type declarations and the dashboard are left as they are.
-import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { hasFullInstall, lightPackages, recordBuild, recordInstall } from './checkout.mjs';
 import { requireSupportedNode } from './node-version.mjs';
 import { checkDependencies, collectBundled, licencesOf, packageOf, sbomOf } from './packages.mjs';
 
-/** Every check loads these, and loads them sooner from the bundle. Other libraries are imported from node_modules. */
+/** Most checks load these, and loads them sooner from the bundle. Other libraries are imported from node_modules. */
 const BUNDLED = [
   '@csstools/css-tokenizer',
   '@exodus/bytes',
+  '@lezer/markdown',
   'commander',
   'entities',
+  'github-slugger',
   'html-encoding-sniffer',
+  'ignore',
   'ipaddr.js',
   'json5',
   'p-limit',
   'sax',
+  'smol-toml',
   'undici',
+  'yaml',
+  'yocto-queue',
   'zod/mini',
 ];
 
@@ -30,15 +37,18 @@ const leaveOutUnusedUndici = {
     /undici[\\/]lib[\\/](?:dispatcher[\\/]client-h2|web[\\/]fetch[\\/]body)\.js$/.test(id) ? 'module.exports = {};' : null,
 };
 
+/** The tables of Chinese, Japanese and Korean encodings would be a third of what every check loads, so they stay a file. */
+const keepTablesApart = {
+  name: 'keep-tables-apart',
+  resolveId(id, importer) {
+    if (id !== './multi-byte.encodings.json') return null;
+    this.emitFile({ type: 'asset', fileName: basename(id), source: readFileSync(join(importer, '..', id)) });
+    return { id, external: true };
+  },
+};
+
 /** What every check needs goes in few files, since each file costs start-up time. A group takes its imports with it. */
-const GROUPS = [
-  ['base', /src[\\/]util[\\/](?:usage-error|version|nearest|plain-text)\.ts$/],
-  [
-    'settings',
-    /src[\\/](?:model[\\/]settings[\\/](?:parse|patterns|start-url)|util[\\/](?:url-parts|file-errors|atomic-write|group-by))\.ts$/,
-  ],
-  ['engine', /src[\\/]engine[\\/]crawl-site\.ts$/],
-].map(([name, test], index, all) => ({ name, test, priority: all.length - index }));
+const groupsOf = (...tests) => tests.map(([name, test], index) => ({ name, test, priority: tests.length - index }));
 
 /** A bundled library takes its own dependencies with it. */
 const isExternal = (id, importer = '') =>
@@ -46,16 +56,11 @@ const isExternal = (id, importer = '') =>
   !relative('.', importer).includes('node_modules') &&
   !BUNDLED.some((name) => `${id}/`.startsWith(`${name}/`));
 
-async function buildCode(bundled) {
+async function bundle(bundled, input, output) {
   const { build } = await import('rolldown');
   const { viteDynamicImportVarsPlugin, viteImportGlobPlugin } = await import('rolldown/experimental');
-  const threads = readdirSync('src', { recursive: true }).filter((path) => path.endsWith('.thread.ts'));
   await build({
-    input: {
-      cli: 'src/cli/main.ts',
-      index: 'src/index.ts',
-      ...Object.fromEntries(threads.map((path) => [basename(path, '.ts'), join('src', path)])),
-    },
+    input,
     platform: 'node',
     transform: { target: 'node20.19' },
     external: isExternal,
@@ -65,12 +70,57 @@ async function buildCode(bundled) {
       viteDynamicImportVarsPlugin({ include: /src[\\/]report[\\/]render\.ts$/ }),
       viteImportGlobPlugin(),
       leaveOutUnusedUndici,
+      keepTablesApart,
       collectBundled(bundled),
       checkDependencies({ light: lightPackages(), isServerOnly }),
     ],
-    output: { dir: 'dist', codeSplitting: { groups: GROUPS } },
+    output,
   });
+}
+
+/** The library, the threads and the commands other than `check`. */
+async function buildModules(bundled) {
+  const threads = readdirSync('src', { recursive: true }).filter((path) => path.endsWith('.thread.ts'));
+  const input = {
+    cli: 'src/cli/main.ts',
+    index: 'src/index.ts',
+    ...Object.fromEntries(threads.map((path) => [basename(path, '.ts'), join('src', path)])),
+  };
+  const groups = groupsOf(
+    ['base', /src[\\/]util[\\/](?:usage-error|version|nearest|plain-text)\.ts$/],
+    [
+      'settings',
+      /src[\\/](?:model[\\/]settings[\\/](?:parse|patterns|start-url)|util[\\/](?:url-parts|file-errors|atomic-write|group-by))\.ts$/,
+    ],
+    ['engine', /src[\\/]engine[\\/]crawl-site\.ts$/],
+  );
+  await bundle(bundled, input, { dir: 'dist', codeSplitting: { groups } });
   chmodSync('dist/cli.js', 0o755);
+}
+
+/** As scripts, since V8 can cache their bytecode. src/cli/code-cache.ts loads them. */
+async function buildCheck(bundled) {
+  rmSync('dist/check', { recursive: true, force: true });
+  await bundle(
+    bundled,
+    { main: 'src/cli/check.ts' },
+    {
+      dir: 'dist/check',
+      format: 'cjs',
+      strict: true,
+      dynamicImportInCjs: false,
+      comments: false,
+      postBanner: '(function (exports, require, __filename) {',
+      postFooter: '})',
+      codeSplitting: { groups: groupsOf(['core', /src[\\/]cli[\\/]check\.ts$/]) },
+    },
+  );
+  execFileSync(process.execPath, ['scripts/code-cache.mjs'], { env: { ...process.env, NODE_OPTIONS: '' } });
+}
+
+async function buildCode(bundled) {
+  await buildModules(bundled);
+  await buildCheck(bundled);
 }
 
 async function buildTypes() {

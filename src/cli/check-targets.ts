@@ -37,7 +37,7 @@ export interface CommandOptions {
   testsRedirects?: boolean;
   /** Hands `fix` what it needs to edit files. */
   onOpened?: (parts: { files?: LocalCheck; origins?: Origins }) => void;
-  /** Throws to refuse the targets, before any request. */
+  /** Called before any request. It may throw to refuse the targets. */
   onTargets?: (targets: Targets) => void;
 }
 

@@ -5,6 +5,7 @@ import { DEFAULT_FAIL_ON } from '../report/findings.ts';
 import { type RunResult, runResultOf } from '../report/result.ts';
 import { isSignedIn } from '../sources/verifier/login-path.ts';
 import { UsageError } from '../util/usage-error.ts';
+import { type CommandOptions, checkTargets } from './check-targets.ts';
 import { configure } from './configure.ts';
 import { parseInvocation } from './flags.ts';
 import { interruptSignal } from './interrupt.ts';
@@ -36,14 +37,15 @@ export async function run(args: string[]): Promise<number> {
   await checkOutputs(outputs, inputs, settings.baseline);
   if (awaitsFirstBaseline(settings.baseline, outputs)) delete settings.baseline;
 
-  const { checkTargets } = await import('./check-targets.ts');
-  tuneRuntime();
   const remote = isSignedIn() ? await (await import('../sources/verifier/client.ts')).remoteVerifier(settings) : undefined;
   const display = startDisplay(process.stderr, settings);
   const options = { ...settings, ...display.listeners, signal: interruptSignal() };
-  const report = await checkTargets(targets, options, { verifier: remote?.source, trustStart: trustsTargets }).finally(
-    display.stop,
-  );
+  const command: CommandOptions = {
+    verifier: remote?.source,
+    trustStart: trustsTargets,
+    onTargets: ({ urls }) => tuneRuntime(urls.length > 0),
+  };
+  const report = await checkTargets(targets, options, command).finally(display.stop);
   const untried = [...(settings.secondOpinion ? [] : ['browser' as const]), ...(remote ? [] : ['verifier' as const])];
   report.notices.push(...((await remote?.end()) ?? []), ...blockedLinksNotice(report, untried, 'command'));
 

@@ -1,11 +1,12 @@
 #!/usr/bin/env node
-import { existsSync } from 'node:fs';
 import { nearest } from '../util/nearest.ts';
 import { oneLine } from '../util/plain-text.ts';
 // Loads only the command that is asked for, so that each starts quickly.
 import { UsageError } from '../util/usage-error.ts';
 import { VERSION } from '../util/version.ts';
 import { COMMANDS, overview } from './commands.ts';
+
+const { existsSync } = process.getBuiltinModule('node:fs');
 
 async function main(args: string[]): Promise<number> {
   const [first = '', ...rest] = args;
@@ -35,6 +36,7 @@ main(process.argv.slice(2)).then(
     const message = error instanceof Error ? error.message : String(error);
     process.stderr.write(`linkproof: ${oneLine(message)}\n`);
     if (process.env.LINKPROOF_DEBUG) console.error(error);
-    process.exitCode = error instanceof UsageError ? 3 : 1;
+    // By name, since the build of `check` has its own copy of the class.
+    process.exitCode = error instanceof Error && error.name === 'UsageError' ? 3 : 1;
   },
 );

@@ -13,14 +13,14 @@ test('a program that is no browser gets one line, and exit 3', async () => {
 });
 
 test('a run without these flags loads nothing of the browser', async () => {
-  const hooks = `export const load = async (url, context, next) => {
-    const loaded = await next(url, context);
-    if (/playwright/.test(url) || String(loaded.source).includes('LINKPROOF_BROWSER')) throw new Error('the browser was loaded');
-    return loaded;
-  };`;
   const folder = scratchFolder({
-    'hooks.mjs': hooks,
-    'register.mjs': `import { register } from 'node:module'; register('./hooks.mjs', import.meta.url);`,
+    'register.mjs': `import fs from 'node:fs';
+      const { readFileSync } = fs;
+      fs.readFileSync = (path, ...rest) => {
+        const read = readFileSync(path, ...rest);
+        if (/playwright/.test(path) || read.includes('LINKPROOF_BROWSER')) throw new Error('the browser was loaded');
+        return read;
+      };`,
   });
   const site = await serveSite({ '/': page() });
   const run = (...flags) =>

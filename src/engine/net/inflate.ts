@@ -1,6 +1,6 @@
 // Decompression with a size limit. The output so far is kept when the limit is reached or the data is corrupt.
 import type { Transform } from 'node:stream';
-import zlib from 'node:zlib';
+import { constants, createBrotliDecompress, createGunzip, createInflateRaw } from 'node:zlib';
 import pLimit from 'p-limit';
 
 export interface Inflated {
@@ -8,8 +8,7 @@ export interface Inflated {
   cut?: 'size' | 'encoding';
 }
 
-const ZLIB = { finishFlush: zlib.constants.Z_SYNC_FLUSH, chunkSize: 128 * 1024 };
-const BROTLI = { finishFlush: zlib.constants.BROTLI_OPERATION_FLUSH, chunkSize: 128 * 1024 };
+const CHUNK_SIZE = 128 * 1024;
 
 export const isGzip = (bytes: Buffer): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
@@ -40,16 +39,18 @@ function through(stream: Transform, bytes: Buffer, limit: number): Promise<Infla
 }
 
 async function decompress(coding: string, bytes: Buffer, limit: number): Promise<Inflated> {
-  if (coding === 'br') return through(zlib.createBrotliDecompress(BROTLI), bytes, limit);
+  const { Z_SYNC_FLUSH, BROTLI_OPERATION_FLUSH } = constants;
+  const options = { finishFlush: coding === 'br' ? BROTLI_OPERATION_FLUSH : Z_SYNC_FLUSH, chunkSize: CHUNK_SIZE };
+  if (coding === 'br') return through(createBrotliDecompress(options), bytes, limit);
   if (coding === 'zstd') return { body: Buffer.alloc(0), cut: 'encoding' };
   if (coding === 'deflate') {
     // Many servers send raw deflate under this name.
     const wrapped = bytes.length > 1 && (bytes.readUInt8(0) & 15) === 8 && bytes.readUInt16BE(0) % 31 === 0;
-    return through(zlib.createInflateRaw(ZLIB), bytes.subarray(wrapped ? 2 : 0), limit);
+    return through(createInflateRaw(options), bytes.subarray(wrapped ? 2 : 0), limit);
   }
   if (!isGzip(bytes)) return { body: bytes };
-  const whole = await through(zlib.createGunzip(ZLIB), bytes, limit);
-  return whole.cut === 'encoding' ? through(zlib.createInflateRaw(ZLIB), bytes.subarray(gzipDataStart(bytes)), limit) : whole;
+  const whole = await through(createGunzip(options), bytes, limit);
+  return whole.cut === 'encoding' ? through(createInflateRaw(options), bytes.subarray(gzipDataStart(bytes)), limit) : whole;
 }
 
 const oneAtATime = pLimit(1);
