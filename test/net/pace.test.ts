@@ -26,6 +26,14 @@ describe('the window', () => {
     const sizes = sizesAgainst(() => 100);
     expect([sizes[0], sizes[5], sizes.at(-1)]).toEqual([4, 32, 32]);
   });
+  test('grows after one round trip when none of the added requests had to queue, and only then', () => {
+    const sizeAfter = (...times) => {
+      const window = new ConcurrencyWindow(32);
+      for (const ms of [100, 100, 100, 100, ...times]) window.answered(window.round, 'GET', ms, true);
+      return window.size;
+    };
+    expect([sizeAfter(100, 104, 100, 101), sizeAfter(100, 100, 100, 120)]).toEqual([12, 7]);
+  });
   test('stays near what a small server can take', () => expect(Math.max(...sizesAgainst(() => 4))).toBeLessThanOrEqual(8));
   test('does not take a queue for the usual time of a method that comes late', () => {
     const window = new ConcurrencyWindow(32);
@@ -98,6 +106,27 @@ describe('the pacer', () => {
     for (const host of hosts) for (let i = 0; i < 4; i++) pacer.wait(pacer.queueOf(host), 0, () => {});
     expect([pacer.queueOf('quick').active, pacer.queueOf('own').active]).toEqual([1, 4]);
   });
+
+  test('lets a host use its connection for its other links, but not keep others waiting for good', () => {
+    const pacer = new Pacer({ concurrency: 1, forHost: () => ({ own: false, concurrency: 4 }) });
+    const starts = [];
+    const wait = (host, rank) => pacer.wait(pacer.queueOf(host), rank, () => starts.push(host));
+    for (let i = 0; i < 20; i++) wait('first', 1);
+    wait('second', 2);
+    for (let i = 0; i < 20; i++) pacer.release(pacer.queueOf(starts.at(-1)));
+    expect(starts.indexOf('second')).toBe(16);
+  });
+});
+
+test('links to more hosts than there are slots take about one connection for each host', async () => {
+  const sockets = new Set();
+  const other = await serveSite({ '*': (request, response) => sockets.add(request.socket) && page()(request, response) });
+  const { port } = new URL(other.url);
+  const urls = numbered(240, (i) => `http://host-${i % 80}.localhost:${port}/${i}`);
+  const report = await crawl(await serveSite({ '/': linksTo(...urls) }), { concurrency: 4, allowNetwork: ['127.0.0.1'] });
+  expect(report.summary.ok).toBe(241);
+  // The first hosts find free slots, and may take more.
+  expect(sockets.size).toBeLessThan(86);
 });
 
 test('a throttled site is crawled to its end, and gets no request while it has asked for a pause', async () => {

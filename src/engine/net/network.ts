@@ -5,12 +5,14 @@ import { hostOf, originOf } from '../../util/url-parts.ts';
 import { Connector, type ConnectorOptions } from './connector.ts';
 import { type Clients, Exchange, LargeBodies, type Request } from './exchange.ts';
 import { type HostQueue, type PaceOptions, Pacer } from './pace.ts';
-import { QuickClient } from './quick-client.ts';
+import { Turns } from './turns.ts';
 
 export interface NetworkOptions extends ConnectorOptions, PaceOptions {
   maxRequests?: number;
 }
 
+/** Requests are written between turns of the event loop. Reading every page that has arrived first would leave the server idle. */
+const ANSWERS_A_TURN = 6;
 const SPARE_CONNECTIONS = 32;
 const SILENT_URLS_TO_GIVE_UP = 4;
 const ISSUER_REQUEST = { method: 'GET', headers: { accept: '*/*' }, timeoutMs: 5000, wants: (): number => 64 * 1024 };
@@ -29,17 +31,19 @@ export class Network {
   stopped: Cause | undefined;
   readonly connector: Connector;
   readonly #pacer: Pacer;
-  readonly #clients: Clients;
+  readonly #mostOpen: number;
   readonly #maxRequests: number;
   readonly #running = new Set<Exchange>();
   readonly #sleepers = new Set<() => void>();
+  readonly #turns = new Turns(ANSWERS_A_TURN);
+  #clients: Clients | undefined;
+  #loading: Promise<void> | undefined;
 
   constructor(options: NetworkOptions) {
     this.connector = new Connector(options, (url) => this.#fetchIssuer(url));
     this.#pacer = new Pacer(options);
     this.#maxRequests = options.maxRequests ?? Infinity;
-    const quick = new QuickClient(this.connector, options.concurrency + SPARE_CONNECTIONS);
-    this.#clients = { connector: this.connector, quick, large: new LargeBodies() };
+    this.#mostOpen = options.concurrency + SPARE_CONNECTIONS;
   }
 
   get requestsLeft(): number {
@@ -56,6 +60,7 @@ export class Network {
 
   /** Never rejects. Where requests have to wait, a higher rank goes first. */
   request(request: Request, rank = 0): Promise<Answer | Cause> {
+    if (!this.#clients) return this.#loadClients().then(() => this.request(request, rank));
     const queue = this.queueOf(hostOf(request.url));
     return new Promise((resolve) => {
       const early = this.#refusalFor(queue);
@@ -115,8 +120,17 @@ export class Network {
     this.#pacer.cancelWaiting();
     for (const exchange of this.#running) exchange.stop(cause);
     for (const wake of this.#sleepers) wake();
-    this.#clients.quick.close();
+    this.#clients?.quick.close();
     this.connector.dns.close();
+  }
+
+  // Loaded at the first request, which a check of local files may never make.
+  #loadClients(): Promise<void> {
+    this.#loading ??= import('./quick-client.ts').then(({ QuickClient }) => {
+      const { connector } = this;
+      this.#clients = { connector, quick: new QuickClient(connector, this.#mostOpen), large: new LargeBodies() };
+    });
+    return this.#loading;
   }
 
   #refusalFor(queue: HostQueue): Cause | undefined {
@@ -139,17 +153,24 @@ export class Network {
         if (status !== 429 && status !== 430 && status !== 503) queue.throttle.accepted(startedAt);
       } else if (hasTrait(result.reason, 'no-response')) queue.window.overloaded(round);
       else if (hasTrait(result.reason, 'guarded')) this.requests--;
+      if (isAnswer(result) && result.status < 429) {
+        queue.unread++;
+        this.#turns.take(() => {
+          queue.unread--;
+          resolve(result);
+        });
+        return this.#pacer.release(queue);
+      }
       resolve(result);
       // After a refusal, the caller gets to pause the host before the next request starts.
-      if (!isAnswer(result) || result.status >= 429) setImmediate(() => this.#pacer.release(queue));
-      else this.#pacer.release(queue);
+      setImmediate(() => this.#pacer.release(queue));
     });
   }
 
   #exchange(request: Request, done: (result: Answer | Cause, latencyMs: number) => void): void {
     if (++this.requests >= this.#maxRequests) queueMicrotask(() => this.requestsLeft <= 0 && this.#pacer.cancelWaiting());
     const route = this.connector.routeTo(originOf(request.url));
-    const exchange: Exchange = new Exchange(this.#clients, route, request, (result) => {
+    const exchange: Exchange = new Exchange(this.#clients as Clients, route, request, (result) => {
       this.#running.delete(exchange);
       if (result instanceof Promise) result.then((answer) => done(this.stopped ?? answer, exchange.latencyMs));
       else done(result, exchange.latencyMs);
@@ -159,6 +180,7 @@ export class Network {
 
   // Outside the pacer: the request that needs the certificate holds a slot, and would wait for itself.
   async #fetchIssuer(url: string): Promise<Buffer | undefined> {
+    await this.#loadClients();
     if (this.stopped ?? this.overBudget) return undefined;
     const result = await new Promise<Answer | Cause>((done) => this.#exchange({ ...ISSUER_REQUEST, url }, done));
     if (isAnswer(result)) return result.status >= 500 || (result.status >= 300 && result.status < 400) ? undefined : result.body;

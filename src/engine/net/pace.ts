@@ -22,12 +22,20 @@ interface Waiter {
 }
 
 const QUICK_MS = 2000;
+/** With fewer requests waiting, a host gains less from a second connection than its handshake costs. */
+const WORTH_A_CONNECTION = 4;
+/** A host keeps its slot for this many requests in a row, and then waits its turn by rank. */
+const LONGEST_STREAK = 16;
 
 /** One host's requests. */
 export class HostQueue implements Ranked {
   rank = 0;
   slot = -1;
   active = 0;
+  /** Answers that have arrived, and wait for their turn to be read. */
+  unread = 0;
+  /** How many requests it has ended. */
+  ended = 0;
   nextStart = 0;
   timer: NodeJS.Timeout | undefined;
   /** Undefined until it has answered. */
@@ -42,6 +50,10 @@ export class HostQueue implements Ranked {
   constructor(pace: HostPace) {
     this.pace = pace;
     this.window = new ConcurrencyWindow(pace.concurrency);
+  }
+
+  get isIdle(): boolean {
+    return !this.active && !this.waiters.length && !this.unread;
   }
 }
 
@@ -79,7 +91,10 @@ export class Pacer {
     queue.active--;
     this.#active--;
     if (!queue.pace.own) this.#activeOthers--;
-    this.#offer(queue);
+    // Among thousands of hosts, its connection would be closed to make room before its turn came again.
+    const keepsSlot = !queue.pace.own && !this.#options.rate && ++queue.ended % LONGEST_STREAK !== 0;
+    if (keepsSlot && !queue.active && this.#isReady(queue)) this.#start(queue);
+    else this.#offer(queue);
     this.#startReady();
   }
 
@@ -122,9 +137,10 @@ export class Pacer {
       const other = this.#activeOthers < roomForOthers ? this.#ready.others.top : undefined;
       if ((!own && !other) || (rate && this.#waitsForRate())) return;
       const queue = this.#ready[own && (!other || own.rank >= other.rank) ? 'own' : 'others'].pop() as HostQueue;
-      // When slots are short, a host that is slow or has not answered yet gets only one.
+      // When slots are short, a host that is slow, has not answered yet or has few links gets only one.
       const crowded = !queue.pace.own && this.#activeOthers >= roomForOthers / 2;
-      if (crowded && queue.active && (queue.lastLatencyMs ?? Infinity) > QUICK_MS) continue;
+      const needsOnlyOne = (queue.lastLatencyMs ?? Infinity) > QUICK_MS || queue.waiters.length < WORTH_A_CONNECTION;
+      if (crowded && queue.active && needsOnlyOne) continue;
       if (this.#isReady(queue)) this.#start(queue);
     }
   }

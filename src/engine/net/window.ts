@@ -19,6 +19,8 @@ export class ConcurrencyWindow {
   #samples = new Map<string, number[]>();
   #count = 0;
   #wasFull = false;
+  /** How many requests started at once when it last grew. */
+  #added = 0;
 
   constructor(most: number) {
     this.#most = most;
@@ -32,12 +34,20 @@ export class ConcurrencyWindow {
     if (samples) samples.push(ms);
     else this.#samples.set(method, [ms]);
     this.#wasFull ||= full;
-    if (++this.#count >= Math.max(this.size, START)) this.#resize(this.#next());
+    // If none of the added requests had to queue, waiting for a whole window of answers would only cost a round trip.
+    const isClear = ++this.#count === this.#added && this.#wasFull && this.#noneWasSlower();
+    if (isClear || this.#count >= Math.max(this.size, START)) this.#resize(this.#next());
   }
 
   /** A timeout, a dropped connection or an overloaded gateway. Errors come back quickly, so they must never count as speed. */
   overloaded(round: number): void {
     if (round === this.round) this.#resize(Math.max(Math.min(this.size, START), Math.floor(this.size / 2)));
+  }
+
+  #noneWasSlower(): boolean {
+    return [...this.#samples].every(
+      ([method, samples]) => Math.max(...samples) + SLACK_MS < 1.1 * ((this.#usual.get(method) ?? 0) + SLACK_MS),
+    );
   }
 
   #next(): number {
@@ -58,6 +68,7 @@ export class ConcurrencyWindow {
   #resize(size: number): void {
     const bounded = Math.min(this.#most, size);
     if (bounded !== this.size) this.round++;
+    this.#added = bounded > this.size ? Math.max(START, bounded - this.size + 1) : 0;
     this.size = bounded;
     this.#samples = new Map();
     this.#count = 0;

@@ -141,7 +141,7 @@ class SiteWatch {
   /** With no request under way, no other page will show that the site is up. */
   #verifyWhenIdle(): void {
     const { queue } = this.own;
-    setImmediate(() => !queue.active && !queue.waiters.length && void this.#verify());
+    setImmediate(() => queue.isIdle && void this.#verify());
   }
 
   async #verify(): Promise<void> {
