@@ -29,7 +29,7 @@ export function addReferences(
   depth: number,
 ): LinkChanges {
   const find = finder.forPage(page, facts);
-  const source = graph.referrerOf(page);
+  const source = graph.referrerOf(page, facts.size);
   const changes: LinkChanges = { changed: [], reranked: [], invalid: [], newPages: [] };
 
   for (const reference of facts.references) {

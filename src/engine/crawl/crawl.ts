@@ -76,9 +76,10 @@ export class Crawl {
   /** Records a link's outcome, and adds the references of the document that it led to. */
   record(link: Link, { outcome, facts, anchors }: Probed, isStart = false): void {
     const { graph, recorder, rules, events } = this.#context;
-    if (!link.internal && link.places && events.onExternalLink) {
+    const places = !link.internal && events.onExternalLink && graph.placesOf(link);
+    if (places) {
       graph.maskPlaces(link);
-      events.onExternalLink({ url: link.url, kind: link.kind, places: link.places });
+      events.onExternalLink?.({ url: link.url, kind: link.kind, places });
     }
     recorder.settle(link, outcome, anchors);
     if (!facts) return;

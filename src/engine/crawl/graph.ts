@@ -1,28 +1,32 @@
 // Every URL found, and the places that may have to be reported for it.
 
+import Queue from 'yocto-queue';
 import { MOST_PLACES_ON_A_PAGE } from '../../model/limits.ts';
-import { finalUrlOf, type Outcome } from '../../model/outcome.ts';
+import { EMPTY_LIST, finalUrlOf, type Outcome } from '../../model/outcome.ts';
 import type { Place } from '../../model/report.ts';
 import type { Kind } from '../../model/vocabulary.ts';
 import { serviceOf } from '../../sites/services/index.ts';
 import { copyOf } from '../extract/document.ts';
-import { type PlacedReference, textBeforeOf, textOf } from '../extract/facts.ts';
+import type { PlacedReference } from '../extract/facts.ts';
 import { type Anchors, hasAnchor, namedPart } from '../extract/fragments.ts';
 import { mustNotBePage } from '../verdict/kinds.ts';
-import { Link } from './link.ts';
-import { maskImage, maskWritten } from './written-url.ts';
+import { Link, type WaitingPlace } from './link.ts';
+import { maskPlace, placeOf } from './places.ts';
 
 /** A document whose references are being added. */
 export interface Referrer {
   id: number;
   /** Its masked URL. */
   label: string;
+  size: number;
+  /** The links that it was the first to wait for. */
+  waitsFor: Link[];
 }
 
-const isLoaded = (kind: Kind): boolean => kind !== 'link' && kind !== 'meta';
+/** A waiting reference keeps its page's source alive. Once this much has been read since, it becomes a place. */
+const MOST_WAITING = { pages: 1000, size: 24_000_000 };
 
-/** A menu's link has the same text and href on every page, so the strings are shared. */
-const sharedOrCopied = (text: string, before: string | undefined): string => (text === before ? before : copyOf(text));
+const isLoaded = (kind: Kind): boolean => kind !== 'link' && kind !== 'meta';
 
 /** A link that works can still be at fault in one place: for its fragment, its scheme or what it is used as. */
 function isAtFault(link: Link, page: string, kind: Kind, missingFragment: string | undefined): boolean {
@@ -33,25 +37,25 @@ function isAtFault(link: Link, page: string, kind: Kind, missingFragment: string
   );
 }
 
-function stillMissing(link: Link, fragment: string | undefined): string | undefined {
-  if (!fragment) return undefined;
-  if (link.state !== 'settled') return fragment;
-  const { anchors, outcome, url } = link;
-  if (!anchors || !outcome || outcome.dropsFragment || hasAnchor(anchors, fragment)) return undefined;
-  return serviceOf(finalUrlOf(url, outcome))?.findsFragment?.(fragment, (name) => hasAnchor(anchors, name))
-    ? undefined
-    : fragment;
+/** The part of the fragment that a settled link's page is seen to lack. */
+function missingPart({ anchors, outcome, url }: Link, fragment: string | undefined): string | undefined {
+  if (!fragment || !anchors || !outcome || outcome.dropsFragment || hasAnchor(anchors, fragment)) return undefined;
+  const name = namedPart(fragment);
+  if (!name || (name !== fragment && hasAnchor(anchors, name))) return undefined;
+  return serviceOf(finalUrlOf(url, outcome))?.findsFragment?.(name, (other) => hasAnchor(anchors, other)) ? undefined : name;
 }
 
 export class Graph {
   /** References dropped because the graph was full. */
   overflow = 0;
-  /** How many places its links hold now. */
+  /** How many places its links hold now, or wait with. */
   places = 0;
   readonly #links = new Map<string, Link>();
   readonly #isInternal: (url: string) => boolean;
   readonly #mask: (text: string) => string;
   readonly #capacity: number;
+  readonly #recent = new Queue<Referrer>();
+  #recentSize = 0;
 
   constructor(isInternal: (url: string) => boolean, mask: (text: string) => string, capacity: number) {
     this.#isInternal = isInternal;
@@ -87,8 +91,17 @@ export class Graph {
     return link;
   }
 
-  referrerOf(page: Link): Referrer {
-    return { id: page.id, label: this.#mask(page.url) };
+  /** Call it before a document's references are added. `size` is that of its source. */
+  referrerOf(page: Link, size = 0): Referrer {
+    while (this.#recentSize > MOST_WAITING.size || this.#recent.size > MOST_WAITING.pages) {
+      const oldest = this.#recent.dequeue() as Referrer;
+      this.#recentSize -= oldest.size;
+      for (const link of oldest.waitsFor) this.placesOf(link);
+    }
+    const referrer = { id: page.id, label: this.#mask(page.url), size, waitsFor: [] };
+    this.#recent.enqueue(referrer);
+    this.#recentSize += size;
+    return referrer;
   }
 
   addReference(link: Link, source: Referrer, reference: PlacedReference, fragment: string): void {
@@ -100,37 +113,34 @@ export class Graph {
     }
     if (isLoaded(kind) && !reference.forOthers)
       link.mixedContent ||= source.label.startsWith('https:') && link.url.startsWith('http:');
-    const missing = fragment && kind === 'link' ? stillMissing(link, namedPart(fragment)) : undefined;
-    if (link.clean && !isAtFault(link, source.label, kind, missing)) return;
-    if (link.count > MOST_PLACES_ON_A_PAGE && link.places?.at(-MOST_PLACES_ON_A_PAGE)?.page === source.label) return;
-
-    const { line, column, region, image, edit } = reference;
-    const textBefore = textBeforeOf(reference);
-    const before = link.places?.at(-1);
-    const place: Place = {
-      page: source.label,
-      line,
-      column,
-      kind,
-      text: sharedOrCopied(textOf(reference), before?.text),
-      href: sharedOrCopied(reference.href ?? reference.url, before?.href),
-      region,
-      edit: edit && sharedOrCopied(edit, before?.edit),
-      textBefore: textBefore ? sharedOrCopied(textBefore, before?.textBefore) : undefined,
-      missingFragment: missing && copyOf(missing),
-    };
-    if (image) place.image = sharedOrCopied(image, before?.image);
-    if (reference.cell) place.cell = reference.cell;
-    if (link.places) link.places.push(place);
-    else link.places = [place];
+    const wanted = fragment && kind === 'link' ? fragment : undefined;
+    if (link.state === 'settled') {
+      const missing = missingPart(link, wanted);
+      if (link.clean && !isAtFault(link, source.label, kind, missing)) return;
+      const place = this.#addPlace(link, source.label, reference, missing);
+      if (place) maskPlace(place, link.url, link.places?.at(-2), this.#mask);
+      return;
+    }
+    const waiting = { page: source.label, reference, fragment: wanted };
     this.places++;
-    if (link.state === 'settled') this.#maskPlace(link, place, before);
+    if (link.waiting) link.waiting.push(waiting);
+    else {
+      link.waiting = [waiting];
+      source.waitsFor.push(link);
+    }
+  }
+
+  /** All of a link's places, whether or not it is settled. */
+  placesOf(link: Link): Place[] | undefined {
+    for (const { page, reference, fragment } of this.#takeWaiting(link))
+      this.#addPlace(link, page, reference, (fragment && namedPart(fragment)) || undefined);
+    return link.places;
   }
 
   /** Takes a page's references back, from the links that have kept their places. */
   dropPlacesOn(label: string): void {
     for (const link of this.#links.values()) {
-      const kept = link.places?.filter(({ page }) => page !== label);
+      const kept = this.placesOf(link)?.filter(({ page }) => page !== label);
       const dropped = (link.places?.length ?? 0) - (kept?.length ?? 0);
       if (!dropped) continue;
       this.places -= dropped;
@@ -146,22 +156,10 @@ export class Graph {
   /** Places are masked only once their link has an outcome, since most are then dropped. */
   maskPlaces(link: Link): void {
     let before: Place | undefined;
-    for (const place of link.places ?? []) {
-      this.#maskPlace(link, place, before);
+    for (const place of this.placesOf(link) ?? []) {
+      maskPlace(place, link.url, before, this.#mask);
       before = place;
     }
-  }
-
-  /** `before` is masked already, so what equals it has no secret. */
-  #maskPlace(link: Link, place: Place, before: Place | undefined): void {
-    const { page, text, href = '', image, edit, textBefore, missingFragment } = place;
-    if (text !== before?.text) place.text = this.#mask(text);
-    if (href !== before?.href) place.href = maskWritten(href, link.url, page, this.#mask);
-    if (image && image !== before?.image) place.image = maskImage(image, page, this.#mask);
-    // Masked, neither would lead anywhere.
-    if (edit && edit !== before?.edit && this.#mask(edit) !== edit) place.edit = undefined;
-    if (textBefore && textBefore !== before?.textBefore && this.#mask(textBefore) !== textBefore) place.textBefore = undefined;
-    if (missingFragment) place.missingFragment = this.#mask(missingFragment);
   }
 
   settle(link: Link, outcome: Outcome, anchors: Anchors | undefined, clean: boolean): void {
@@ -169,13 +167,33 @@ export class Graph {
     link.outcome = outcome;
     link.anchors = anchors;
     link.clean = clean;
-    if (!link.places) return;
-    for (const place of link.places) place.missingFragment = stillMissing(link, place.missingFragment);
-    const kept = clean
-      ? link.places.filter((place) => isAtFault(link, place.page, place.kind, place.missingFragment))
-      : link.places;
-    this.places -= link.places.length - kept.length;
-    link.places = kept.length ? kept : undefined;
-    this.maskPlaces(link);
+    if (link.places) {
+      for (const place of link.places) place.missingFragment = missingPart(link, place.missingFragment);
+      const kept = link.places.filter((place) => !clean || isAtFault(link, place.page, place.kind, place.missingFragment));
+      this.places -= link.places.length - kept.length;
+      link.places = kept.length ? kept : undefined;
+    }
+    for (const { page, reference, fragment } of this.#takeWaiting(link)) {
+      const missing = missingPart(link, fragment);
+      if (!clean || isAtFault(link, page, reference.kind, missing)) this.#addPlace(link, page, reference, missing);
+    }
+    if (link.places) this.maskPlaces(link);
+  }
+
+  #takeWaiting(link: Link): readonly WaitingPlace[] {
+    const { waiting = EMPTY_LIST } = link;
+    link.waiting = undefined;
+    this.places -= waiting.length;
+    return waiting;
+  }
+
+  /** Undefined when the link has too many on that page. */
+  #addPlace(link: Link, page: string, reference: PlacedReference, missing: string | undefined): Place | undefined {
+    if (link.count > MOST_PLACES_ON_A_PAGE && link.places?.at(-MOST_PLACES_ON_A_PAGE)?.page === page) return undefined;
+    const place = placeOf(page, reference, missing, link.places?.at(-1));
+    if (link.places) link.places.push(place);
+    else link.places = [place];
+    this.places++;
+    return place;
   }
 }

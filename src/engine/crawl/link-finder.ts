@@ -1,7 +1,8 @@
-// Finds a reference's link in the graph. The pages of one folder repeat the same menus, so a cache of their
-// hrefs saves resolving, hashing and looking up most URLs.
+// Finds a reference's link in the graph. Pages repeat the same menus, so a cache of their hrefs
+// saves resolving, hashing and looking up most URLs.
 
 import { MAX_URL_LENGTH } from '../../model/limits.ts';
+import { remembered } from '../../util/remembered.ts';
 import { copyOf } from '../extract/document.ts';
 import type { PageFacts, PlacedReference } from '../extract/facts.ts';
 import { isPlainFragment, resolver } from '../extract/resolve.ts';
@@ -11,6 +12,7 @@ import type { Link } from './link.ts';
 import { withoutSession } from './sessions.ts';
 
 const MOST_CACHED = 30_000;
+const ABSOLUTE = /^https?:\/\//;
 
 export interface Found {
   link: Link;
@@ -20,7 +22,8 @@ export interface Found {
 
 export class LinkFinder {
   readonly #context: CrawlContext;
-  readonly #byFolder = new Map<string, Map<string, Link>>();
+  /** By the start of a page's URL that its hrefs depend on. */
+  readonly #caches = new Map<string, Map<string, Link>>();
   #cached = 0;
 
   constructor(context: CrawlContext) {
@@ -31,20 +34,35 @@ export class LinkFinder {
   forPage(page: Link, facts: PageFacts): (reference: PlacedReference) => Found | undefined {
     const lookUp = this.#lookUp(page, facts);
     if (facts.base !== undefined || facts.type.startsWith('sitemap')) return lookUp;
-    const known = this.#cacheFor(page.url, facts.encoding);
+    if (this.#cached > MOST_CACHED) {
+      this.#caches.clear();
+      this.#cached = 0;
+    }
+    const { url } = page;
+    const query = url.search(/[?#]/);
+    const inFolder = this.#cacheFor(facts.encoding, url.slice(0, url.lastIndexOf('/', query < 0 ? url.length : query) + 1));
+    const onSite = this.#cacheFor(facts.encoding, url.slice(0, url.indexOf('/', 8)));
+    /** Where a bare fragment leads. */
+    let own: Link | undefined;
     return (reference) => {
       const href = reference.url;
       const hash = href.indexOf('#');
-      const path = hash < 0 ? href : href.slice(0, hash);
       const fragment = hash < 0 ? '' : href.slice(hash + 1);
-      // What starts with a space, `?` or `#` may lead to the page itself, and so differs from page to page.
-      const first = path.charCodeAt(0);
-      const isShared = first > 32 && first !== 63 && !reference.route && (hash < 0 || isPlainFragment(fragment));
-      const link = isShared ? known.get(path) : undefined;
+      const first = href.charCodeAt(0);
+      // What starts with a space or `?` may lead to the page itself, and so differs from page to page.
+      if (!(first > 32) || first === 63 || reference.route || (hash >= 0 && !isPlainFragment(fragment))) return lookUp(reference);
+      if (hash === 0) {
+        if (reference.kind !== 'link') return undefined;
+        own ??= lookUp(reference)?.link;
+        return own && { link: own, fragment, valid: true };
+      }
+      const path = hash < 0 ? href : href.slice(0, hash);
+      const known = first === 47 || (first === 104 && ABSOLUTE.test(path)) ? onSite : inFolder;
+      const link = known.get(path);
       if (link) return { link, fragment, valid: true };
       const found = lookUp(reference);
       // A link that was met before is likely to be met again.
-      if (isShared && found?.valid && found.link.count > 0 && found.link !== page && !/\s$|^https?:(?!\/)/i.test(path)) {
+      if (found?.valid && found.link.count > 0 && found.link !== page && !/\s$|^https?:(?!\/)/i.test(path)) {
         known.set(copyOf(path), found.link);
         this.#cached++;
       }
@@ -52,20 +70,11 @@ export class LinkFinder {
     };
   }
 
-  #cacheFor(url: string, encoding: string): Map<string, Link> {
-    if (this.#cached > MOST_CACHED) {
-      this.#byFolder.clear();
-      this.#cached = 0;
-    }
-    const query = url.search(/[?#]/);
-    const key = `${encoding} ${url.slice(0, url.lastIndexOf('/', query < 0 ? url.length : query))}`;
-    let known = this.#byFolder.get(key);
-    if (!known) {
-      known = new Map();
-      this.#byFolder.set(key, known);
+  #cacheFor(encoding: string, start: string): Map<string, Link> {
+    return remembered(this.#caches, `${encoding} ${start}`, () => {
       this.#cached++;
-    }
-    return known;
+      return new Map();
+    });
   }
 
   #lookUp(page: Link, facts: PageFacts): (reference: PlacedReference) => Found | undefined {

@@ -3,12 +3,21 @@ import type { Place } from '../../model/report.ts';
 import { KINDS, type Kind } from '../../model/vocabulary.ts';
 import type { Ranked } from '../../util/heap.ts';
 import type { Mark } from '../extract/document.ts';
+import type { PlacedReference } from '../extract/facts.ts';
 import type { Anchors } from '../extract/fragments.ts';
 
 export const KIND_BIT = Object.fromEntries(KINDS.map((kind, index) => [kind, 1 << index])) as Record<Kind, number>;
 export const FOLLOWED = KIND_BIT.link | KIND_BIT.frame | KIND_BIT.meta;
 /** Deeper than any crawl, and still a small integer, which V8 stores without an allocation. */
 export const UNREACHED = 1_000_000_000;
+
+/** A reference to a link that has no outcome yet. Most are then dropped, so no place is made of it before. */
+export interface WaitingPlace {
+  /** Its masked URL. */
+  page: string;
+  reference: PlacedReference;
+  fragment: string | undefined;
+}
 
 /** One URL in the graph. There may be millions, so it holds little. */
 export class Link implements Ranked {
@@ -34,8 +43,9 @@ export class Link implements Ranked {
   count = 0;
   pageCount = 0;
   lastPage = -1;
-  /** Where it is referred to. Until it is settled, `missingFragment` holds every fragment. */
+  /** Where it is referred to. Until it is settled, `missingFragment` holds every fragment, and `Graph.placesOf` gives them all. */
   places: Place[] | undefined;
+  waiting: WaitingPlace[] | undefined;
   outcome: Outcome | undefined;
   anchors: Anchors | undefined;
   /** It is no fault and has no notes, so only the places that are themselves at fault are kept. */

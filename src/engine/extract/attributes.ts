@@ -1,6 +1,7 @@
 // Which attributes of which elements refer to something that a browser loads or lets a person follow.
-import type { Kind } from '../../model/vocabulary.ts';
+import type { Kind, Region } from '../../model/vocabulary.ts';
 import type { Reference } from './document.ts';
+import { toByteOffsets } from './markup.ts';
 import type { Tags } from './tags.ts';
 
 type Attributes = readonly (readonly [attribute: string, kind: Kind])[];
@@ -93,7 +94,7 @@ export function addCandidates(srcset: string, offset: number, kind: Kind, elemen
   for (let found = word.exec(srcset); found; found = word.exec(srcset)) {
     let end = word.lastIndex;
     while (srcset[end - 1] === ',') end--;
-    into.push({ url: srcset.slice(found.index, end), kind, offset: offset + found.index, element });
+    into.push(newReference(srcset.slice(found.index, end), kind, offset + found.index, element));
     if (end < word.lastIndex) continue;
     for (let nested = false; end < srcset.length && (nested || srcset[end] !== ','); end++) {
       nested = srcset[end] === '(' || (nested && srcset[end] !== ')');
@@ -103,7 +104,7 @@ export function addCandidates(srcset: string, offset: number, kind: Kind, elemen
 }
 
 /** With room for its place from the start, since adding fields later would cost every link a second allocation. */
-const newReference = (url: string, kind: Kind, offset: number, element: number): Reference => ({
+export const newReference = (url: string, kind: Kind, offset: number, element: number, region?: Region): Reference => ({
   url,
   kind,
   offset,
@@ -111,8 +112,14 @@ const newReference = (url: string, kind: Kind, offset: number, element: number):
   line: 0,
   column: 0,
   markup: undefined,
-  region: undefined,
+  region,
 });
+
+function addSrcset(tags: Tags, srcset: string, offset: number, kind: Kind, into: Reference[]): void {
+  const next = into.length;
+  addCandidates(srcset, offset, kind, tags.start, into);
+  if (tags.isBytes) toByteOffsets(into.slice(next), srcset, offset);
+}
 
 /** Adds the references of the start tag that `tags` is at. */
 export function tagReferences(tags: Tags, into: Reference[]): void {
@@ -122,7 +129,7 @@ export function tagReferences(tags: Tags, into: Reference[]): void {
     const url = tags.get(attribute);
     if (!url) continue;
     const offset = tags.offsetOf(attribute);
-    if (attribute.endsWith('srcset')) addCandidates(url, offset, kind, tags.start, into);
+    if (attribute.endsWith('srcset')) addSrcset(tags, url, offset, kind, into);
     else if (attribute === 'content') into.push({ url, kind, offset, element: -1, forOthers: true });
     // A lazy attribute that holds a placeholder is a script's to fill in, and never loaded as it stands.
     else if (!attribute.startsWith('data-') || !/[{}]/.test(url)) into.push(newReference(url, kind, offset, tags.start));

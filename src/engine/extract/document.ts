@@ -1,4 +1,5 @@
 import type { Kind, Region } from '../../model/vocabulary.ts';
+import type { Markup } from './markup.ts';
 
 /**
  * What a page says of a link: robots should not follow it, a script submits it, it leads to a wiki page that nobody has
@@ -15,11 +16,11 @@ export interface Reference {
   offset: number;
   /** Where the element starts whose text names this link, or -1. */
   element: number;
-  /** `factsOf` fills these three in. */
+  /** `factsOf` fills these three in. The column counts as the offsets do: `columnOf` gives it in characters. */
   line?: number;
   column?: number;
-  /** The element as written, after some of what precedes it. Most links are never reported, so their text is read from it late. */
-  markup?: string;
+  /** Its page. Most links are never reported, so their text is read from it late. */
+  markup?: Markup;
   /** What the document says, where `url` had to be worked out from it. */
   href?: string;
   /** Only in HTML. */
@@ -94,4 +95,4 @@ export function locator(source: string): (offset: number) => Position {
 }
 
 /** A copy that does not keep the string it was cut from alive, as V8's slices of 13 characters and more do. */
-export const copyOf = (text: string): string => (text.length < 13 ? text : ` ${text}`.slice(1));
+export const copyOf = (text: string): string => (text.length < 13 ? text : [text[0], text.slice(1)].join(''));

@@ -1,46 +1,39 @@
 import { decodeHTML } from 'entities/decode';
+import { decodePiece } from './markup.ts';
 import { Tags } from './tags.ts';
-import { LOOK_BACK } from './text-before.ts';
 
 const LONGEST_TEXT = 200;
 /** How far to look for an element's end, so that a page of unclosed tags costs no more than any other. */
 const WINDOW = 4000;
+/** Most links hold a few ASCII words and nothing else. */
+const PLAIN_LINK = /<a(?: [a-z-]{1,20}="[^"]{0,300}"){1,6}>(?! )((?:[!-%'-;=-~]| (?![ <])){1,200})<\/a>/y;
 const BREAKS = new Set(['br', 'p', 'div', 'li', 'td', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6']);
+
+const ODD_SPACE = /\s\s+|[^\S ]/g;
+
+export const oneSpaced = (text: string): string => (text.search(ODD_SPACE) < 0 ? text : text.replace(ODD_SPACE, ' '));
 
 /** Text as a person reads it: on one line, and not endless. */
 export function tidy(text: string): string {
-  const line = text.replace(/\s\s+|[^\S ]/g, ' ').trim();
+  const line = oneSpaced(text).trim();
   return line.length > LONGEST_TEXT ? `${line.slice(0, LONGEST_TEXT - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
 
-export const decodedText = (markup: string): string => tidy(markup.includes('&') ? decodeHTML(markup) : markup);
+export function decodedText(piece: string, isBytes = false): string {
+  const text = decodePiece(piece, isBytes);
+  return tidy(text.includes('&') ? decodeHTML(text) : text);
+}
 
 const label = (tags: Tags): string => tags.get('alt') ?? tags.get('aria-label') ?? tags.get('title') ?? '';
 
-/** Where an element that starts at `start` of its page starts in what `markupReader` gives. */
-export const startInMarkup = (start: number): number => Math.min(start, LOOK_BACK);
-
-/** Gives as much as `textBefore` and `elementText` read: a link up to its end tag, and of any other element its start tag. */
-export function markupReader(source: string): (start: number) => string {
-  // Remembered, so that links that are never closed do not each search to the end of the page.
-  let linkEnd = -1;
-  return (start) => {
-    const from = start - startInMarkup(start);
-    const isLink = (source.charCodeAt(start + 1) | 32) === 97 && source.charCodeAt(start + 2) <= 47;
-    if (!isLink) {
-      const html = source.slice(start, start + WINDOW);
-      const next = html.indexOf('<', html.indexOf('>'));
-      return source.slice(from, start + (next < 0 ? html.length : next));
-    }
-    if (linkEnd < start) linkEnd = (source.indexOf('</a>', start) + 1 || source.length + 1) - 1;
-    return source.slice(from, Math.min(linkEnd, start + WINDOW));
-  };
-}
-
 /** What the link or heading that starts at `start` says; for any other element, or an empty one, its alt text or label. */
-export function elementText(source: string, start: number): string {
+export function elementText(source: string, start: number, isBytes = false): string {
+  PLAIN_LINK.lastIndex = start;
+  const plain = PLAIN_LINK.exec(source)?.[1];
+  if (plain) return plain;
   const html = source.slice(start, start + WINDOW);
   const tags = new Tags(html);
+  tags.isBytes = isBytes;
   if (!tags.next()) return '';
   const { name } = tags;
   let fallback = label(tags);
@@ -53,5 +46,5 @@ export function elementText(source: string, start: number): string {
     if (BREAKS.has(tags.name)) text += ' ';
     else if (!tags.closing) fallback ||= label(tags);
   }
-  return decodedText(text) || tidy(fallback);
+  return decodedText(text, isBytes) || tidy(fallback);
 }

@@ -1,11 +1,12 @@
-// What a crawl keeps of a page, stylesheet or sitemap: one plain value, with no source and no functions, that can be
-// stored or sent to another thread.
+// What a crawl keeps of a page, stylesheet or sitemap: one plain value, with no functions, that can be stored or sent to
+// another thread.
 import { stableHashOf } from '../../util/hash.ts';
 import { pathOf, withoutQuery } from '../../util/url-parts.ts';
 import { type Document, locator, type Reference } from './document.ts';
 import { markEditors } from './editors/mark-editors.ts';
-import { elementText, markupReader, startInMarkup } from './element-text.ts';
+import { elementText } from './element-text.ts';
 import { Page } from './html.ts';
+import { charactersBetween } from './markup.ts';
 import { outlineOf } from './outline.ts';
 import { type Placeholder, placeholderOf } from './placeholder.ts';
 import { markSilenced } from './silence.ts';
@@ -36,7 +37,7 @@ export interface PageFacts {
   application: string | undefined;
   builtByScript: boolean;
   placeholder: Placeholder | undefined;
-  /** The length of its source. */
+  /** The length of its source, in bytes or in characters. */
   size: number;
   /** The length of its own text, without menus and footers. Only for a start page, since it takes a slower pass. */
   textLength: number | undefined;
@@ -47,10 +48,13 @@ export interface PageFacts {
 }
 
 export const textOf = ({ markup, element, text }: PlacedReference): string =>
-  text ?? (markup ? elementText(markup, startInMarkup(element)) : '');
+  text ?? (markup && element >= 0 ? elementText(markup.source, element, markup.isBytes) : '');
 
-export const textBeforeOf = (reference: PlacedReference): string =>
-  reference.textBefore ?? (reference.markup ? textBefore(reference.markup, startInMarkup(reference.element)) : '');
+export const textBeforeOf = ({ markup, element, textBefore: given }: PlacedReference): string =>
+  given ?? (markup && element >= 0 ? textBefore(markup.source, element, markup.isBytes) : '');
+
+export const columnOf = ({ markup, offset, column }: PlacedReference): number =>
+  markup ? 1 + charactersBetween(markup, offset - column + 1, offset) : column;
 
 /** Hashes words and link targets in any order, so that a re-sorted list is equal. A query may hold a session id. */
 function fingerprintOf(text: string, references: readonly Reference[]): number {
@@ -63,7 +67,7 @@ function fingerprintOf(text: string, references: readonly Reference[]): number {
 function hasVariants(url: string, references: readonly Reference[]): boolean {
   if (url.includes('?')) return true;
   const name = `${pathOf(url).replace(/^.*\/(?=.)/, '')}?`;
-  return references.some(({ url, kind }) => kind === 'link' && (url.startsWith('?') || url.includes(name)));
+  return references.some(({ url, kind }) => kind === 'link' && url.includes('?') && (url.startsWith('?') || url.includes(name)));
 }
 
 const MOST_FEEDS = 2;
@@ -79,13 +83,13 @@ function placed(document: Document): PlacedReference[] {
   const { source } = document;
   markSilenced(document);
   const locate = locator(source);
-  const markupAt = document instanceof Page ? markupReader(source) : undefined;
+  const markup = document instanceof Page ? document.markup : undefined;
   for (const reference of document.references as PlacedReference[]) {
     const { line, column } = locate(reference.offset);
     reference.line = line;
     reference.column = column;
-    if (!markupAt) reference.text = document.textOf(reference);
-    else if (reference.element >= 0) reference.markup = markupAt(reference.element);
+    if (markup) reference.markup = markup;
+    else reference.text = document.textOf(reference);
   }
   return document.references as PlacedReference[];
 }

@@ -31,9 +31,15 @@ function indexOf(names: string): Int32Array {
   return index;
 }
 
+function isListed(names: string, name: string): boolean {
+  for (let at = names.indexOf(name); at > 0; at = names.indexOf(name, at + 1))
+    if (names.charCodeAt(at - 1) === 10 && names.charCodeAt(at + name.length) === 10) return !name.includes('\n');
+  return false;
+}
+
 function holds(anchors: Anchors, name: string): boolean {
   const { names } = anchors;
-  if (names.length < SEARCHED_DIRECTLY) return !name.includes('\n') && names.includes(`\n${name}\n`);
+  if (names.length < SEARCHED_DIRECTLY) return isListed(names, name);
   anchors.index ??= indexOf(names);
   const { index } = anchors;
   for (let slot = hashOf(name) % index.length; index[slot]; slot = (slot + 1) % index.length) {

@@ -1,33 +1,32 @@
 import { type Application, applicationOf } from '../../sites/applications.ts';
-import { REFERRING_ELEMENTS, tagReferences } from './attributes.ts';
+import { newReference, REFERRING_ELEMENTS, tagReferences } from './attributes.ts';
 import { cssReferences } from './css.ts';
 import type { Decoded } from './decode.ts';
 import type { Document, Reference } from './document.ts';
 import { decodedText, elementText } from './element-text.ts';
 import { nameImage } from './images.ts';
 import { markOf, markWikiLinks } from './link-marks.ts';
+import { decodePiece, type Markup, toByteOffsets } from './markup.ts';
 import { type Outline, outlineOf } from './outline.ts';
+import { plainPattern } from './plain-tags.ts';
 import { parseRefresh, REFRESH_HOP_SECONDS, type Refresh } from './refresh.ts';
 import { BLOCKS, LANDMARKS, MAY_START_REGION, Regions } from './regions.ts';
 import { maySilence, SILENCING_ATTRIBUTE } from './silence.ts';
-import { skipPattern, Tags } from './tags.ts';
+import { Tags } from './tags.ts';
 
 const HEADINGS_KEPT = 3;
 const MOST_SIGN_TEXT = 4000;
 const EDITOR_RELATION = /^(?:EditURI|shortlink|https:\/\/api\.w\.org\/)$/i;
 
-function skipAllBut(names: readonly string[]): RegExp {
-  const paired = [...names, 'template', 'noscript', 'picture'];
-  return skipPattern(
-    [...REFERRING_ELEMENTS, 'base', 'body', 'h1', 'h2', ...paired],
-    paired,
-    ['id', 'style', 'background', SILENCING_ATTRIBUTE],
-    MAY_START_REGION,
-  );
+function plainTagsBeside(names: readonly string[]): RegExp {
+  const closing = [...names, 'template', 'noscript', 'picture'];
+  const opening = [...REFERRING_ELEMENTS, 'base', 'body', 'h1', 'h2', ...closing];
+  const attributes = ['id', 'style', 'background', SILENCING_ATTRIBUTE];
+  return plainPattern({ opening, closing, attributes, starts: MAY_START_REGION }, [...BLOCKS, 'html', 'head']);
 }
-const SKIPPED_TAGS = skipAllBut(LANDMARKS);
+const PLAIN_TAGS = plainTagsBeside(LANDMARKS);
 /** Blocks are counted only inside one that started a region, to find its end. */
-const SKIPPED_IN_BLOCK = skipAllBut([...LANDMARKS, ...BLOCKS]);
+const PLAIN_IN_BLOCK = plainTagsBeside([...LANDMARKS, ...BLOCKS]);
 
 /** For a robots meta tag or an X-Robots-Tag header. */
 export const saysNoindex = (directives: string): boolean => /\b(?:noindex|none)\b/i.test(directives);
@@ -35,7 +34,9 @@ export const saysNoindex = (directives: string): boolean => /\b(?:noindex|none)\
 /** An HTML page after one quick pass: its links, and the facts that tell whether the slower `outline` is needed. */
 export class Page implements Document {
   readonly type = 'page';
+  /** What its offsets point into. It may be bytes, so search it only for ASCII, and `decodedSource` for anything else. */
   readonly source: string;
+  readonly markup: Markup;
   readonly encoding: string;
   readonly references: Reference[] = [];
   readonly anchors: string[] = [];
@@ -61,22 +62,24 @@ export class Page implements Document {
   readonly #images = new Map<string, Set<string>>();
   /** Where the references of the open `<picture>` start. */
   #picture: number | undefined;
+  #decodedSource: string | undefined;
   #headings: string[] | undefined;
   #outline: Outline | undefined;
 
-  constructor({ source, encoding }: Decoded, xml = false) {
+  constructor({ source, encoding, isBytes = false }: Decoded & Markup, xml = false) {
     this.source = source;
+    this.markup = { source, isBytes };
     this.encoding = encoding;
-    const tags = new Tags(source, 0, SKIPPED_TAGS);
+    const tags = new Tags(source);
+    tags.isBytes = isBytes;
     tags.xml = xml;
     let templates = 0;
     let inNoscript = false;
-    while (tags.next()) {
+    for (;;) {
+      tags.contentEnd = this.#readPlainTags(tags.contentEnd, templates > 0);
+      if (!tags.next()) break;
       this.maySilence ||= tags.name ? tags.has(SILENCING_ATTRIBUTE) : maySilence(source.slice(tags.start, tags.end));
-      if (!templates) {
-        this.#regions.visit(tags);
-        tags.skip = this.#regions.inBlock ? SKIPPED_IN_BLOCK : SKIPPED_TAGS;
-      }
+      if (!templates) this.#regions.visit(tags);
       if (tags.name === 'template') {
         if (tags.closing) templates = Math.max(0, templates - 1);
         else {
@@ -92,19 +95,24 @@ export class Page implements Document {
       }
     }
     this.application = applicationOf(this.signs);
-    if (this.application) markWikiLinks(this.application, source, this.references);
+    if (this.application) markWikiLinks(this.application, this.markup, this.references);
+  }
+
+  get decodedSource(): string {
+    this.#decodedSource ??= decodePiece(this.source, this.markup.isBytes);
+    return this.#decodedSource;
   }
 
   /** The first few top headings, wherever they stand. */
   get headings(): string[] {
     const { h1, h2 } = this.#headingStarts;
-    this.#headings ??= [...h1, ...h2].map((start) => elementText(this.source, start));
+    this.#headings ??= [...h1, ...h2].map((start) => elementText(this.source, start, this.markup.isBytes));
     return this.#headings;
   }
 
   /** Takes a second, slower pass. */
   get outline(): Outline {
-    this.#outline ??= outlineOf(this.source);
+    this.#outline ??= outlineOf(this.decodedSource);
     return this.#outline;
   }
 
@@ -119,7 +127,31 @@ export class Page implements Document {
   }
 
   textOf({ element }: Reference): string {
-    return element < 0 ? '' : elementText(this.source, element);
+    return element < 0 ? '' : elementText(this.source, element, this.markup.isBytes);
+  }
+
+  /** Takes the plain links and ids from `from` on, and returns where the first other tag may start. */
+  #readPlainTags(from: number, inTemplate: boolean): number {
+    const { source, references, anchors } = this;
+    const pattern = this.#regions.inBlock ? PLAIN_IN_BLOCK : PLAIN_TAGS;
+    for (pattern.lastIndex = from; ; ) {
+      const match = pattern.exec(source) as RegExpExecArray;
+      const href = match[2];
+      if (href === undefined && match[4] === undefined) return pattern.lastIndex;
+      if (inTemplate) continue;
+      this.#regions.leaveHead();
+      if (href === undefined) anchors.push(match[4] as string);
+      else {
+        const offset = pattern.lastIndex - (match[3] as string).length - href.length;
+        references.push(newReference(href, 'link', offset, offset - (match[1] as string).length, this.#regions.current));
+      }
+    }
+  }
+
+  #addCss(css: string, offset: number): void {
+    const next = this.references.length;
+    cssReferences(css, offset, this.references);
+    if (this.markup.isBytes && this.references.length > next) toByteOffsets(this.references.slice(next), css, offset);
   }
 
   #visit(tags: Tags, inNoscript: boolean): void {
@@ -129,7 +161,7 @@ export class Page implements Document {
     tagReferences(tags, this.references);
     const first = this.references[next];
     const style = tags.get('style');
-    if (style) cssReferences(style, tags.offsetOf('style'), this.references);
+    if (style) this.#addCss(style, tags.offsetOf('style'));
     switch (tags.name) {
       case 'a': {
         const name = tags.get('name');
@@ -161,10 +193,11 @@ export class Page implements Document {
         this.base ??= tags.get('href');
         break;
       case 'title':
-        if (!tags.foreign) this.title ??= decodedText(this.source.slice(tags.end, Math.min(tags.contentEnd, tags.end + 2000)));
+        if (!tags.foreign)
+          this.title ??= decodedText(this.source.slice(tags.end, Math.min(tags.contentEnd, tags.end + 2000)), tags.isBytes);
         break;
       case 'style':
-        cssReferences(this.source.slice(tags.end, tags.contentEnd), tags.end, this.references);
+        this.#addCss(decodePiece(this.source.slice(tags.end, tags.contentEnd), tags.isBytes), tags.end);
         break;
       case 'script':
         this.hasScripts = true;

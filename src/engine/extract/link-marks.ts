@@ -1,6 +1,7 @@
 // What a page's markup says of one of its links, apart from where it leads.
 import { type Application, CONFLUENCE, DOKUWIKI, isRedLink, MEDIAWIKI } from '../../sites/applications.ts';
 import type { Mark, Reference } from './document.ts';
+import { decodePiece, type Markup } from './markup.ts';
 import { Tags } from './tags.ts';
 
 /** Rails, Turbo, Yii and htmx send these links by script, with another method than GET or after a question. */
@@ -31,10 +32,10 @@ const SPECIAL_NAMESPACE =
   /id="t-(?:whatlinkshere|specialpages)"[^>]{0,200}>\s*<a [^>]{0,200}?href="[^"]{0,200}?[/=]([^/=:"&]{1,200}):/;
 
 /** A red link in the skin, such as the tab of an empty talk page, was not written by an editor and is not broken. */
-function markMediaWiki(source: string, links: readonly Reference[]): void {
+function markMediaWiki({ source, isBytes }: Markup, links: readonly Reference[]): void {
   const start = source.indexOf('id="mw-content-text"');
   const end = source.indexOf('class="printfooter"', start);
-  const special = SPECIAL_NAMESPACE.exec(source)?.[1];
+  const special = decodePiece(SPECIAL_NAMESPACE.exec(source)?.[1] ?? '', isBytes);
   for (const link of links) {
     const { url, offset } = link;
     const isWritten = offset > start && (end < 0 || offset < end);
@@ -44,14 +45,14 @@ function markMediaWiki(source: string, links: readonly Reference[]): void {
   }
 }
 
-function markDokuWiki(source: string, links: readonly Reference[]): void {
+function markDokuWiki({ source }: Markup, links: readonly Reference[]): void {
   for (const link of links) {
     // A missing image is reported itself, and its link to a detail view has this class too.
     if (hasClass(source, link, 'wikilink2') && !hasClass(source, link, 'media')) link.mark = 'unwritten';
   }
 }
 
-function markConfluence(source: string, links: readonly Reference[]): void {
+function markConfluence({ source }: Markup, links: readonly Reference[]): void {
   for (const link of links) if (hasClass(source, link, 'createlink')) link.mark = 'unwritten';
 }
 
@@ -61,9 +62,9 @@ const WIKIS = new Map([
   [CONFLUENCE, markConfluence],
 ]);
 
-export function markWikiLinks(application: Application, source: string, references: readonly Reference[]): void {
+export function markWikiLinks(application: Application, markup: Markup, references: readonly Reference[]): void {
   WIKIS.get(application)?.(
-    source,
+    markup,
     references.filter(({ kind, element }) => kind === 'link' && element >= 0),
   );
 }

@@ -108,6 +108,11 @@ export class Regions {
     return this.#top.inBlock;
   }
 
+  /** For a tag that is not visited, and that cannot stand in `<head>`. */
+  leaveHead(): void {
+    this.#inHead = false;
+  }
+
   visit(tags: Tags): void {
     const { name } = tags;
     this.#inHead &&= IN_HEAD.has(name);

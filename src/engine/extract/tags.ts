@@ -2,6 +2,7 @@
 // It is our own because a general tokenizer spends most of a crawl on tags that hold no link; docs/performance.md has
 // the figures, and a property test holds it to parse5.
 import { decodeHTMLAttribute } from 'entities/decode';
+import { decodePiece } from './markup.ts';
 
 const SLASH = 47;
 const EQUALS = 61;
@@ -26,6 +27,7 @@ const RAW_TEXT = new Map(
     new RegExp(`</${name}[\\t\\n\\f\\r />]`, 'gi'),
   ]),
 ).set('plaintext', /$/g);
+export const RAW_TEXT_ELEMENTS: string[] = [...RAW_TEXT.keys()];
 
 const COMMENT_END = /--!?>/g;
 const SCRIPT_MARK = /<!(?=--)|-->|<\/?script[\t\n\f\r />]/gi;
@@ -48,19 +50,6 @@ function scriptEnd(html: string, from: number): number {
   return html.length;
 }
 
-/** A pattern that skips text and plainly written tags that have none of these names and attributes, nor start like `wanted`. */
-export function skipPattern(
-  opening: readonly string[],
-  closing: readonly string[],
-  attributes: readonly string[],
-  wanted: string,
-): RegExp {
-  const other = (names: readonly string[]): string => `(?!(?:${names.join('|')})[ />])[a-z][a-z\\d]*`;
-  const attribute = ` (?!(?:${attributes.join('|')})=)[a-z-]+="[^"]*"`;
-  const start = `(?!${wanted})${other([...opening, ...RAW_TEXT.keys(), 'svg', 'math'])}(?:${attribute}){0,12}(?: ?/)?`;
-  return new RegExp(`(?:[^<]*<(?:/${other([...closing, 'svg', 'math'])}|${start})>){0,200}`, 'y');
-}
-
 /** A cursor: after `next()`, its fields describe the current tag. */
 export class Tags {
   name = '';
@@ -75,7 +64,9 @@ export class Tags {
   foreign = 0;
   /** In XHTML, `<script/>` closes itself. */
   xml = false;
-  /** Tags that it matches (see `skipPattern`) may not be visited. Without it, comments are visited, with no name. */
+  /** As for `Markup`. */
+  isBytes = false;
+  /** Tags that it matches (see `skipPattern`) may not be visited. Comments are visited, with no name. */
   skip: RegExp | undefined;
   readonly #html: string;
   #count = 0;
@@ -110,7 +101,7 @@ export class Tags {
   get(name: string): string | undefined {
     const index = this.#indexOf(name);
     if (index < 0) return undefined;
-    const value = this.#html.slice(this.#spans[index + 2], this.#spans[index + 3]);
+    const value = decodePiece(this.#html.slice(this.#spans[index + 2], this.#spans[index + 3]), this.isBytes);
     return value.includes('&') ? decodeHTMLAttribute(value) : value;
   }
 

@@ -1,7 +1,7 @@
 // Cuts a page's references into blocks that do not depend on where they stand, so that a menu is equal on every page. Pure.
 import type { Kind } from '../../model/vocabulary.ts';
 import { stableHashOf } from '../../util/hash.ts';
-import { type PlacedReference, textBeforeOf, textOf } from '../extract/facts.ts';
+import { columnOf, type PlacedReference, textBeforeOf, textOf } from '../extract/facts.ts';
 
 type Traits = Partial<PlacedReference>;
 
@@ -39,19 +39,22 @@ export function toBlocks(references: readonly PlacedReference[]): Block[] {
   const blocks: Block[] = [];
   let rows: Row[] = [];
   let before: PlacedReference | undefined;
+  let columnBefore = 0;
   for (const reference of references) {
-    const { url, line, column } = reference;
+    const { url, line } = reference;
+    const column = columnOf(reference);
     const textBefore = textBeforeOf(reference);
     if (!before || before.region !== reference.region || rows.length === MOST_ROWS || stableHashOf(url) % AVERAGE_ROWS === 0) {
       rows = [[url, textOf(reference), 0, 0, '', traitsOf(reference)]];
       blocks.push({ line, column, textBefore, rows });
     } else {
-      const columns = line === before.line ? column - before.column : column;
+      const columns = line === before.line ? column - columnBefore : column;
       const row: Row = [url, textOf(reference), line - before.line, columns, textBefore === rows.at(-1)?.[1] ? 0 : textBefore];
       if (!hasTraitsOf(before, reference) || !hasTraitsOf(reference, before)) row.push(traitsOf(reference));
       rows.push(row);
     }
     before = reference;
+    columnBefore = column;
   }
   return blocks;
 }

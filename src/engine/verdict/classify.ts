@@ -4,7 +4,7 @@ import type { Answer, Cause } from '../../model/outcome.ts';
 import type { Kind } from '../../model/vocabulary.ts';
 import { isRedLink } from '../../sites/applications.ts';
 import { declaredContent, startsAsHtml } from '../extract/content-type.ts';
-import { decode } from '../extract/decode.ts';
+import { markupOf } from '../extract/decode.ts';
 import { Page, saysNoindex } from '../extract/html.ts';
 import { parseRefresh, REFRESH_HOP_SECONDS } from '../extract/refresh.ts';
 import { resolver } from '../extract/resolve.ts';
@@ -37,7 +37,7 @@ function pageIn({ headers, body }: Answer, kind: Kind): Page | undefined {
   const isPage = isFollowed(kind) && content !== 'unknown' ? content === 'page' : startsAsHtml(body);
   const type = headers['content-type'];
   if (!isPage) return undefined;
-  const page = new Page(decode(body, type, true), type?.includes('xhtml+xml'));
+  const page = new Page(markupOf(body, type), type?.includes('xhtml+xml'));
   page.noindex ||= saysNoindex(headers['x-robots-tag'] ?? '');
   return page;
 }

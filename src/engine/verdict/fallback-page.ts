@@ -2,7 +2,7 @@
 import type { Answer, Cause, Outcome } from '../../model/outcome.ts';
 import { stableHashOf } from '../../util/hash.ts';
 import { declaredContent } from '../extract/content-type.ts';
-import { decode } from '../extract/decode.ts';
+import { markupOf } from '../extract/decode.ts';
 import { Page } from '../extract/html.ts';
 import { mayDrawRoutes } from './home-copy.ts';
 import { errorPhraseIn } from './soft-404.ts';
@@ -55,7 +55,7 @@ const bounces = ({ source, refresh }: Page): boolean =>
 export function fallbackIn(url: string, { headers, body }: Answer): Fallback | undefined {
   const type = headers['content-type'];
   if (body.length > MOST_BYTES || declaredContent(type) !== 'page' || !body.includes('<script')) return undefined;
-  const page = new Page(decode(body, type, true));
+  const page = new Page(markupOf(body, type));
   const { source } = page;
   const { text } = page.outline;
   if (errorPhraseIn([text.slice(0, 1000)])) return undefined;

@@ -77,7 +77,7 @@ function offersInTitle(url: string, page: Page): boolean {
 function offersInText(url: string, page: Page): boolean {
   // A page whose address names another domain, as a marketplace's does, is about that one.
   if (
-    !/domain|dom[ií]ni|dom[eä]i?n|домен|for sale/i.test(page.source) ||
+    !/domain|dom[ií]ni|dom[eä]i?n|домен|for sale/i.test(page.decodedSource) ||
     /[/=][\w-]+\.(?!html?|php|aspx?)[a-z]{2,}(?:$|[/&])/i.test(targetOf(url))
   )
     return false;

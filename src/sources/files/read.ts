@@ -3,7 +3,7 @@ import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } fro
 import { setImmediate } from 'node:timers/promises';
 import { type Context, createContext, runInContext } from 'node:vm';
 import { readStylesheet } from '../../engine/extract/css.ts';
-import { type Decoded, decode } from '../../engine/extract/decode.ts';
+import { type Decoded, decode, markupOf } from '../../engine/extract/decode.ts';
 import type { Document } from '../../engine/extract/document.ts';
 import { Page } from '../../engine/extract/html.ts';
 import { REFRESH_HOP_SECONDS } from '../../engine/extract/refresh.ts';
@@ -43,10 +43,15 @@ export async function readFirstBytes(path: string, most: number): Promise<{ byte
 export const readPageBytes = (path: string): Promise<{ bytes: Buffer; cut: boolean }> =>
   readFirstBytes(path, isMarkdown(path) ? MAX_MARKDOWN_BYTES : MAX_PAGE_BYTES);
 
-export async function readDocument(path: string): Promise<{ bytes: Buffer; cut: boolean; document: Document }> {
-  const read = await readPageBytes(path);
-  return { ...read, document: await documentOf(path, read.bytes) };
+/** For a check. The offsets of an HTML page may count bytes, which is of no use for editing it. */
+export async function readDocument(path: string): Promise<{ cut: boolean; document: Document }> {
+  const { bytes, cut } = await readPageBytes(path);
+  const page = isHtml(path) ? new Page(markupOf(bytes)) : undefined;
+  return { cut, document: page && !redirectOf(page) ? page : await documentOf(path, bytes) };
 }
+
+const redirectOf = ({ refresh }: Page): string | undefined =>
+  refresh && refresh.seconds <= REFRESH_HOP_SECONDS ? refresh.url : undefined;
 
 /** A page that redirects with a meta refresh. Its target counts as a link, and its own anchors are not checked. */
 function asRedirectPage(page: Page, url: string): Document {
@@ -86,5 +91,6 @@ export async function documentOf(path: string, bytes: Uint8Array, syntax?: Synta
   if (isStylesheet(path)) return readStylesheet(text);
   if (!isHtml(path)) return readOtherFormat(path, text);
   const page = new Page(text);
-  return page.refresh?.url && page.refresh.seconds <= REFRESH_HOP_SECONDS ? asRedirectPage(page, page.refresh.url) : page;
+  const target = redirectOf(page);
+  return target ? asRedirectPage(page, target) : page;
 }

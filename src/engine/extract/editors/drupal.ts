@@ -9,16 +9,16 @@ const TEXT_FIELD = /(?:^|\s)(?:field--?name-(?:field-)?body|field--?type-text-(?
 const ADDED =
   /(?:^|\s)(?:view|block-block|block-block-content\S*|block-content|comment|field--type-entity-reference|links)(?:\s|$)/;
 
-export function drupalLayout({ source, bodyClasses, application }: Page, url: string): Layout | undefined {
+export function drupalLayout({ source, markup, bodyClasses, application }: Page, url: string): Layout | undefined {
   if (application?.name !== 'Drupal' && !/\bpage-node-\d/.test(bodyClasses)) return undefined;
   const settings = source.search(/data-drupal-selector="drupal-settings-json"|\(Drupal\.settings,/);
   if (settings < 0) return undefined;
-  const base = settingIn(source, source[settings] === '(' ? 'basePath' : 'baseUrl', settings);
-  const prefix = settingIn(source, 'pathPrefix', settings) ?? '';
+  const base = settingIn(markup, source[settings] === '(' ? 'basePath' : 'baseUrl', settings);
+  const prefix = settingIn(markup, 'pathPrefix', settings) ?? '';
   const site = base?.endsWith('/') && /^(?:[\w-]+\/)?$/.test(prefix) && onSite(base + prefix, url);
   if (!site) return undefined;
   const start = /[?&]q=/.test(url) ? `${site}?q=` : site;
-  const path = /^node\/(\d+)$/.exec(settingIn(source, 'currentPath', settings) ?? '');
+  const path = /^node\/(\d+)$/.exec(settingIn(markup, 'currentPath', settings) ?? '');
   const ownId = (path ?? /(?:^|\s)page-node-(\d+)(?:\s|$)/.exec(bodyClasses))?.[1];
   return {
     edit: ownId && `${start}node/${ownId}/edit`,

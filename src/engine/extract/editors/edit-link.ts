@@ -31,7 +31,8 @@ function isEditLink(page: Page, link: Reference): boolean {
 }
 
 /** Most links of a docs site are relative, and no edit link is. */
-const isRooted = ({ url }: Reference): boolean => url.charCodeAt(0) === 47 || url.startsWith('http');
+const isRooted = ({ url }: Reference): boolean =>
+  url.charCodeAt(0) === 47 || (url.charCodeAt(0) === 104 && url.startsWith('http'));
 
 /** The page's only article, if that has the title. Otherwise its main element. */
 function contentStartOf(source: string): number | undefined {
@@ -43,8 +44,10 @@ function contentStartOf(source: string): number | undefined {
 }
 
 export function editLinkLayout(page: Page, url: string): Layout | undefined {
-  const links = new Set(page.references.filter((link) => isRooted(link) && isEditLink(page, link)));
-  const editors = new Set([...links].flatMap((link) => onSiteOrRepository(link.url, url) ?? []));
+  const found = page.references.filter((link) => isRooted(link) && isEditLink(page, link));
+  if (!found.length) return undefined;
+  const links = new Set(found);
+  const editors = new Set(found.flatMap((link) => onSiteOrRepository(link.url, url) ?? []));
   // With several, nothing says which is the page's own.
   if (editors.size !== 1) return undefined;
   const root = contentStartOf(page.source);

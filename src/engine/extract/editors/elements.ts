@@ -1,5 +1,6 @@
 // The elements of a page that can hold a post, a comment, a menu item or a widget, each with its extent.
-import { skipPattern, Tags } from '../tags.ts';
+import { skipPattern } from '../plain-tags.ts';
+import { Tags } from '../tags.ts';
 
 export interface Element {
   name: string;
@@ -14,7 +15,7 @@ export interface Element {
 
 const CONTAINERS = 'div main article section aside header footer nav ul ol li table form'.split(' ');
 const IS_CONTAINER = new Set(CONTAINERS);
-const OTHER_TAGS = skipPattern(CONTAINERS, CONTAINERS, [], '(?!)');
+const OTHER_TAGS = skipPattern({ opening: CONTAINERS, closing: CONTAINERS, attributes: [], starts: '(?!)' });
 /** How many unclosed elements an end tag may close, so that stray end tags cost no more than any other. */
 const MOST_UNCLOSED = 32;
 

@@ -1,4 +1,5 @@
 import type { Reference } from '../document.ts';
+import { decodePiece, type Markup } from '../markup.ts';
 import type { Element } from './elements.ts';
 
 /** What an element is to its application. Each `edit` is the address of an editor. */
@@ -29,11 +30,11 @@ export interface Layout {
 }
 
 /** The value of a JSON string in a page's settings. */
-export function settingIn(source: string, name: string, from = 0): string | undefined {
+export function settingIn({ source, isBytes }: Markup, name: string, from = 0): string | undefined {
   const pattern = new RegExp(`"${name}":\\s?("(?:[^"\\\\]|\\\\.){0,1000}")`, 'g');
   pattern.lastIndex = from;
   try {
-    return JSON.parse(pattern.exec(source)?.[1] ?? '') as string;
+    return JSON.parse(decodePiece(pattern.exec(source)?.[1] ?? '', isBytes)) as string;
   } catch {
     return undefined;
   }
