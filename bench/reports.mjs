@@ -1,12 +1,12 @@
 // What each report and each kind of baseline costs for a site with dead links in its footer. See docs/performance.md.
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import { measure } from './measure.mjs';
 import { footerSite } from './sites.mjs';
 import { CLI } from './tools.mjs';
 
@@ -24,22 +24,21 @@ const RUNS = [
   ]),
 ];
 
-async function measure(url, { args, file }) {
-  const usage = join(scratch, 'usage');
-  const command = [process.execPath, CLI, 'check', url, '--no-external', ...args];
-  const options = { cwd: scratch, stdio: ['ignore', 'pipe', 'inherit'], env: { PATH: process.env.PATH } };
-  const child = spawn('/usr/bin/time', ['-f', '%U %S %M', '-o', usage, ...command], options);
-  const exit = once(child, 'close');
+async function readSlowly(stream) {
   let printed = 0;
-  for await (const chunk of child.stdout) {
+  for await (const chunk of stream) {
     printed += chunk.length;
     await sleep(chunk.length / PIPE_BYTES_A_MS);
   }
-  const [code] = await exit;
+  return printed;
+}
+
+async function costOf(url, { args, file }) {
+  const command = [process.execPath, CLI, 'check', url, '--no-external', ...args];
+  const { code, output, cpu, megabytes } = await measure(command, { cwd: scratch, read: readSlowly });
   const expected = args.includes('--baseline') ? 0 : 2;
   if (code !== expected) throw new Error(`linkproof ${args.join(' ')} exited with ${code}, not ${expected}.`);
-  const [user, system, kilobytes] = readFileSync(usage, 'utf8').trim().split('\n').at(-1).split(' ').map(Number);
-  return { cpu: user + system, megabytes: kilobytes / 1024, bytes: file ? statSync(join(scratch, file)).size : printed };
+  return { cpu, megabytes, bytes: file ? statSync(join(scratch, file)).size : output };
 }
 
 const sizeOf = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${Math.round(bytes / 1e6)} MB`);
@@ -49,8 +48,8 @@ try {
   await once(server.listen({ host: '127.0.0.1', port: 0, backlog: 4096 }), 'listening');
   console.log('| Report | CPU of the whole check | Peak memory | Output |\n|---|--:|--:|--:|');
   for (const run of RUNS.filter(({ name }) => name.includes(values.only))) {
-    const { cpu, megabytes, bytes } = await measure(`http://127.0.0.1:${server.address().port}/`, run);
-    console.log(`| ${run.name} | ${cpu.toFixed(1)} s | ${Math.round(megabytes)} MB | ${sizeOf(bytes)} |`);
+    const { cpu, megabytes, bytes } = await costOf(`http://127.0.0.1:${server.address().port}/`, run);
+    console.log(`| ${run.name} | ${cpu.toFixed(cpu < 5 ? 2 : 1)} s | ${Math.round(megabytes)} MB | ${sizeOf(bytes)} |`);
   }
 } finally {
   server.close();

@@ -1,15 +1,21 @@
 // Runs Linkproof beside the peers that are on PATH, on sites that it serves itself. See docs/performance.md.
-import { spawn, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { SITES } from './sites.mjs';
+import { measure, median } from './measure.mjs';
+import { MANUAL_FOLDER, SITES } from './sites.mjs';
 import { CACHE, CLI, TOOLS } from './tools.mjs';
 
-const list = (names) => ({ type: 'string', default: Object.keys(names).join() });
+const list = (names) => ({
+  type: 'string',
+  default: Object.keys(names)
+    .filter((name) => !names[name].onlyIfNamed)
+    .join(),
+});
 const { values } = parseArgs({
   options: {
     sites: list(SITES),
@@ -19,28 +25,13 @@ const { values } = parseArgs({
   },
 });
 const scratch = mkdtempSync(join(tmpdir(), 'linkproof-bench-'));
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+const timed = (command) => measure(command, { cwd: scratch, seconds: values.limit });
 const works = (command) => spawnSync(command, ['--version']).status === 0;
 
 function chosen(names, table) {
   const unknown = names.split(',').find((name) => !table[name]);
   if (unknown) throw new Error(`"${unknown}" is not one of: ${Object.keys(table).join(', ')}`);
   return names.split(',');
-}
-
-/** Undefined when it did not finish in time. */
-async function measure(command) {
-  const usage = join(scratch, 'usage');
-  const began = performance.now();
-  const options = { cwd: scratch, stdio: 'ignore', detached: true, env: { PATH: process.env.PATH } };
-  const child = spawn('/usr/bin/time', ['-f', '%U %S %M', '-o', usage, ...command], options);
-  const timer = setTimeout(() => process.kill(-child.pid, 'SIGKILL'), values.limit * 1000);
-  const [, signal] = await once(child, 'exit');
-  const wall = (performance.now() - began) / 1000;
-  clearTimeout(timer);
-  if (signal) return undefined;
-  const [user, system, kilobytes] = readFileSync(usage, 'utf8').trim().split('\n').at(-1).split(' ').map(Number);
-  return { wall, cpu: user + system, megabytes: kilobytes / 1024 };
 }
 
 async function compare(name, site, tools) {
@@ -57,13 +48,13 @@ async function compare(name, site, tools) {
   const url = await site.open(serve, seen);
   rmSync(join(scratch, CACHE), { force: true });
   // The first run warms the server, and fills the cache. After it the tools take turns, so that a busy moment hits them alike.
-  await measure(TOOLS['linkproof-again'](url, site.external));
+  await timed(TOOLS['linkproof-again'](url, site.external));
   const results = new Map(tools.map((tool) => [tool, []]));
   for (let run = 0; run < values.runs; run++) {
     for (const [tool, runs] of results) {
       if (runs.includes(undefined)) continue;
       Object.assign(seen, { requests: 0, queue: 0, sockets: [] });
-      const result = await measure(TOOLS[tool](url, site.external));
+      const result = await timed(TOOLS[tool](url, site.external));
       runs.push(result && { ...result, ...seen, bytes: seen.sockets.reduce((sum, { bytesWritten }) => sum + bytesWritten, 0) });
     }
   }
@@ -86,15 +77,32 @@ async function compare(name, site, tools) {
   }
 }
 
-async function startUp() {
-  const [bare, version] = [[], []];
-  for (let run = 0; run < 21; run++) {
-    bare.push((await measure([process.execPath, '-e', '0'])).wall);
-    version.push((await measure([process.execPath, CLI, '--version'])).wall);
-  }
-  console.log(
-    `\nlinkproof --version: ${Math.round(median(version) * 1000)} ms, ${(median(version) / median(bare)).toFixed(2)} times node -e 0`,
-  );
+/** Without GNU time, whose own start would flatter the ratios. */
+function startUp() {
+  copyFileSync(new URL('../README.md', import.meta.url), join(scratch, 'README.md'));
+  const commands = {
+    '-e 0': ['-e', '0'],
+    '--version': [CLI, '--version'],
+    'check README.md --offline': [CLI, 'check', 'README.md', '--offline'],
+  };
+  const times = Object.values(commands).map(() => []);
+  for (let run = 0; run < 21; run++)
+    for (const [at, args] of Object.values(commands).entries()) {
+      const began = performance.now();
+      spawnSync(process.execPath, args, { cwd: scratch, stdio: 'ignore', env: {} });
+      times[at].push(performance.now() - began);
+    }
+  const [bare, ...others] = times.map(median);
+  console.log(`\nnode -e 0: ${Math.round(bare)} ms`);
+  for (const [at, name] of Object.keys(commands).slice(1).entries())
+    console.log(`linkproof ${name}: ${Math.round(others[at])} ms, ${(others[at] / bare).toFixed(1)} times that`);
+}
+
+async function folder() {
+  const runs = [];
+  while (runs.length < values.runs) runs.push(await timed([process.execPath, CLI, 'check', MANUAL_FOLDER, '--offline']));
+  const [wall, cpu] = ['wall', 'cpu'].map((figure) => median(runs.map((run) => run?.[figure])).toFixed(2));
+  console.log(`The Python manual as a folder: ${wall} s, and ${cpu} s of processor time`);
 }
 
 try {
@@ -110,7 +118,8 @@ try {
     if (SITES[name].lacks) console.log(`| ${name} | left out: install ${SITES[name].lacks} | | | | | | | |`);
     else await compare(name, SITES[name], tools);
   }
-  await startUp();
+  startUp();
+  if (!SITES.python.lacks) await folder();
 } catch (error) {
   console.error(error.message);
   process.exitCode = 1;

@@ -92,6 +92,8 @@ async function distant(serve, seen) {
   );
 }
 
+export const MANUAL_FOLDER = '/usr/share/doc/python3.11/html';
+
 export const SITES = {
   python: manual('python3.11/html', 'python3.11-doc'),
   postgresql: manual('postgresql-doc-15/html', 'postgresql-doc-15'),
@@ -99,6 +101,7 @@ export const SITES = {
   apache: manual('apache2-doc/manual', 'apache2-doc'),
   'large-10k': { open: (serve) => serve(tree(10_000)) },
   'large-100k': { open: (serve) => serve(tree(100_000)) },
+  'large-1m': { onlyIfNamed: true, open: (serve) => serve(tree(1_000_000)) },
   distant: { external: true, open: distant },
   'small-host': { open: (serve, seen) => serve(withWorkers(4, 100, tree(100), seen)) },
 };

@@ -23,7 +23,7 @@ export function usageOf({ pid }) {
 }
 
 /** On SQLite, or in the empty PostgreSQL `database`. `call` goes to the server that was started last. */
-export function newInstallation(database) {
+export function newInstallation(database, moreEnv = {}) {
   const data = mkdtempSync(join(tmpdir(), 'linkproof-bench-'));
   const env = {
     LINKPROOF_DATA: data,
@@ -32,6 +32,7 @@ export function newInstallation(database) {
     LINKPROOF_ALLOW_NETWORK: '127.0.0.1',
     LINKPROOF_LOG_LEVEL: 'error',
     LINKPROOF_PORT: '0',
+    ...moreEnv,
   };
   const token = execFileSync(process.execPath, [CLI, 'token', 'create'], { env, encoding: 'utf8' }).trim();
   const children = [];
@@ -42,7 +43,7 @@ export function newInstallation(database) {
     children.push(child);
     const said = String(await once(child.stdout, 'data'));
     if (command === 'serve') [origin] = said.match(/http:\S+/);
-    return child;
+    return Object.assign(child, { said });
   }
 
   /** Resolves to the origin of the sites in sites.mjs. */
