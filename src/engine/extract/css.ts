@@ -10,11 +10,19 @@ const NAMING_RULES = new Set(['namespace', 'supports', 'document', '-moz-documen
 const RETIRED_PROPERTIES = new Set(['behavior', '-ms-behavior', '-moz-binding']);
 const RETIRED_FONT = /\.eot(?:[?#]|$)/i;
 
+const PLAIN = String.raw`[^"'/\\(@}]*`;
+const HARMLESS = [
+  String.raw`"[^"\\\n\r\f]*(?:\\\w[^"\\\n\r\f]*){0,9}"|'[^'\\\n\r\f]*(?:\\\w[^'\\\n\r\f]*){0,9}'`,
+  String.raw`/\*[^*]*\*+(?:[^*/][^*]*\*+){0,99}/|/(?!\*)`,
+  String.raw`\\[!-/:-@[-^{-~]|\((?<!(?:url|image-set)\()|@(?!import)`,
+].join('|');
+/** Rules that plainly load nothing, each up to its `}`. A page builder's styles hold thousands, and tokenising is slow. */
+const RULES_WITHOUT_URLS = new RegExp(`(?:${PLAIN}(?:(?:${HARMLESS})${PLAIN}){0,200}\\}){0,200}`, 'iy');
+
 const tokenValue = (token: CSSToken): string => (token[4] as { value: string }).value;
 
-/** The `url()`, `image-set()` and `@import` references of CSS that starts at `offset` in its document. */
-export function cssReferences(css: string, offset: number, into: Reference[]): void {
-  if (!MAY_REFER.test(css)) return;
+/** Reads up to the first `}`, and returns how far that is. */
+function readRule(css: string, offset: number, into: Reference[]): number {
   const tokens = tokenizer({ css });
   const functions: string[] = [];
   let rule = '';
@@ -56,14 +64,26 @@ export function cssReferences(css: string, offset: number, into: Reference[]): v
       case TokenType.String:
         if (functions.length ? /^url$|image-set$/.test(functions.at(-1) as string) : rule === 'import') add(token, 1);
         break;
-      case TokenType.OpenCurly:
       case TokenType.CloseCurly:
+        return token[3] + 1;
+      case TokenType.OpenCurly:
       case TokenType.Semicolon:
-        if (token[0] !== TokenType.Semicolon) inFontFace = rule === 'font-face';
+        if (token[0] === TokenType.OpenCurly) inFontFace = rule === 'font-face';
         rule = property = '';
         functions.length = 0;
         break;
     }
+  }
+  return css.length;
+}
+
+/** The `url()`, `image-set()` and `@import` references of CSS that starts at `offset` in its document. */
+export function cssReferences(css: string, offset: number, into: Reference[]): void {
+  if (!MAY_REFER.test(css)) return;
+  for (let at = 0; at < css.length; at += readRule(css.slice(at), offset + at, into)) {
+    RULES_WITHOUT_URLS.lastIndex = at;
+    RULES_WITHOUT_URLS.test(css);
+    at = RULES_WITHOUT_URLS.lastIndex;
   }
 }
 
