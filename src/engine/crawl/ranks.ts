@@ -1,6 +1,7 @@
 import type { Link } from './link.ts';
 
 const ID_SPAN = 2 ** 24;
+const LARGE_SITE = 5000;
 
 /** A link's priority: the higher, the sooner. It never falls. */
 export type Ranking = (link: Link, isPage: boolean) => number;
@@ -12,8 +13,10 @@ export function ranking(mayBeCut: boolean, lastRead?: ReadonlyMap<string, number
   return (link, isPage) => {
     // Below every other link, so that each page's links are checked before time goes to the next page.
     if (isPage && age.size) return 1 / ((age.get(link.url) ?? 0) * ID_SPAN + link.id + 1);
-    // Without a limit, pages win ties, so that links to other hosts are found early.
-    return ((link.pageCount || 1) * 2 + (isPage && !mayBeCut ? 1 : 0)) * ID_SPAN - link.id;
+    // Without a limit, pages win ties, so that links to other hosts are found early. On a large site the other links do, or the
+    // places of all its images would be kept until the last page.
+    const winsTies = !mayBeCut && (link.id < LARGE_SITE ? isPage : !isPage);
+    return ((link.pageCount || 1) * 2 + (winsTies ? 1 : 0)) * ID_SPAN - link.id;
   };
 }
 
