@@ -6,7 +6,7 @@ import { hasFullInstall, lightPackages, recordBuild, recordInstall } from './che
 import { requireSupportedNode } from './node-version.mjs';
 import { checkDependencies, collectBundled, licencesOf, packageOf, sbomOf } from './packages.mjs';
 
-/** Most checks load these, and loads them sooner from the bundle. Other libraries are imported from node_modules. */
+/** Most checks load these, and load them sooner from the bundle. Other libraries are imported from node_modules. */
 const BUNDLED = [
   '@csstools/css-tokenizer',
   '@exodus/bytes',

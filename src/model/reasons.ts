@@ -134,6 +134,7 @@ const GAP_ROWS = {
   'unread-pages': { noun: 'page', which: 'checked but not read', remedy: (to) => `Their own links were not read: widen ${to.setting('within')}.` },
   'partly-read': { traits: ['cuts-run'], noun: 'page', which: 'read only in part', remedy: (to) => `They were too large, too slow or cut off; open them, or raise ${to.setting('timeout')}.${to.isCommand ? ' With --render, -v says why.' : ''}`, inScan: 'It was too large or too slow to be read to its end.' },
   'built-by-script': { noun: 'page', which: 'built by script', remedy: (to) => `Their links are written by script: ${to.isCommand ? 'run with' : 'turn on'} ${to.setting('render', 'auto')}.`, inScan: 'A monitor can read it in a browser.' },
+  'unread-stylesheets': { noun: 'stylesheet', which: 'checked but not read', remedy: (to) => `Their own links were not read: use ${to.setting('level', 'full')}.` },
   'unread-sitemap': { noun: 'sitemap', which: 'that could not be read', remedy: () => 'Check that each is an XML or plain-text sitemap of at most 50 MB.' },
   silenced: { noun: 'page', which: 'with a link or fragment that you silence', remedy: (to) => `Remove the ignore comment, the data-proofer-ignore attribute or the ${to.setting('ignore')} pattern with a #.`, inScan: 'A comment or an attribute in the page asks for that.' },
   'computed-links': { which: 'whose address a template or script computes', remedy: () => CHECK_THE_BUILD },

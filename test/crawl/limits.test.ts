@@ -102,6 +102,15 @@ describe('levels', () => {
     expect(report.skipped('over-limit').remedy).toContain('--level full');
   });
 
+  test('quick lists the stylesheets that it does not read', async () => {
+    const site = await serveSite({
+      '/': page('<link rel="stylesheet" href="a.css">'),
+      '/a.css': file('text/css', 'a{background:url(b)}'),
+    });
+    const report = await crawl(site, { level: 'quick' });
+    expect([report.summary.broken, report.skipped('unread-stylesheets').examples]).toEqual([0, [`${site.url}a.css`]]);
+  });
+
   test('surface reads 100, one of each pattern first', async () => {
     const report = await crawl(await large(), { level: 'surface' });
     expect([report.summary.pages, report.summary.checked, report.link('/shop/pear/reviews').read]).toEqual([100, 300, true]);

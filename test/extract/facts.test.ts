@@ -27,7 +27,14 @@ const placesOf = (facts) =>
 
 function readingOf(page) {
   const facts = factsOf(page, 'https://pears.example/wiki/Груша', true);
-  return { ...facts, size: undefined, references: placesOf(facts), outline: page.outline, refresh: page.refresh };
+  return {
+    ...facts,
+    size: undefined,
+    references: placesOf(facts),
+    outline: page.outline,
+    isSmall: page.isShorterThan(200),
+    refresh: page.refresh,
+  };
 }
 
 // biome-ignore format: a word list
@@ -36,6 +43,7 @@ const PIECES = [
   '<img src="à.png" srcset="é.png 1x, 🍐.png 2x" alt="à la">', '<b style="content: \'é\'; background: url(ü.png)">', '<title>Voilà à</title>',
   '<style>/* груша */ a { background: url(a.png) } /* 🍐 */ b { background: url("é.png") }</style>', '<h1>', '</h1>', '<nav>', '</nav>', '<br>',
   'pear ', 'à', '\u00a0', '梨 ', '🍐', '&eacute;', '\n', 'я'.repeat(40), '<!-- linkproof-ignore-next-line é -->',
+  '<!-- linkproof-ignore-next-line -->\n\u3000\n',
   '<meta name="generator" content="MediaWiki 1.43"><link rel="EditURI" href="/api.php"><script>({"wgPageName":"Груша","wgCurRevisionId":1,"wgRevisionId":1})</script><div id="mw-content-text"><div class="mw-parser-output">',
 ];
 
@@ -55,6 +63,15 @@ test('columns count characters far into a page of one line, in any order', () =>
   const { references } = factsOf(new Page(markupOf(Buffer.from(html))), 'https://pears.example/');
   const expected = [...html.matchAll(/\/a"/g)].map(({ index }) => index + 1);
   expect(references.toReversed().map(columnOf)).toEqual(expected.toReversed());
+});
+
+test('texts are found as far from a link in any script', () => {
+  const long = `<span title="${'梨'.repeat(1400)}">`;
+  const facts = factsOf(
+    new Page(markupOf(Buffer.from(`<p>Слова ${long}<a href="/a">${long}текст</a>`))),
+    'https://pears.example/',
+  );
+  expect(placesOf(facts)).toMatchObject([{ text: 'текст', textBefore: 'Слова' }]);
 });
 
 test('bytes that are no UTF-8 are read as a browser shows them', () => {

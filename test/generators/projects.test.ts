@@ -10,6 +10,11 @@ const gap = ({ report }, reason) => report.notChecked.find((each) => each.reason
 
 const VITEPRESS = { 'docs/.vitepress/config.js': 'export default {}', 'docs/guide/care.md': '## server.port' };
 
+test("a plain HTML file with a heading among a generator's sources is checked", async () => {
+  const run = await check({ 'mkdocs.yml': 'site_name: a', 'docs/p.html': '<h1>Pears</h1><a href="gone.png">a</a>' }, 'docs');
+  expect(run.broken).toEqual(['docs/gone.png']);
+});
+
 describe('detection', () => {
   test('each part of a repository is read by its own generator, and the rest as on GitHub', async () => {
     const run = await check(

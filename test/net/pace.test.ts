@@ -32,7 +32,7 @@ describe('the window', () => {
       for (const ms of [100, 100, 100, 100, ...times]) window.answered(window.round, 'GET', ms, true);
       return window.size;
     };
-    expect([sizeAfter(100, 104, 100, 101), sizeAfter(100, 100, 100, 120)]).toEqual([12, 7]);
+    expect([sizeAfter(100, 104, 100, 101), sizeAfter(100, 100, 100, 120), sizeAfter(10, 10, 100, 100)]).toEqual([12, 7, 7]);
   });
   test('stays near what a small server can take', () => expect(Math.max(...sizesAgainst(() => 4))).toBeLessThanOrEqual(8));
   test('does not take a queue for the usual time of a method that comes late', () => {
@@ -107,14 +107,27 @@ describe('the pacer', () => {
     expect([pacer.queueOf('quick').active, pacer.queueOf('own').active]).toEqual([1, 4]);
   });
 
-  test('lets a host use its connection for its other links, but not keep others waiting for good', () => {
-    const pacer = new Pacer({ concurrency: 1, forHost: () => ({ own: false, concurrency: 4 }) });
+  /** The order in which the hosts get the only slot, when one with many links came first and each answer takes 300 ms. */
+  function turnsBeside(other, options = {}) {
+    vi.useFakeTimers();
+    const pacer = new Pacer({ concurrency: 1, forHost: (host) => ({ own: host === 'own', concurrency: 4 }), ...options });
     const starts = [];
     const wait = (host, rank) => pacer.wait(pacer.queueOf(host), rank, () => starts.push(host));
     for (let i = 0; i < 20; i++) wait('first', 1);
-    wait('second', 2);
-    for (let i = 0; i < 20; i++) pacer.release(pacer.queueOf(starts.at(-1)));
-    expect(starts.indexOf('second')).toBe(16);
+    wait(other, 2);
+    for (let i = 0; i < 20; i++) {
+      vi.advanceTimersByTime(300);
+      pacer.release(pacer.queueOf(starts.at(-1)));
+    }
+    return starts;
+  }
+
+  test('lets a host use its connection for its other links, for two seconds', () => {
+    expect(turnsBeside('second').indexOf('second')).toBe(7);
+  });
+
+  test('lets no host go ahead of the site, or of its rank under a limit on requests', () => {
+    expect([turnsBeside('own')[1], turnsBeside('second', { keepsOrder: true })[1]]).toEqual(['own', 'second']);
   });
 });
 

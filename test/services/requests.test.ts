@@ -89,13 +89,14 @@ test('a badge is read with one request', async () => {
 test("GitHub's anchors are read from the data for its script", async () => {
   const data = (payload) => reply(200, html('GitHub', `<script type="application/json">${JSON.stringify(payload)}</script>`));
   const web = await serveWeb({
-    'github.com/a/b': data({ richText: '<a id="user-content-usage"></a>' }),
+    'github.com/a/b': data({ richText: '<a id="user-content-usage"></a><a id="user-content-café"></a>' }),
     'github.com/a/b/blob/main/c.js': data({ rawLines: ['a = ["\\"]', '', 'c'] }),
     'github.com/a/b/blob/main/large.js': data({ rawLines: null }),
     'github.com/a/b/issues/1': page('<p id="user-content-a">'),
   });
   const good = [
     '#Usage',
+    '#café',
     '#readme',
     '/blob/main/c.js#L3',
     '/blob/main/c.js#L2C1-L3C4',

@@ -56,10 +56,11 @@ export function buildReport(reportContext: ReportContext, result: CrawlResult): 
   if (recorder.silenced.size)
     for (const link of links) if (link.read && recorder.silenced.has(link.finalUrl)) link.silencesLinks = true;
   const counts = tally(links);
-  const { unread, views, hasLinks, partlyRead, givenUp, unseen, ownPages, addresses } = survey(reportContext);
+  const { unread, unreadStyles, views, hasLinks, partlyRead, givenUp, unseen, ownPages, addresses } = survey(reportContext);
   const hitPageLimit = recorder.pages >= rules.plan.maxPages && unread.length > 0;
   const gaps = {
     'unread-pages': unread,
+    'unread-stylesheets': unreadStyles,
     'partly-read': partlyRead,
     'built-by-script': recorder.builtByScript.map(mask),
     'unread-sitemap': started.unreadSitemaps.map(mask),

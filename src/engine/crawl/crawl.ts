@@ -76,7 +76,7 @@ export class Crawl {
   /** Records a link's outcome, and adds the references of the document that it led to. */
   record(link: Link, { outcome, facts, anchors }: Probed, isStart = false): void {
     const { graph, recorder, rules, events } = this.#context;
-    const places = !link.internal && events.onExternalLink && graph.placesOf(link);
+    const places = !link.internal && events.onExternalLink && graph.makePlaces(link);
     if (places) {
       graph.maskPlaces(link);
       events.onExternalLink?.({ url: link.url, kind: link.kind, places });

@@ -96,7 +96,7 @@ export class Graph {
     while (this.#recentSize > MOST_WAITING.size || this.#recent.size > MOST_WAITING.pages) {
       const oldest = this.#recent.dequeue() as Referrer;
       this.#recentSize -= oldest.size;
-      for (const link of oldest.waitsFor) this.placesOf(link);
+      for (const link of oldest.waitsFor) this.makePlaces(link);
     }
     const referrer = { id: page.id, label: this.#mask(page.url), size, waitsFor: [] };
     this.#recent.enqueue(referrer);
@@ -121,6 +121,7 @@ export class Graph {
       if (place) maskPlace(place, link.url, link.places?.at(-2), this.#mask);
       return;
     }
+    if (link.count > MOST_PLACES_ON_A_PAGE && link.waiting?.at(-MOST_PLACES_ON_A_PAGE)?.page === source.label) return;
     const waiting = { page: source.label, reference, fragment: wanted };
     this.places++;
     if (link.waiting) link.waiting.push(waiting);
@@ -130,8 +131,8 @@ export class Graph {
     }
   }
 
-  /** All of a link's places, whether or not it is settled. */
-  placesOf(link: Link): Place[] | undefined {
+  /** Makes places of a link's waiting references, and returns all that it has. */
+  makePlaces(link: Link): Place[] | undefined {
     for (const { page, reference, fragment } of this.#takeWaiting(link))
       this.#addPlace(link, page, reference, (fragment && namedPart(fragment)) || undefined);
     return link.places;
@@ -140,7 +141,7 @@ export class Graph {
   /** Takes a page's references back, from the links that have kept their places. */
   dropPlacesOn(label: string): void {
     for (const link of this.#links.values()) {
-      const kept = this.placesOf(link)?.filter(({ page }) => page !== label);
+      const kept = this.makePlaces(link)?.filter(({ page }) => page !== label);
       const dropped = (link.places?.length ?? 0) - (kept?.length ?? 0);
       if (!dropped) continue;
       this.places -= dropped;
@@ -156,7 +157,7 @@ export class Graph {
   /** Places are masked only once their link has an outcome, since most are then dropped. */
   maskPlaces(link: Link): void {
     let before: Place | undefined;
-    for (const place of this.placesOf(link) ?? []) {
+    for (const place of this.makePlaces(link) ?? []) {
       maskPlace(place, link.url, before, this.#mask);
       before = place;
     }

@@ -53,6 +53,8 @@ export class LinkFinder {
       if (!(first > 32) || first === 63 || reference.route || (hash >= 0 && !isPlainFragment(fragment))) return lookUp(reference);
       if (hash === 0) {
         if (reference.kind !== 'link') return undefined;
+        // With `=` in the href, a session id is taken out of the page's URL.
+        if (url.includes('=')) return lookUp(reference);
         own ??= lookUp(reference)?.link;
         return own && { link: own, fragment, valid: true };
       }

@@ -43,7 +43,7 @@ export class Link implements Ranked {
   count = 0;
   pageCount = 0;
   lastPage = -1;
-  /** Where it is referred to. Until it is settled, `missingFragment` holds every fragment, and `Graph.placesOf` gives them all. */
+  /** Where it is referred to. Until it is settled, `missingFragment` holds every fragment, and `Graph.makePlaces` gives them all. */
   places: Place[] | undefined;
   waiting: WaitingPlace[] | undefined;
   outcome: Outcome | undefined;

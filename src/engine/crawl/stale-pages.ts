@@ -56,7 +56,7 @@ export class StalePages {
   /** Whether its stored anchors lack one that a page which was read later links to. */
   #lacksFragment(link: Link, { anchors, rememberedAt, outcome }: Probed): boolean {
     if (!anchors || !rememberedAt || outcome.redirects.length) return false;
-    return (this.#graph.placesOf(link) ?? []).some(
+    return (this.#graph.makePlaces(link) ?? []).some(
       ({ page, missingFragment }) =>
         missingFragment && !this.#isOlder(page, rememberedAt + 1) && !hasAnchor(anchors, missingFragment),
     );
@@ -68,7 +68,7 @@ export class StalePages {
 
   /** Asks for its pages until one is seen to hold it. Resolves to why it is not to be reported, if none does or a stop came first. */
   async #confirmPlaces(link: Link, checkedAt: number, job: ProbeJob, next: Prober): Promise<Cause | undefined> {
-    while (this.#graph.placesOf(link)?.every(({ page }) => this.#isOlder(page, checkedAt))) {
+    while (this.#graph.makePlaces(link)?.every(({ page }) => this.#isOlder(page, checkedAt))) {
       job.releaseSlot();
       const stop = await this.#reread(link.places?.[0]?.page as string, next);
       if (stop) return stop;

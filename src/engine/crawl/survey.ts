@@ -7,6 +7,8 @@ import type { ReportContext } from './report-link.ts';
 
 interface Survey {
   unread: string[];
+  /** The own stylesheets that a sampling level does not read. */
+  unreadStyles: string[];
   /** Pages that were requested, and turned out to be views or copies. */
   views: number;
   /** Whether any page or sitemap has a link for a person to follow. */
@@ -20,9 +22,10 @@ interface Survey {
   addresses: Set<string>;
 }
 
-export function survey({ graph, judge, mask }: ReportContext): Survey {
+export function survey({ graph, rules, judge, mask }: ReportContext): Survey {
   const found: Survey = {
     unread: [],
+    unreadStyles: [],
     views: 0,
     hasLinks: false,
     partlyRead: [],
@@ -38,6 +41,8 @@ export function survey({ graph, judge, mask }: ReportContext): Survey {
     if (outcome.address && link.reported) found.addresses.add(outcome.address);
     if (outcome.notes.includes('partly-read') && !outcome.redirects.length) found.partlyRead.push(mask(url));
     if (outcome.reason === 'rate-limited' && outcome.status === null && link.reported) found.givenUp.push(mask(url));
+    if (!rules.plan.readsStyles && link.internal && link.kinds & KIND_BIT.style && outcome.reason === 'ok')
+      found.unreadStyles.push(mask(url));
     if (!link.internal || !(link.kinds & FOLLOWED)) continue;
     const final = outcome.redirects.length ? graph.get(finalUrlOf(url, outcome)) : link;
     const isUnread = outcome.isPage && outcome.reason === 'ok' && link.readState !== 'done' && final === link;

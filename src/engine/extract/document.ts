@@ -51,6 +51,7 @@ export interface Reference {
 /** A page, stylesheet or sitemap, read for its links. Its strings may be slices that keep the whole source alive. */
 export interface Document {
   type: 'page' | 'stylesheet' | 'sitemap' | 'sitemap-index';
+  /** What the offsets point into. For a `Page` that was made by `markupOf`, it may be bytes. */
   source: string;
   encoding: string;
   /** In document order. */

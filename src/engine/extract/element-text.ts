@@ -1,5 +1,5 @@
 import { decodeHTML } from 'entities/decode';
-import { decodePiece } from './markup.ts';
+import { decodePiece, spanFor } from './markup.ts';
 import { Tags } from './tags.ts';
 
 const LONGEST_TEXT = 200;
@@ -31,7 +31,7 @@ export function elementText(source: string, start: number, isBytes = false): str
   PLAIN_LINK.lastIndex = start;
   const plain = PLAIN_LINK.exec(source)?.[1];
   if (plain) return plain;
-  const html = source.slice(start, start + WINDOW);
+  const html = source.slice(start, start + spanFor(WINDOW, isBytes));
   const tags = new Tags(html);
   tags.isBytes = isBytes;
   if (!tags.next()) return '';

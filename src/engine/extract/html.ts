@@ -6,7 +6,7 @@ import type { Document, Reference } from './document.ts';
 import { decodedText, elementText } from './element-text.ts';
 import { nameImage } from './images.ts';
 import { markOf, markWikiLinks } from './link-marks.ts';
-import { decodePiece, type Markup, toByteOffsets } from './markup.ts';
+import { charactersBetween, decodePiece, type Markup, toByteOffsets } from './markup.ts';
 import { type Outline, outlineOf } from './outline.ts';
 import { plainPattern } from './plain-tags.ts';
 import { parseRefresh, REFRESH_HOP_SECONDS, type Refresh } from './refresh.ts';
@@ -118,6 +118,12 @@ export class Page implements Document {
 
   get builtByScript(): boolean {
     return this.hasScripts && this.hasAtMostLinks(2) && this.outline.isShell;
+  }
+
+  /** In characters, of which each takes at most three bytes. */
+  isShorterThan(length: number): boolean {
+    const size = this.source.length;
+    return size < length || (size < 3 * length && charactersBetween(this.markup, 0, size) < length);
   }
 
   hasAtMostLinks(most: number): boolean {

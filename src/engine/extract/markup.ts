@@ -13,6 +13,9 @@ export interface Markup {
 const NOT_ASCII = /[\x80-\xff]/;
 const BLOCK = 1024;
 
+/** How much of a source holds at least this many characters. */
+export const spanFor = (characters: number, isBytes: boolean): number => (isBytes ? 3 * characters : characters);
+
 /** The text of a piece that was cut from a source. */
 export const decodePiece = (piece: string, isBytes: boolean | undefined): string =>
   isBytes && NOT_ASCII.test(piece) ? Buffer.from(piece, 'latin1').toString() : piece;

@@ -1,6 +1,7 @@
 // Marks the references that a document's author asked checkers to leave alone, with a comment or an attribute.
 import { wordSet } from '../../util/word-set.ts';
 import type { Document } from './document.ts';
+import { decodePiece, type Markup } from './markup.ts';
 import { Tags } from './tags.ts';
 
 type Span = [start: number, end: number];
@@ -30,11 +31,11 @@ function withoutCode(source: string): string {
 }
 
 /** The line that holds `offset`, or with `next` the first one after it that is not blank. Calls come in rising order. */
-function lineFinder(source: string, lineBreak: RegExp): (offset: number, next: boolean) => Span {
+function lineFinder({ source, isBytes }: Markup, lineBreak: RegExp): (offset: number, next: boolean) => Span {
   const lines: Span[] = [];
   let start = 0;
   for (const { 0: text, index } of `${source}\n`.matchAll(lineBreak)) {
-    if (/\S/.test(source.slice(start, index))) lines.push([start, index]);
+    if (/\S/.test(decodePiece(source.slice(start, index), isBytes))) lines.push([start, index]);
     start = index + text.length;
   }
   let at = 0;
@@ -44,9 +45,10 @@ function lineFinder(source: string, lineBreak: RegExp): (offset: number, next: b
   };
 }
 
-function commentSpans(source: string, comment: RegExp, lineBreak: RegExp): Span[] {
+function commentSpans(markup: Markup, comment: RegExp, lineBreak: RegExp): Span[] {
+  const { source } = markup;
   const spans: Span[] = [];
-  const lineAt = lineFinder(source, lineBreak);
+  const lineAt = lineFinder(markup, lineBreak);
   let opened: number | undefined;
   for (const { 0: whole, 1: marker = '', index } of source.matchAll(comment)) {
     const end = index + whole.length;
@@ -87,14 +89,18 @@ function attributeSpans(source: string): Span[] {
   return marked ? [...spans, [marked.start, source.length]] : spans;
 }
 
-/** Only an HTML page knows `maySilence` itself. */
-export function markSilenced(document: Document & { maySilence?: boolean }): void {
+/** Only an HTML page knows `maySilence` itself, and has `markup`. */
+export function markSilenced(document: Document & { maySilence?: boolean; markup?: Markup }): void {
   const { source, references } = document;
   if (!(document.maySilence ?? maySilence(source))) return;
   const isHtml = document.maySilence === true;
   const text = isHtml ? source : withoutCode(source);
   const spans = [
-    ...commentSpans(text, isHtml ? IN_HTML : IN_TEXT, references[0]?.cell ? CELL_BREAK : LINE_BREAK),
+    ...commentSpans(
+      document.markup ?? { source: text },
+      isHtml ? IN_HTML : IN_TEXT,
+      references[0]?.cell ? CELL_BREAK : LINE_BREAK,
+    ),
     ...(text.includes(SILENCING_ATTRIBUTE) ? attributeSpans(text) : []),
   ];
   const silent = new Uint8Array(source.length + 1);

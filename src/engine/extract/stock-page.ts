@@ -52,7 +52,7 @@ function states(text: string, { says, saysNoMore }: StockPage): boolean {
 export function stockPageOf(page: Page, readsText: boolean, url?: string): StockPage | undefined {
   const title = page.title ?? '';
   if (!readsText && !hasName([title, page.headings[0] ?? ''], ANY_NAME)) return undefined;
-  if (page.source.length > MOST_SOURCE || page.asksPassword || hasMenu(page, url)) return undefined;
+  if (page.asksPassword || hasMenu(page, url) || !page.isShorterThan(MOST_SOURCE)) return undefined;
   if (url && isArticleAddress(url, title)) return undefined;
   return STOCK_PAGES.find((stock) => {
     const { names, mayBeLong } = stock;

@@ -1,7 +1,7 @@
 // The words that stand before a link. They tell it from others with the same text, and show where an image is.
 import { decodeHTML } from 'entities/decode';
 import { oneSpaced } from './element-text.ts';
-import { decodePiece } from './markup.ts';
+import { decodePiece, spanFor } from './markup.ts';
 
 /** How far back the markup is read. */
 const LOOK_BACK = 3000;
@@ -34,12 +34,12 @@ function matchesAt(pattern: RegExp, source: string, at: number): boolean {
 
 /** The end of the nearest text before the tag at `start`, or ''. */
 export function textBefore(source: string, start: number, isBytes = false): string {
-  const first = Math.max(0, start - LOOK_BACK);
+  const first = Math.max(0, start - spanFor(LOOK_BACK, isBytes));
   let text = '';
   for (let end = start; end > first; ) {
     const from = lastIndexIn(source, 62, first, end - 1) + 1;
     // Text that reaches back this far may begin inside a tag, but is then longer than what is kept.
-    if (first && from === first && end - first < LONGEST * 4) break;
+    if (first && from === first && end - first < spanFor(LONGEST * 4, isBytes)) break;
     if (from < end) {
       const run = decodePiece(source.slice(from, end), isBytes);
       const decoded = run.includes('&') ? decodeHTML(run) : run;

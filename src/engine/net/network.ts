@@ -41,7 +41,7 @@ export class Network {
 
   constructor(options: NetworkOptions) {
     this.connector = new Connector(options, (url) => this.#fetchIssuer(url));
-    this.#pacer = new Pacer(options);
+    this.#pacer = new Pacer({ ...options, keepsOrder: options.maxRequests !== undefined });
     this.#maxRequests = options.maxRequests ?? Infinity;
     this.#mostOpen = options.concurrency + SPARE_CONNECTIONS;
   }
@@ -153,7 +153,7 @@ export class Network {
         if (status !== 429 && status !== 430 && status !== 503) queue.throttle.accepted(startedAt);
       } else if (hasTrait(result.reason, 'no-response')) queue.window.overloaded(round);
       else if (hasTrait(result.reason, 'guarded')) this.requests--;
-      if (isAnswer(result) && result.status < 429) {
+      if (isAnswer(result) && result.status < 400) {
         queue.unread++;
         this.#turns.take(() => {
           queue.unread--;

@@ -12,6 +12,8 @@ export interface HostPace {
 export interface PaceOptions {
   concurrency: number;
   rate?: number;
+  /** Not every request may be made, so no host goes ahead of its rank. */
+  keepsOrder?: boolean;
   forHost(host: string): HostPace;
 }
 
@@ -24,8 +26,8 @@ interface Waiter {
 const QUICK_MS = 2000;
 /** With fewer requests waiting, a host gains less from a second connection than its handshake costs. */
 const WORTH_A_CONNECTION = 4;
-/** A host keeps its slot for this many requests in a row, and then waits its turn by rank. */
-const LONGEST_STREAK = 16;
+/** A host keeps its slot for this long, and then waits its turn by rank. */
+const TURN_MS = 2000;
 
 /** One host's requests. */
 export class HostQueue implements Ranked {
@@ -34,8 +36,8 @@ export class HostQueue implements Ranked {
   active = 0;
   /** Answers that have arrived, and wait for their turn to be read. */
   unread = 0;
-  /** How many requests it has ended. */
-  ended = 0;
+  /** When it last got a slot by its rank. */
+  turnBeganAt = 0;
   nextStart = 0;
   timer: NodeJS.Timeout | undefined;
   /** Undefined until it has answered. */
@@ -91,9 +93,7 @@ export class Pacer {
     queue.active--;
     this.#active--;
     if (!queue.pace.own) this.#activeOthers--;
-    // Among thousands of hosts, its connection would be closed to make room before its turn came again.
-    const keepsSlot = !queue.pace.own && !this.#options.rate && ++queue.ended % LONGEST_STREAK !== 0;
-    if (keepsSlot && !queue.active && this.#isReady(queue)) this.#start(queue);
+    if (this.#keepsSlot(queue)) this.#start(queue);
     else this.#offer(queue);
     this.#startReady();
   }
@@ -106,6 +106,13 @@ export class Pacer {
       queue.timer = undefined;
       for (const waiter of queue.waiters.splice(0)) waiter.start(false);
     }
+  }
+
+  /** Among thousands of hosts, its connection would be closed to make room before its turn came again. */
+  #keepsSlot(queue: HostQueue): boolean {
+    const { rate, keepsOrder } = this.#options;
+    if (queue.pace.own || queue.active || rate || keepsOrder || this.#ready.own.top) return false;
+    return performance.now() - queue.turnBeganAt < TURN_MS && this.#isReady(queue);
   }
 
   /** Whether the queue can start its next request now. If only time is lacking, it is offered again then. */
@@ -140,8 +147,9 @@ export class Pacer {
       // When slots are short, a host that is slow, has not answered yet or has few links gets only one.
       const crowded = !queue.pace.own && this.#activeOthers >= roomForOthers / 2;
       const needsOnlyOne = (queue.lastLatencyMs ?? Infinity) > QUICK_MS || queue.waiters.length < WORTH_A_CONNECTION;
-      if (crowded && queue.active && needsOnlyOne) continue;
-      if (this.#isReady(queue)) this.#start(queue);
+      if ((crowded && queue.active && needsOnlyOne) || !this.#isReady(queue)) continue;
+      queue.turnBeganAt = performance.now();
+      this.#start(queue);
     }
   }
 

@@ -19,7 +19,7 @@ export class ConcurrencyWindow {
   #samples = new Map<string, number[]>();
   #count = 0;
   #wasFull = false;
-  /** How many requests started at once when it last grew. */
+  /** Just after it has grown: how many requests then started at once, and at least START. */
   #added = 0;
 
   constructor(most: number) {
@@ -35,7 +35,7 @@ export class ConcurrencyWindow {
     else this.#samples.set(method, [ms]);
     this.#wasFull ||= full;
     // If none of the added requests had to queue, waiting for a whole window of answers would only cost a round trip.
-    const isClear = ++this.#count === this.#added && this.#wasFull && this.#noneWasSlower();
+    const isClear = ++this.#count === this.#added && this.#wasFull && this.#allWereUsual();
     if (isClear || this.#count >= Math.max(this.size, START)) this.#resize(this.#next());
   }
 
@@ -44,9 +44,10 @@ export class ConcurrencyWindow {
     if (round === this.round) this.#resize(Math.max(Math.min(this.size, START), Math.floor(this.size / 2)));
   }
 
-  #noneWasSlower(): boolean {
-    return [...this.#samples].every(
-      ([method, samples]) => Math.max(...samples) + SLACK_MS < 1.1 * ((this.#usual.get(method) ?? 0) + SLACK_MS),
+  /** Much quicker answers, such as cached ones, arrive first and say nothing about a queue. */
+  #allWereUsual(): boolean {
+    return [...this.#samples].every(([method, samples]) =>
+      samples.every((ms) => Math.abs((ms + SLACK_MS) / ((this.#usual.get(method) ?? 0) + SLACK_MS) - 1) < 0.1),
     );
   }
 

@@ -63,7 +63,7 @@ const asksForCaptcha = (words: string): boolean => ASKS_IF_HUMAN.test(words) || 
 function isCaptcha(page: Page, internal: boolean): boolean {
   const { title = '', source } = page;
   const isTitledSo = ASKS_IF_HUMAN.test(title) || WAITING_TITLE.test(title);
-  if (source.length > MOST_CAPTCHA_SOURCE || !(isTitledSo || page.hasAtMostLinks(MOST_LINKS.captcha))) return false;
+  if (!(isTitledSo || page.hasAtMostLinks(MOST_LINKS.captcha)) || !page.isShorterThan(MOST_CAPTCHA_SOURCE)) return false;
   // Searching every page of the user's own site would slow its crawl.
   if (internal && !isTitledSo && !page.hasAtMostLinks(2) && ![title, ...page.headings].some(asksForCaptcha)) return false;
   const hasWidget = /captcha|turnstile|altcha/i.test(source) && CAPTCHA_WIDGET.test(source);

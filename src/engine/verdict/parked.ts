@@ -92,7 +92,7 @@ function offersInText(url: string, page: Page): boolean {
 
 export function parkedIn(url: string, page: Page, internal: boolean): Cause | undefined {
   // Searching every page of the user's own site would slow its crawl.
-  const isSmall = page.source.length < MOST.source && (!internal || page.hasAtMostLinks(5));
+  const isSmall = (!internal || page.hasAtMostLinks(5)) && page.isShorterThan(MOST.source);
   const readsText = isSmall && (internal ? pathOf(url) === '/' : page.hasAtMostLinks(MOST.links));
   return (isSmall && hasParkingScript(page)) || offersInTitle(url, page) || (readsText && offersInText(url, page))
     ? PARKED
@@ -108,7 +108,7 @@ export const namesDomainOf = (linked: string, to: string): boolean =>
 
 /** A page with nothing but a script that goes to /lander, as GoDaddy's parking has. That is followed as a hop. */
 export function landerOf(page: Page): string | undefined {
-  if (page.title || page.source.length > 2000) return undefined;
+  if (page.title || !page.isShorterThan(2000)) return undefined;
   const path = /location(?:\.href\s*=|\s*=|\.replace\()\s*["'](\/lander[^"']*)["']/.exec(page.source)?.[1];
   return path && !page.outline.text ? path : undefined;
 }

@@ -93,7 +93,7 @@ export const isAboutErrors = (url: string): boolean =>
 /** `linked` is the URL as it was linked. `whole` says that all of the page was read. */
 export function suspectSoft404(linked: string, page: Page, noindex: boolean, whole: boolean): Suspicion | undefined {
   const title = page.title ?? '';
-  const untitled = !title && page.source.length < 2000;
+  const untitled = !title && page.isShorterThan(2000);
   const titles = [title, ...page.headings];
   if (untitled || errorPhraseIn(titles, linked)) {
     const { text, headings, subheading = '', hasPlayer, isForm } = page.outline;

@@ -6,7 +6,7 @@ const BODY_SEARCHED = 512 * 1024;
 /** A wall explains itself in a paragraph or two, and has no menu. */
 const WALL_TEXT = 900;
 const WALL_LINKS = 12;
-const SCRIPTLESS_BYTES = 2000;
+const SCRIPTLESS_LENGTH = 2000;
 
 /** On an ordinary answer, only these can show a wall. */
 const WALL_HEADERS = WALLS.flatMap(({ status, headers = {} }) => (status ? [] : Object.keys(headers)));
@@ -15,7 +15,7 @@ const isRefusal = (status: number): boolean => status >= 400 && status !== 404 &
 
 /** A wall that answers 200 needs a script to let anybody in, or else is tiny. */
 const couldBeWall = (page: Page): boolean =>
-  (page.hasScripts || page.source.length < SCRIPTLESS_BYTES) && page.hasAtMostLinks(WALL_LINKS);
+  (page.hasScripts || page.isShorterThan(SCRIPTLESS_LENGTH)) && page.hasAtMostLinks(WALL_LINKS);
 
 function matching(signatures: readonly Signature[], answer: Answer, page: Page | undefined): Signature | undefined {
   const { status, headers } = answer;

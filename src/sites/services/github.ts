@@ -50,7 +50,7 @@ function lineCountOf(source: string): number {
   return 0;
 }
 
-function anchorsOf(url: string, { source, anchors }: ServicePage): string[] | undefined {
+function anchorsOf(url: string, { decodedSource: source, anchors }: ServicePage): string[] | undefined {
   if (!SHOWS_DOCUMENT.test(pathOf(url))) return undefined;
   const embedded = Array.from(source.matchAll(EMBEDDED_ANCHOR), (match) => match[1] as string);
   const lines = Array.from({ length: lineCountOf(source) }, (_, index) => `L${index + 1}`);

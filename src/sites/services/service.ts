@@ -33,7 +33,7 @@ export type Inquiry<Result = Finding> = Generator<WitnessRequest, Result, Reply 
 /** A page as it was served, or as a browser showed it. */
 export interface ServicePage {
   readonly title: string | undefined;
-  readonly source: string;
+  readonly decodedSource: string;
   readonly anchors: readonly string[];
   readonly outline: { text: string };
 }

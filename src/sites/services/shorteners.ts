@@ -26,7 +26,7 @@ const withErrorPage = (host: string, errorPage: RegExp): Service => ({
 // Source: the services in github.com/ArchiveTeam/terroroftinytown.
 const WITH_WARNINGS: Service = {
   hosts: ['bit.ly', 'bitly.com', 'is.gd', 'v.gd', 'ow.ly'],
-  readPage(url, { source }) {
+  readPage(url, { decodedSource: source }) {
     if (source.includes('<h2>Link Disabled</h2>')) return removed(`${hostOf(url)} has disabled this link.`);
     return pathOf(url) === '/a/warning' || /class="(?:biglink|btn ignore)"/.test(source)
       ? { reason: 'forbidden', evidence: `${hostOf(url)} shows a warning or a preview in place of the link's target.` }

@@ -13,7 +13,7 @@ export const SLACK: Service = {
   hosts: ['*.slack.com'],
   readPage(url, page) {
     if (!INVITE.test(pathOf(url))) return undefined;
-    const [isError, { text }] = [STATE.exec(page.source)?.[1], page.outline];
+    const [isError, { text }] = [STATE.exec(page.decodedSource)?.[1], page.outline];
     if (isError === 'true' || SAYS_LAPSED.test(text)) return removed('Slack says that this invite is no longer active.');
     if (isError === 'false' || SAYS_VALID.test(text)) return undefined;
     return { reason: 'needs-browser', evidence: 'Slack shows whether an invite is still active only once its script has run.' };

@@ -73,7 +73,7 @@ export const YOUTUBE: Service = {
     // Other prefixes name a viewer's own lists and mixes.
     return list?.startsWith('PL') ? askAboutPlaylist(list) : undefined;
   },
-  readPage(url, { source }) {
+  readPage(url, { decodedSource: source }) {
     if (pathOf(url) === '/playlist' && url.includes('list=PL')) return lacksPlaylist(source) ? NO_PLAYLIST : undefined;
     // The embedded player also gives an error when it is opened outside a frame.
     const said = pathOf(url) === '/watch' ? playerSays(source) : undefined;

@@ -61,6 +61,7 @@ export class Renderer {
     const mayShow = outcome.reason === 'ok' ? outcome.isPage : outcome.reason === 'not-found' || isApplicationAs404(outcome);
     if (!answer || !isOwn || !mayShow) return plain;
 
+    // Decoded, since its offsets are mixed with those of what the browser shows.
     const page = new Page(decode(answer.body, answer.headers['content-type'], true));
     const isShell = page.builtByScript || route !== '';
     const isWanted =

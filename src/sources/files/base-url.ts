@@ -115,7 +115,7 @@ export function baseUrlAdvisor(
       const [says, root] = declaredBaseOf(pages, sitemap, (url) => scope.has(rewrite?.(url) ?? url)) ?? [];
       if (!root) return [];
       return [
-        `${says} that this site is at ${root}, so links to that address were checked on the live site, where new pages do not exist yet. To check them here, add --base-url ${root}`,
+        `${says} that this site is at ${root}, so links to that address count as links to the live site, where new pages do not exist yet. To check them here, add --base-url ${root}`,
       ];
     },
   };

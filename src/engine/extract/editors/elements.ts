@@ -1,4 +1,5 @@
 // The elements of a page that can hold a post, a comment, a menu item or a widget, each with its extent.
+import type { Markup } from '../markup.ts';
 import { skipPattern } from '../plain-tags.ts';
 import { Tags } from '../tags.ts';
 
@@ -27,9 +28,10 @@ function openNamed(innermost: Element | undefined, name: string): Element | unde
 }
 
 /** In document order. With `root`, only the element that starts there and those inside it. */
-export function elementsOf(source: string, root?: number): Element[] {
+export function elementsOf({ source, isBytes = false }: Markup, root?: number): Element[] {
   const elements: Element[] = [];
   const tags = new Tags(source, root, OTHER_TAGS);
+  tags.isBytes = isBytes;
   let open: Element | undefined;
   while (tags.next()) {
     const { name, closing, start } = tags;

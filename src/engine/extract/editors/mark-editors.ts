@@ -57,7 +57,7 @@ function ownBodyOf(scopes: Iterable<Scope>, { edit }: Layout): Element | undefin
 export function markEditors(page: Page, url: string): void {
   const layout = /^https?:/.test(url) ? layoutOf(page, url) : undefined;
   if (!layout) return;
-  const elements = elementsOf(page.source, layout.root);
+  const elements = elementsOf(page.markup, layout.root);
   const scopes = new Map<Element | undefined, Scope>();
   for (const element of elements) scopes.set(element, scopeIn(element, scopes.get(element.parent) ?? OUTSIDE, layout));
   const ownBody = ownBodyOf(scopes.values(), layout);
