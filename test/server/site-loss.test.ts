@@ -79,8 +79,11 @@ test('a recheck that meets a holding page before any run has is no repair', asyn
     replaceRoutes(site, { '*': holding });
     expect(await api.post(`findings/${id}/recheck`)).toMatchObject({ state: 'open', lastChecked, lastWorked: null });
   }
-  replaceRoutes(site, { ...siteOfSections(), '/dead': reply(200, html('Short', 'but real')) });
-  expect(await api.post(`findings/${id}/recheck`)).toMatchObject({ closedAs: 'works' });
+  // On a site of its own, since the runs that those rechecks queue may have seen the holding page.
+  const other = await serveSite(siteOfSections());
+  const [finding] = await api.findings(await api.monitor(other.url));
+  other.routes['/dead'] = reply(200, html('Short', 'but real'));
+  expect(await api.post(`findings/${finding.id}/recheck`)).toMatchObject({ closedAs: 'works' });
 });
 
 test('a site that lists other pages each time has lost nothing', async () => {
