@@ -77,25 +77,22 @@ async function compare(name, site, tools) {
   }
 }
 
-/** Without GNU time, whose own start would flatter the ratios. */
+function msOf(command, args) {
+  const began = performance.now();
+  spawnSync(command, args, { cwd: scratch, stdio: 'ignore', env: { PATH: process.env.PATH } });
+  return performance.now() - began;
+}
+
+/** The time that this process takes to start another is taken off, since it would flatter the ratios. */
 function startUp() {
   copyFileSync(new URL('../README.md', import.meta.url), join(scratch, 'README.md'));
-  const commands = {
-    '-e 0': ['-e', '0'],
-    '--version': [CLI, '--version'],
-    'check README.md --offline': [CLI, 'check', 'README.md', '--offline'],
-  };
-  const times = Object.values(commands).map(() => []);
-  for (let run = 0; run < 21; run++)
-    for (const [at, args] of Object.values(commands).entries()) {
-      const began = performance.now();
-      spawnSync(process.execPath, args, { cwd: scratch, stdio: 'ignore', env: {} });
-      times[at].push(performance.now() - began);
-    }
-  const [bare, ...others] = times.map(median);
+  const timeOf = (...args) => median(Array.from({ length: 21 }, () => msOf(process.execPath, args) - msOf('true', [])));
+  const bare = timeOf('-e', '0');
   console.log(`\nnode -e 0: ${Math.round(bare)} ms`);
-  for (const [at, name] of Object.keys(commands).slice(1).entries())
-    console.log(`linkproof ${name}: ${Math.round(others[at])} ms, ${(others[at] / bare).toFixed(1)} times that`);
+  for (const args of ['--version', 'check README.md --offline']) {
+    const ms = timeOf(CLI, ...args.split(' '));
+    console.log(`linkproof ${args}: ${Math.round(ms)} ms, ${(ms / bare).toFixed(1)} times that`);
+  }
 }
 
 async function folder() {
