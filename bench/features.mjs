@@ -150,6 +150,8 @@ try {
       const cells = [];
       for (const through of ['command', 'library', 'api']) cells.push(await cellOf(through, input, feature));
       console.log(`| ${[feature.name, `${size} ${size > 1 ? feature.unit : 'file'}`, ...cells].join(' | ')} |`);
+      // An AsciiDoc file may be included by any other under the working folder, so those would be read too.
+      if (input.target.startsWith(scratch)) rmSync(input.target, { recursive: true });
       for (const server of servers.splice(0)) server.close().closeAllConnections();
     }
 } finally {

@@ -86,15 +86,17 @@ test('plainly written tags give what the same tags give in capitals', () => {
   const tags = fc.constantFrom(
     '<a href="/a">', '<a class="x" href="/b" title="a > b">', '<a rel="nofollow" href="/c">', '<a rel="noopener" href="/d">', '<a href="/e" data-method="delete">',
     '<a href="/f" id="f">', '<a href="">', '</a>', '<span id="s">', '<li class="x" id="l" style="background:url(g.png)">', '<td id="t" background="h.png">', '<div id="footer">',
+    '<a href=/i class=x>', "<a title='a' href='/j'>", '<a href=k/>', '<a href="l\'s">', '<b id=m hidden>', "<i id='n'>", '<div hidden class=menu>', "<ul class='a nav'>", '</ul>',
+    '<b style=background:url(o.png)>', '<b data-proofer-ignore>', '</b>', '<div title=a/ role=navigation>', '<a href = q>', '<b title= id=r>', '<b id =s>',
     '<div class="menu">', '<div>', '</div>', '<nav>', '</nav>', '<template>', '</template>', '<svg>', '</svg>', '<h1 id="h">', '</h1>', '<p class="p">', 'pear', ' ', '  ',
   );
   fc.assert(
     fc.property(fc.array(tags, { maxLength: 16, size: 'max' }), (pieces) => {
       const html = `<body>${pieces.join('')}`;
-      const inCapitals = html.replace(/<\/?\w+/g, (name) => name.toUpperCase());
+      const inCapitals = html.replace(/(?<![=])<\/?\w+/g, (name) => name.toUpperCase());
       const [plain, other] = [html, inCapitals].map((each) => factsOf(pageOf(each), 'https://pears.example/'));
       expect([placesOf(plain), plain.anchors, plain.headings]).toEqual([placesOf(other), other.anchors, other.headings]);
     }),
-    { seed: 4, numRuns: 2000 },
+    { seed: 4, numRuns: 4000 },
   );
 });

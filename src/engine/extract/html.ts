@@ -142,13 +142,14 @@ export class Page implements Document {
     const pattern = this.#regions.inBlock ? PLAIN_IN_BLOCK : PLAIN_TAGS;
     for (pattern.lastIndex = from; ; ) {
       const match = pattern.exec(source) as RegExpExecArray;
-      const href = match[2];
-      if (href === undefined && match[4] === undefined) return pattern.lastIndex;
+      const href = match[3];
+      const id = match[6];
+      if (href === undefined && id === undefined) return pattern.lastIndex;
       if (inTemplate) continue;
       this.#regions.leaveHead();
-      if (href === undefined) anchors.push(match[4] as string);
+      if (href === undefined) anchors.push(id as string);
       else {
-        const offset = pattern.lastIndex - (match[3] as string).length - href.length;
+        const offset = pattern.lastIndex - (match[4] as string).length - href.length;
         references.push(newReference(href, 'link', offset, offset - (match[1] as string).length, this.#regions.current));
       }
     }

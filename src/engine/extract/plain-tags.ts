@@ -13,15 +13,17 @@ export interface Wanted {
 
 /** Tried first, which saves a sixth of the time. No caller wants these. */
 const COMMONEST = '/(?:span|a|p|code|em|td|dt|dd)|(?:span|code|p|em|td|dd)(?: class="[^"]*")?';
-/** It needs no decoding. */
-const VALUE = '[^"&\\x80-\\xff]+';
+/** What may follow an attribute's name. Minifiers leave the quotes out. */
+export const ANY_VALUE = String.raw`(?:="[^"]*"|='[^']*'|=[^\s"'>]+)?`;
+/** It needs no decoding, and ends at the same place however it is quoted. */
+const PLAIN_VALUE = String.raw`[^\s"'>&\x80-\xff]+`;
 /** None of these gives a link a mark or an anchor. */
-const OF_A_LINK =
-  '(?: (?:(?:class|title|target|lang|hreflang|role|tabindex|accesskey|aria-[a-z]+)="|rel="(?![^"]*(?:follow|[A-Z&])))[^"]*"){0,8}';
+const OF_A_LINK = `(?: (?:(?:class|title|target|lang|hreflang|role|tabindex|accesskey|aria-[a-z]+)${ANY_VALUE}|rel="(?![^"]*(?:follow|[A-Z&]))[^"]*")){0,8}`;
 
 const nameOtherThan = (names: readonly string[]): string => `(?!(?:${names.join('|')})[ />])[a-z][a-z\\d]*`;
 const startOtherThan = (names: readonly string[]): string => nameOtherThan([...names, ...RAW_TEXT_ELEMENTS, 'svg', 'math']);
-const attributesOtherThan = (names: readonly string[]): string => `(?: (?!(?:${names.join('|')})=)[a-z-]+="[^"]*"){0,12}`;
+const attributesOtherThan = (names: readonly string[]): string =>
+  `(?: (?!(?:${names.join('|')})[= />])[a-z-]+${ANY_VALUE}){0,12}`;
 
 function skipping({ opening, closing, attributes, starts }: Wanted): string {
   const start = `(?!${starts})${startOtherThan(opening)}${attributesOtherThan(attributes)}(?: ?/)?`;
@@ -33,11 +35,11 @@ export const skipPattern = (wanted: Wanted): RegExp => new RegExp(skipping(wante
 
 /**
  * Skips the same, and then takes a plain link or a tag that is wanted only for its id, unless that is one of `withId`.
- * Its groups are the link up to its href, the href, the rest of that tag, and the id.
+ * Its groups are the link up to its href, that quote, the href and the rest of the tag; and the id's quote and the id.
  */
 export function plainPattern(wanted: Wanted, withId: readonly string[]): RegExp {
-  const link = `(<a${OF_A_LINK} href=")(${VALUE})("${OF_A_LINK}>)`;
+  const link = `(<a${OF_A_LINK} href=(["']?))(${PLAIN_VALUE})(\\2${OF_A_LINK}>)`;
   const others = attributesOtherThan(wanted.attributes);
-  const id = `<${startOtherThan([...wanted.opening, ...withId])}${others} id="(${VALUE})"${others}>`;
+  const id = `<${startOtherThan([...wanted.opening, ...withId])}${others} id=(["']?)(${PLAIN_VALUE})\\5${others}>`;
   return new RegExp(`${skipping(wanted)}(?:${link}|${id})?`, 'y');
 }

@@ -1,5 +1,6 @@
 // Which part of a page a tag stands in, from landmark elements, roles, and the class names and ids that themes use.
 import type { Region } from '../../model/vocabulary.ts';
+import { ANY_VALUE } from './plain-tags.ts';
 import type { Tags } from './tags.ts';
 
 /** `article` is any content with a header, a footer and asides of its own. */
@@ -48,7 +49,7 @@ const HAS_HINT = new RegExp(HINT);
 export const BLOCKS = ['div', 'ul', 'ol', 'table'];
 export const LANDMARKS = [...BY_ELEMENT.keys()];
 /** Matches after the `<` of a plainly written block that may start a region. */
-export const MAY_START_REGION = `(?:${BLOCKS.join('|')})(?: [a-z-]+="[^"]*"){0,12}? (?:role=|class="[^"]*?(?:${HINT}))`;
+export const MAY_START_REGION = `(?:${BLOCKS.join('|')})(?: [a-z-]+${ANY_VALUE}){0,12}? (?:role=|class=(?:"[^"]*?|'[^']*?|[^ "'>]*?)(?:${HINT}))`;
 
 const IN_HEAD = new Set(['', 'html', 'head', 'title', 'base', 'meta', 'link', 'style', 'script', 'noscript', 'template']);
 /** How many unclosed elements an end tag may close, so that stray end tags cost no more than any other. */
