@@ -48,7 +48,7 @@ async function compare(name, site, tools) {
   const url = await site.open(serve, seen);
   rmSync(join(scratch, CACHE), { force: true });
   // The first run warms the server, and fills the cache. After it the tools take turns, so that a busy moment hits them alike.
-  await timed(TOOLS['linkproof-again'](url, site.external));
+  if (!site.onlyIfNamed) await timed(TOOLS['linkproof-again'](url, site.external));
   const results = new Map(tools.map((tool) => [tool, []]));
   for (let run = 0; run < values.runs; run++) {
     for (const [tool, runs] of results) {
