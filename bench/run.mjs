@@ -48,13 +48,13 @@ async function compare(name, site, tools) {
   const url = await site.open(serve, seen);
   rmSync(join(scratch, CACHE), { force: true });
   // The first run warms the server, and fills the cache. After it the tools take turns, so that a busy moment hits them alike.
-  if (!site.onlyIfNamed) await timed(TOOLS['linkproof-again'](url, site.external));
+  if (!site.onlyIfNamed) await timed(TOOLS['linkproof-again'](url, site));
   const results = new Map(tools.map((tool) => [tool, []]));
   for (let run = 0; run < values.runs; run++) {
     for (const [tool, runs] of results) {
       if (runs.includes(undefined)) continue;
       Object.assign(seen, { requests: 0, queue: 0, sockets: [] });
-      const result = await timed(TOOLS[tool](url, site.external));
+      const result = await timed(TOOLS[tool](url, site));
       runs.push(result && { ...result, ...seen, bytes: seen.sockets.reduce((sum, { bytesWritten }) => sum + bytesWritten, 0) });
     }
   }

@@ -101,7 +101,7 @@ export const SITES = {
   apache: manual('apache2-doc/manual', 'apache2-doc'),
   'large-10k': { open: (serve) => serve(tree(10_000)) },
   'large-100k': { open: (serve) => serve(tree(100_000)) },
-  'large-1m': { onlyIfNamed: true, open: (serve) => serve(tree(1_000_000)) },
+  'large-1m': { onlyIfNamed: true, pages: 1_000_000, open: (serve) => serve(tree(1_000_000)) },
   distant: { external: true, open: distant },
   'small-host': { open: (serve, seen) => serve(withWorkers(4, 100, tree(100), seen)) },
 };

@@ -1,5 +1,5 @@
 // V8 flags. Only for the command and the server, since the library must not change its caller's process.
-import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
+import { getHeapSpaceStatistics, getHeapStatistics, setFlagsFromString } from 'node:v8';
 
 /** Optimising the HTTP parser's WebAssembly costs each crawl 0.1 s and 45 MB, and saves less than that. */
 const UNOPTIMISED_PARSER = '--liftoff-only';
@@ -21,6 +21,15 @@ function limitYoungGeneration(): void {
   else setTimeout(limitYoungGeneration, 20).unref();
 }
 
+const LARGE_HEAP_BYTES = 400 * 1024 * 1024;
+
+/** The larger the heap, the smaller the share that it may grow by before a collection. */
+function limitHeapGrowth(): void {
+  const isLarge = getHeapStatistics().used_heap_size > LARGE_HEAP_BYTES;
+  setFlagsFromString(heapGrowth(isLarge ? 15 : 30));
+  if (!isLarge) setTimeout(limitHeapGrowth, 2000).unref();
+}
+
 /**
  * A changed flag voids the cached bytecode of whatever loads later, Node's own modules too, so they are set late. A crawl has
  * loaded its code by its first turn of the event loop, and needs the parser's flag before its first connection.
@@ -29,7 +38,7 @@ export function tuneRuntime(isCrawl: boolean): void {
   const tune = (): void => {
     setFlagsFromString(`${UNOPTIMISED_PARSER} ${LESS_INLINING} ${heapGrowth(100)}`);
     limitYoungGeneration();
-    setTimeout(setFlagsFromString, 2000, heapGrowth(30)).unref();
+    setTimeout(limitHeapGrowth, 2000).unref();
   };
   setTimeout(tune, isCrawl ? 0 : 60).unref();
 }

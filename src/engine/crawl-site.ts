@@ -89,7 +89,7 @@ export async function crawlSite(
   const rank: Ranking =
     step && slice
       ? (link, isPage) => step.rank(link, isPage)
-      : ranking(rules.plan.pagesInBatches || settings.budget !== undefined, options.lastRead);
+      : ranking(rules.plan.linksWait || settings.budget !== undefined, options.lastRead);
   const rewrite = addresses?.rewrite ?? ((url: string): string => url);
   const crawl = new Crawl({
     rules,

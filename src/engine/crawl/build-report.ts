@@ -34,12 +34,25 @@ export interface CrawlResult {
 
 const NOTHING_CHECKED: Problem<Message> = { kind: 'nothing-checked', message: { code: 'nothing-checked' } };
 
+const plainlyWorks = ({ clean, places, outcome }: Link): boolean =>
+  clean && !places && outcome?.reason === 'ok' && outcome.method !== null && !outcome.redirects.length;
+
+/** The graph gives up its working links as they go into the report, since both at once would take half as much memory again. */
 function reportLinks(reportContext: ReportContext, copies: CrawlResult['copies']): ReportLink[] {
   const { graph, mask } = reportContext;
-  const links: ReportLink[] = [];
-  for (const link of graph.links) if (link.reported) links.push(toReportLink(link, reportContext));
   const canonicalOf = new Map([...copies].map(([copy, canonical]) => [mask(copy.url), mask(canonical.url)]));
   for (const [copy, canonical] of canonicalOf) if (copy === canonical) canonicalOf.delete(copy);
+  const links: ReportLink[] = [];
+  // The other links go first, since a redirect looks its target up.
+  for (const link of graph.links) {
+    if (plainlyWorks(link)) link.parent = undefined;
+    else if (link.reported) links.push(toReportLink(link, reportContext));
+  }
+  for (const link of graph.links) {
+    if (!link.reported || !plainlyWorks(link)) continue;
+    links.push(toReportLink(link, reportContext));
+    graph.release(link);
+  }
   if (canonicalOf.size) for (const link of links) foldCopies(link, canonicalOf);
   return mergeMasked(links.sort(worstFirst));
 }
@@ -52,11 +65,12 @@ export function buildReport(reportContext: ReportContext, result: CrawlResult): 
     link.outcome = asNetworkFailure(link.outcome as Outcome);
   }
 
+  const { unread, unreadStyles, views, hasLinks, partlyRead, givenUp, unseen, ownPages, addresses } = survey(reportContext);
+  const unmatchedPatterns = result.isPartOfSite ? [] : rules.filter.unmatchedLikeRegex(graph.links);
   const links = reportLinks(reportContext, result.copies);
   if (recorder.silenced.size)
     for (const link of links) if (link.read && recorder.silenced.has(link.finalUrl)) link.silencesLinks = true;
   const counts = tally(links);
-  const { unread, unreadStyles, views, hasLinks, partlyRead, givenUp, unseen, ownPages, addresses } = survey(reportContext);
   const hitPageLimit = recorder.pages >= rules.plan.maxPages && unread.length > 0;
   const gaps = {
     'unread-pages': unread,
@@ -76,8 +90,7 @@ export function buildReport(reportContext: ReportContext, result: CrawlResult): 
     (counts.checked ? undefined : NOTHING_CHECKED);
   const notices = [...started.notices];
   if (lostToOutage.length) notices.push({ code: 'network-down', links: lostToOutage.length });
-  for (const unmatched of result.isPartOfSite ? [] : rules.filter.unmatchedLikeRegex(graph.links))
-    notices.push({ code: 'pattern-like-regex', ...unmatched });
+  for (const unmatched of unmatchedPatterns) notices.push({ code: 'pattern-like-regex', ...unmatched });
   if (result.keptNamesFromProxy) notices.push({ code: 'names-kept-from-proxy' });
   const [catchAll] = result.catchAllLinks;
   if (catchAll) notices.push({ code: 'answers-every-path', site: `${originOf(catchAll)}/` });

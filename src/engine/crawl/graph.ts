@@ -51,6 +51,8 @@ export class Graph {
   /** How many places its links hold now, or wait with. */
   places = 0;
   readonly #links = new Map<string, Link>();
+  /** The links that were released, each with the kind that it was seen to work as. */
+  readonly #released = new Map<string, Kind>();
   readonly #isInternal: (url: string) => boolean;
   readonly #mask: (text: string) => string;
   readonly #capacity: number;
@@ -89,6 +91,16 @@ export class Graph {
     const link = this.#links.size < this.#capacity ? this.getOrAdd(url, valid) : this.#links.get(url);
     if (!link) this.overflow++;
     return link;
+  }
+
+  /** Frees a link that works and is in the report. Only `releasedKindOf` knows it afterwards. */
+  release(link: Link): void {
+    this.#links.delete(link.url);
+    this.#released.set(link.url, link.kind);
+  }
+
+  releasedKindOf(url: string): Kind | undefined {
+    return this.#released.get(url);
   }
 
   /** Call it before a document's references are added. `size` is that of its source. */

@@ -33,7 +33,10 @@ export class HeldLinks {
     const choice = readable.length ? readable : stillHeld(this.#all);
     for (const link of choice) link.rank = rank(link, rules.readAs(link) === 'page');
     const batch = nextBatch(choice, allowance, rules.plan, (link) => rules.readAs(link), this.#patterns);
-    for (const link of [...batch.toRead, ...batch.toCheck]) this.#all.delete(link);
+    for (const link of [...batch.toRead, ...batch.toCheck]) {
+      this.#all.delete(link);
+      this.#readable.delete(link);
+    }
     return batch;
   }
 
