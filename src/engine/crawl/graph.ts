@@ -45,14 +45,17 @@ function missingPart({ anchors, outcome, url }: Link, fragment: string | undefin
   return serviceOf(finalUrlOf(url, outcome))?.findsFragment?.(name, (other) => hasAnchor(anchors, other)) ? undefined : name;
 }
 
+function* unreleased(links: Iterable<Link | Kind>): Iterable<Link> {
+  for (const link of links) if (typeof link !== 'string') yield link;
+}
+
 export class Graph {
   /** References dropped because the graph was full. */
   overflow = 0;
   /** How many places its links hold now, or wait with. */
   places = 0;
-  readonly #links = new Map<string, Link>();
-  /** The links that were released, each with the kind that it was seen to work as. */
-  readonly #released = new Map<string, Kind>();
+  /** Of a released link, only the kind that it was seen to work as is left. A second map would add to the peak of memory. */
+  readonly #links = new Map<string, Link | Kind>();
   readonly #isInternal: (url: string) => boolean;
   readonly #mask: (text: string) => string;
   readonly #capacity: number;
@@ -66,7 +69,7 @@ export class Graph {
   }
 
   get links(): Iterable<Link> {
-    return this.#links.values();
+    return unreleased(this.#links.values());
   }
 
   get size(): number {
@@ -74,11 +77,12 @@ export class Graph {
   }
 
   get(url: string): Link | undefined {
-    return this.#links.get(url);
+    const link = this.#links.get(url);
+    return typeof link === 'string' ? undefined : link;
   }
 
   getOrAdd(url: string, valid = true): Link {
-    let link = this.#links.get(url);
+    let link = this.get(url);
     if (!link) {
       link = new Link(this.#links.size, copyOf(url), valid && this.#isInternal(url));
       this.#links.set(link.url, link);
@@ -88,19 +92,18 @@ export class Graph {
 
   /** Undefined for a new URL when the graph is full. */
   addIfRoom(url: string, valid: boolean): Link | undefined {
-    const link = this.#links.size < this.#capacity ? this.getOrAdd(url, valid) : this.#links.get(url);
+    const link = this.#links.size < this.#capacity ? this.getOrAdd(url, valid) : this.get(url);
     if (!link) this.overflow++;
     return link;
   }
 
-  /** Frees a link that works and is in the report. Only `releasedKindOf` knows it afterwards. */
+  /** Frees a link that works and is in the report. Only `wasReleasedAs` knows it afterwards. */
   release(link: Link): void {
-    this.#links.delete(link.url);
-    this.#released.set(link.url, link.kind);
+    this.#links.set(link.url, link.kind);
   }
 
-  releasedKindOf(url: string): Kind | undefined {
-    return this.#released.get(url);
+  wasReleasedAs(url: string, kind: Kind): boolean {
+    return this.#links.get(url) === kind;
   }
 
   /** Call it before a document's references are added. `size` is that of its source. */
@@ -152,7 +155,7 @@ export class Graph {
 
   /** Takes a page's references back, from the links that have kept their places. */
   dropPlacesOn(label: string): void {
-    for (const link of this.#links.values()) {
+    for (const link of this.links) {
       const kept = this.makePlaces(link)?.filter(({ page }) => page !== label);
       const dropped = (link.places?.length ?? 0) - (kept?.length ?? 0);
       if (!dropped) continue;

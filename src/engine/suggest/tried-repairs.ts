@@ -47,7 +47,7 @@ export async function triedRepairs(
         listed: false,
       });
     };
-    if (graph.releasedKindOf(url) === link.kind) return 'works';
+    if (graph.wasReleasedAs(url, link.kind)) return 'works';
     const known = graph.get(url);
     if (known?.outcome?.method && known.kind === link.kind) return resultOf(url, known.outcome, known.internal);
     if (!mayAsk || (obeysRobots && filter.fileOf(url) === undefined) || skipReason(url)) return 'unknown';
