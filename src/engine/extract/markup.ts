@@ -1,6 +1,5 @@
 // HTML as it is scanned. A page in UTF-8 is scanned as bytes, since decoding it would take longer than scanning it, and only
 // the pieces that are kept are decoded.
-import type { Reference } from './document.ts';
 
 export interface Markup {
   source: string;
@@ -48,7 +47,7 @@ export function charactersBetween(markup: Markup, from: number, to: number): num
 }
 
 /** For references that were found in `text`, which was decoded from the bytes at `start`. They come in rising order. */
-export function toByteOffsets(references: readonly Reference[], text: string, start: number): void {
+export function toByteOffsets(references: readonly { offset: number }[], text: string, start: number): void {
   let [read, bytes] = [0, 0];
   for (const reference of references) {
     bytes += Buffer.byteLength(text.slice(read, reference.offset - start));
