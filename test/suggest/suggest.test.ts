@@ -105,6 +105,13 @@ test('a crawl suggests the nearest page and fragment, and a lost scheme', async 
   ]);
 });
 
+test('a repair that the crawl has seen to work is not requested again', async () => {
+  const site = await serveSite({ '/': linksTo('/quince', '/quince),'), '/quince': page() });
+  const run = await checkIn({}, [site.url]);
+  expect(advice(run, `${site.url}quince),`)).toEqual([`repair ${site.url}quince (sure)`]);
+  expect(site.hits('/quince')).toHaveLength(1);
+});
+
 test('a built site is never pointed at a file outside it, and may be at one that nothing links to', async () => {
   const files = {
     'README.md': '',
@@ -134,6 +141,8 @@ test.each([
   ['x/setup', ['a/setup', 'b/setup'], undefined],
   ['docs/v1/setup', ['blog/setup', 'docs/setup/index.html'], 'docs/setup/index.html'],
   ['a/about.htm', ['a/about.html', 'b/about.htm'], 'a/about.html'],
+  ['docs/serch.html', ['docs/search/index.js'], undefined],
+  ['old/search/index.js', ['search.html', 'lib/search/index.js'], 'lib/search/index.js'],
 ])('the nearest page to %s among %j is %s', (missing, living, wanted) => {
   expect(nearestPages([missing], living).get(missing)?.url).toBe(wanted);
 });

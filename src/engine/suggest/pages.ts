@@ -6,7 +6,7 @@ import { numbersIn, Spellings } from './spelling.ts';
 
 /** A name that more pages than this share says nothing about which is meant. */
 const MOST_WITH_SAME_NAME = 20;
-const PAGE_ENDING = /^(?:x?html?|php|aspx?|jsp|mdx?|markdown)?$/;
+const PAGE_ENDING = /^(?:[sx]?html?|php|aspx?|jsp|mdx?|markdown)?$/;
 const IMAGE_ENDING = /^(?:png|jpe?g|gif|webp|avif|svg)$/;
 /** A URL that names a file by its ending, where any other is a route. */
 const WEB_FILE = /^https?:\/\/.*\/.*\.[a-z][a-z\d]{0,7}$/i;
@@ -20,10 +20,12 @@ interface Parts {
 }
 
 function partsOf(address: string): Parts {
-  const path = address.toLowerCase().replace(/\/(?:index\.\w+)?$/, '');
+  const lower = address.toLowerCase();
+  const index = /\/(?:index\.(\w+))?$/.exec(lower);
+  const path = lower.slice(0, index?.index);
   const slash = path.lastIndexOf('/');
   const dot = /\.[a-z][a-z\d]{0,7}$/.exec(path.slice(slash + 2));
-  const ending = dot?.[0].slice(1) ?? '';
+  const ending = index?.[1] ?? dot?.[0].slice(1) ?? '';
   const name = percentDecode(path.slice(slash + 1, path.length - (dot?.[0].length ?? 0)));
   return {
     folder: path.slice(0, slash + 1),
