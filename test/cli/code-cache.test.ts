@@ -33,12 +33,12 @@ test('it gives the same report with a cache that is cut off, and with none', () 
   const cwd = scratchFolder({ ...FILES, 'package.json': '{ "type": "module" }' });
   cpSync(dirname(CLI), join(cwd, 'dist'), { recursive: true, filter: (path) => !path.endsWith('web') });
   const caches = join(cwd, 'dist/check', `${process.version}-${process.platform}-${process.arch}`);
-  const args = ['dist/cli.js', 'a.md', '--offline', '--format', 'markdown', '--fail-on', 'blocked'];
-  const report = () => execFileSync(process.execPath, args, { cwd, encoding: 'utf8' });
+  const args = ['dist/cli.js', 'a.md', '--offline', '--format', 'json', '--fail-on', 'blocked'];
+  const report = () => JSON.parse(execFileSync(process.execPath, args, { cwd, encoding: 'utf8' })).links;
   const expected = report();
-  expect(expected).toContain('gone.md');
+  expect(expected[0]).toMatchObject({ url: 'gone.md', verdict: 'broken' });
   for (const name of readdirSync(caches)) truncateSync(join(caches, name), 100);
-  expect(report()).toBe(expected);
+  expect(report()).toEqual(expected);
   rmSync(caches, { recursive: true });
-  expect(report()).toBe(expected);
+  expect(report()).toEqual(expected);
 });
