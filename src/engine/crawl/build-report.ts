@@ -45,6 +45,7 @@ function reportLinks(reportContext: ReportContext, copies: CrawlResult['copies']
   const links: ReportLink[] = [];
   // The other links go first, since a redirect looks its target up.
   for (const link of graph.links) {
+    // A link that is still in the graph would otherwise keep its released parent alive.
     if (plainlyWorks(link)) link.parent = undefined;
     else if (link.reported) links.push(toReportLink(link, reportContext));
   }

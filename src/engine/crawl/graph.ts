@@ -45,6 +45,10 @@ function missingPart({ anchors, outcome, url }: Link, fragment: string | undefin
   return serviceOf(finalUrlOf(url, outcome))?.findsFragment?.(name, (other) => hasAnchor(anchors, other)) ? undefined : name;
 }
 
+/** Whether a link has as many places on a page as are kept. A page's places are added one after another. */
+const isFullOn = (page: string, { count }: Link, places: readonly { page: string }[] | undefined): boolean =>
+  count > MOST_PLACES_ON_A_PAGE && places?.at(-MOST_PLACES_ON_A_PAGE)?.page === page;
+
 function* unreleased(links: Iterable<Link | Kind>): Iterable<Link> {
   for (const link of links) if (typeof link !== 'string') yield link;
 }
@@ -136,7 +140,7 @@ export class Graph {
       if (place) maskPlace(place, link.url, link.places?.at(-2), this.#mask);
       return;
     }
-    if (link.count > MOST_PLACES_ON_A_PAGE && link.waiting?.at(-MOST_PLACES_ON_A_PAGE)?.page === source.label) return;
+    if (isFullOn(source.label, link, link.waiting)) return;
     const waiting = { page: source.label, reference, fragment: wanted };
     this.places++;
     if (link.waiting) link.waiting.push(waiting);
@@ -205,7 +209,7 @@ export class Graph {
 
   /** Undefined when the link has too many on that page. */
   #addPlace(link: Link, page: string, reference: PlacedReference, missing: string | undefined): Place | undefined {
-    if (link.count > MOST_PLACES_ON_A_PAGE && link.places?.at(-MOST_PLACES_ON_A_PAGE)?.page === page) return undefined;
+    if (isFullOn(page, link, link.places)) return undefined;
     const place = placeOf(page, reference, missing, link.places?.at(-1));
     if (link.places) link.places.push(place);
     else link.places = [place];
