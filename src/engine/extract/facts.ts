@@ -107,7 +107,7 @@ export function factsOf(document: Document, url: string, isStart = false, page?:
     references: placed(document),
     anchors,
     title: html?.title,
-    headings: html?.headings ?? [],
+    headings: html?.headingTexts ?? [],
     canonical: html?.canonical,
     noindex: html?.noindex ?? false,
     application: html?.application?.name,

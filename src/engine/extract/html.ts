@@ -63,7 +63,7 @@ export class Page implements Document {
   /** Where the references of the open `<picture>` start. */
   #picture: number | undefined;
   #decodedSource: string | undefined;
-  #headings: string[] | undefined;
+  #headingTexts: string[] | undefined;
   #outline: Outline | undefined;
 
   constructor({ source, encoding, isBytes = false }: Decoded & Markup, xml = false) {
@@ -104,10 +104,10 @@ export class Page implements Document {
   }
 
   /** The first few top headings, wherever they stand. */
-  get headings(): string[] {
+  get headingTexts(): string[] {
     const { h1, h2 } = this.#headingStarts;
-    this.#headings ??= [...h1, ...h2].map((start) => elementText(this.source, start, this.markup.isBytes));
-    return this.#headings;
+    this.#headingTexts ??= [...h1, ...h2].map((start) => elementText(this.source, start, this.markup.isBytes));
+    return this.#headingTexts;
   }
 
   /** Takes a second, slower pass. */

@@ -29,7 +29,7 @@ export const isNotice = (text: string): boolean => {
 
 /** The slow pass for the outline is made only for the few pages that may be placeholders. */
 export function placeholderOf(page: Page): Placeholder | undefined {
-  const isNamed = [page.title ?? '', ...page.headings.slice(0, 2)].some(isNotice);
+  const isNamed = [page.title ?? '', ...page.headingTexts.slice(0, 2)].some(isNotice);
   const isBare = page.hasAtMostLinks(2) && page.isShorterThan(SMALL_SOURCE);
   if (stockPageOf(page, isBare)) return 'notice';
   if (!isNamed && !isBare && !page.asksPassword) return undefined;

@@ -51,7 +51,7 @@ function states(text: string, { says, saysNoMore }: StockPage): boolean {
 /** With `readsText` false, the slow pass for the outline is made only for a page that has a stock page's name. */
 export function stockPageOf(page: Page, readsText: boolean, url?: string): StockPage | undefined {
   const title = page.title ?? '';
-  if (!readsText && !hasName([title, page.headings[0] ?? ''], ANY_NAME)) return undefined;
+  if (!readsText && !hasName([title, page.headingTexts[0] ?? ''], ANY_NAME)) return undefined;
   if (page.asksPassword || hasMenu(page, url) || !page.isShorterThan(MOST_SOURCE)) return undefined;
   if (url && isArticleAddress(url, title)) return undefined;
   return STOCK_PAGES.find((stock) => {

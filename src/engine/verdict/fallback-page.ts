@@ -61,7 +61,7 @@ export function fallbackIn(url: string, { headers, body }: Answer): Fallback | u
   if (errorPhraseIn([text.slice(0, 1000)])) return undefined;
   const isEmpty = text.length < 50 && page.hasAtMostLinks(2);
   if (isEmpty && bounces(page)) return { bounces: true, scripts: [] };
-  const saysMissing = page.noindex || RENDERED_ERROR.test(source) || errorPhraseIn([page.title ?? '', ...page.headings]);
+  const saysMissing = page.noindex || RENDERED_ERROR.test(source) || errorPhraseIn([page.title ?? '', ...page.headingTexts]);
   if (saysMissing || !mayDrawRoutes(page)) return undefined;
   // SvelteKit has no mount point, and imports its modules from an inline script.
   const isShell = page.builtByScript || (isEmpty && source.includes('__sveltekit'));

@@ -41,7 +41,7 @@ export function looksLikeStartPage(page: Page, { title, links, content }: StartP
   if (!content) return title !== '' && page.title?.startsWith(title) === true && !page.hasAtMostLinks(links / 2);
   return (
     (page.title ?? '') === title &&
-    page.headings.join('\n') === content.headings &&
+    page.headingTexts.join('\n') === content.headings &&
     [page.source, page.decodedSource].some(({ length }) => Math.abs(length - content.size) <= SIZE_TOLERANCE * content.size) &&
     hasSameTargets(page, content.targets)
   );

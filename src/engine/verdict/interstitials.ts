@@ -65,7 +65,7 @@ function isCaptcha(page: Page, internal: boolean): boolean {
   const isTitledSo = ASKS_IF_HUMAN.test(title) || WAITING_TITLE.test(title);
   if (!(isTitledSo || page.hasAtMostLinks(MOST_LINKS.captcha)) || !page.isShorterThan(MOST_CAPTCHA_SOURCE)) return false;
   // Searching every page of the user's own site would slow its crawl.
-  if (internal && !isTitledSo && !page.hasAtMostLinks(2) && ![title, ...page.headings].some(asksForCaptcha)) return false;
+  if (internal && !isTitledSo && !page.hasAtMostLinks(2) && ![title, ...page.headingTexts].some(asksForCaptcha)) return false;
   const hasWidget = /captcha|turnstile|altcha/i.test(source) && CAPTCHA_WIDGET.test(source);
   if (!hasWidget && !(isTitledSo && page.hasScripts && page.hasAtMostLinks(MOST_LINKS.captcha))) return false;
   if (OTHER_FIELD.test(source) || (source.match(VISIBLE_FIELD)?.length ?? 0) > 1) return false;

@@ -67,7 +67,7 @@ const isGateUrl = (url: string): boolean =>
 export function mayBeInterstitial(page: Page, url: string): boolean {
   if (isGateUrl(url)) return true;
   const { text, headings } = page.outline;
-  if ([page.title ?? '', ...headings, ...page.headings.slice(0, 1)].some(saysSo)) return true;
+  if ([page.title ?? '', ...headings, ...page.headingTexts.slice(0, 1)].some(saysSo)) return true;
   if (asksSignIn(page)) return true;
   return (text.length < MOST_TEXT && saysSo(text.slice(0, SHORT_TEXT))) || asksConsent(text);
 }

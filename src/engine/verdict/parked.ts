@@ -66,7 +66,7 @@ const offers = (marked: string): boolean => {
 };
 
 function offersInTitle(url: string, page: Page): boolean {
-  const titles = [page.title ?? '', ...page.headings.slice(0, 1)].filter((title) => MAY_OFFER.test(title));
+  const titles = [page.title ?? '', ...page.headingTexts.slice(0, 1)].filter((title) => MAY_OFFER.test(title));
   if (!titles.length) return false;
   // An article may be titled "This domain is for sale" too.
   return titles
@@ -87,7 +87,7 @@ function offersInText(url: string, page: Page): boolean {
   if (text.length >= MOST.text) return mark(page.title ?? '') === '@' && offers(mark(text.slice(0, MOST.opening)));
   const links = page.references.filter(({ kind }) => kind === 'link');
   // The space keeps a link or a lower heading that only says "Domain for sale" from counting as a title does.
-  return [text, ...page.headings, ...links.map((link) => page.textOf(link))].some((part) => offers(` ${mark(part)}`));
+  return [text, ...page.headingTexts, ...links.map((link) => page.textOf(link))].some((part) => offers(` ${mark(part)}`));
 }
 
 export function parkedIn(url: string, page: Page, internal: boolean): Cause | undefined {

@@ -94,7 +94,7 @@ export const isAboutErrors = (url: string): boolean =>
 export function suspectSoft404(linked: string, page: Page, noindex: boolean, whole: boolean): Suspicion | undefined {
   const title = page.title ?? '';
   const untitled = !title && page.isShorterThan(2000);
-  const titles = [title, ...page.headings];
+  const titles = [title, ...page.headingTexts];
   if (untitled || errorPhraseIn(titles, linked)) {
     const { text, headings, subheading = '', hasPlayer, isForm } = page.outline;
     const main = errorPhraseIn([title, ...headings, ...(headings.length ? [] : [text.slice(0, 200)])], linked);

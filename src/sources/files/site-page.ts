@@ -1,6 +1,5 @@
 // One source file of a generator's site, read with that generator's syntax.
 import { copyOf, type Document, type Reference } from '../../engine/extract/document.ts';
-import { Page } from '../../engine/extract/html.ts';
 import type { MarkdownDocument } from '../../engine/extract/markdown.ts';
 import type { RstDocument } from '../../engine/extract/rst/read.ts';
 import type { Additions, SourceLink } from '../../sites/generators/site.ts';
@@ -37,9 +36,7 @@ export async function readSitePage({ project, path }: SiteFile, bytes: Uint8Arra
   const { site } = project;
   const syntax = hasTemplates(path, bytes) ? site.syntaxOf(path) : undefined;
   const document: AnyDocument = await documentOf(absolutePathOf(project, path), bytes, syntax);
-  const { source, rst, tags = [], references } = document;
-  // An HTML page has a field of this name too, which holds only texts.
-  const headings = (document instanceof Page ? undefined : (document as AnyDocument).headings) ?? [];
+  const { source, rst, tags = [], headings = [], references } = document;
   const added: Additions = syntax || rst ? site.read({ path, source, prose: document.prose?.() ?? '', tags, headings, rst }) : {};
 
   const computed = [...(document.computed ?? [])];
